@@ -1,0 +1,12 @@
+# clgl_strict(<target>): C11 with the project's warnings, which CLGL_WERROR makes errors.
+function(clgl_strict target)
+    set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+    target_compile_definitions(${target} PRIVATE
+        _GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+    if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+        target_compile_options(${target} PRIVATE
+            -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
+            -Wmissing-prototypes -Wvla -Wformat=2 -Wno-overlength-strings
+            $<$<BOOL:${CLGL_WERROR}>:-Werror>)
+    endif()
+endfunction()

@@ -1,0 +1,30 @@
+// clgl runs OpenCL kernels on an OpenGL renderer's buffers and textures. This header includes
+// all the others.
+//
+// What holds for every function, unless its own comment says otherwise:
+//
+// Thread    "GL" means that the bridge's GL context, or one that shares objects with it, must be
+//           current. "Any" needs no context. Calls on one bridge from several threads are safe
+//           and take turns; only destroying must not overlap another use of what it destroys.
+// Failure   A status other than CLGL_OK means that nothing has changed, that a handle to be
+//           returned is NULL, and that clgl_last_error gives the cause.
+// GL state  Bindings, enables and pending errors are the same afterwards.
+// Structs   A zeroed struct asks for the defaults. Reserved fields must be zero.
+//
+// GL names and enums are passed as uint32_t, so no GL header is needed here.
+#ifndef CLGL_CLGL_H
+#define CLGL_CLGL_H
+
+#include <clgl/base.h>
+#include <clgl/bridge.h>
+#include <clgl/handoff.h>
+#include <clgl/method.h>
+#include <clgl/object.h>
+#include <clgl/program.h>
+#include <clgl/readback.h>
+#include <clgl/reduce.h>
+#include <clgl/ring.h>
+#include <clgl/stats.h>
+#include <clgl/texture.h>
+
+#endif

@@ -1,0 +1,99 @@
+// Shared objects, and buffers in particular. A new object belongs to GL.
+#ifndef CLGL_OBJECT_H
+#define CLGL_OBJECT_H
+
+#include <clgl/base.h>
+#include <clgl/method.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum clgl_kind {
+    CLGL_BUFFER = 0,
+    CLGL_TEXTURE = 1,
+    CLGL_RENDERBUFFER = 2,
+} clgl_kind;
+
+// For clgl_object_desc.flags, beside CLGL_GL_ONLY.
+enum {
+    // The application may orphan the wrapped object at the same size, or recycle its name,
+    // without calling clgl_refresh. This keeps the object off `native`.
+    CLGL_MAY_ORPHAN = 1 << 8,
+
+    // The application will call clCreateSubBuffer on clgl_mem. Without this flag, clgl_mem may
+    // itself be a sub-buffer: `external` pools its memory once there are many objects.
+    CLGL_SUB_BUFFERS = 1 << 9,
+};
+
+// The long form of the create and wrap calls, whose comments explain the fields.
+typedef struct clgl_object_desc {
+    clgl_kind kind;
+    uint32_t gl_name; // the application's object to wrap, or 0 to create one
+
+    size_t size;      // of a created buffer
+    const void *data; // its contents, or NULL for zeros
+
+    uint32_t target; // of a wrapped texture
+    int32_t level;
+
+    uint32_t format; // of a created texture
+    uint32_t width, height, depth;
+
+    clgl_route route; // tried first, unless one is forced; the others remain as fallbacks
+    uint32_t flags;
+    uint64_t reserved[8];
+} clgl_object_desc;
+
+// Creates a buffer of `size` bytes, holding `data`, or zeros for NULL. GL may bind it, draw from
+// it, copy and clear it, use glBufferSubData and glGetBufferSubData, and shaders may read and
+// write it. GL may not map, re-specify or delete it.
+// Thread: GL. May block while drivers allocate. The bridge owns the object and its GL name.
+CLGL_API clgl_status clgl_create_buffer(clgl_bridge *bridge, size_t size, const void *data,
+                                        clgl_object **object);
+
+// Shares a buffer of any target that has storage. It may be persistently mapped. A change of size
+// or a deletion is noticed at the next hand-off. Orphaning at the same size is not: see
+// clgl_refresh and CLGL_MAY_ORPHAN.
+// Thread: GL. May block while drivers allocate. The bridge owns the object. The GL buffer stays
+// the application's, to delete after the object is destroyed.
+CLGL_API clgl_status clgl_wrap_buffer(clgl_bridge *bridge, uint32_t gl_buffer,
+                                      clgl_object **object);
+
+// Creates or wraps any kind of object, with a preferred route and flags.
+// Thread, blocking and ownership are those of the short forms.
+CLGL_API clgl_status clgl_create_object(clgl_bridge *bridge, const clgl_object_desc *desc,
+                                        clgl_object **object);
+
+// Resizes a created buffer that GL has, keeping its contents; new bytes are zero. clgl_mem and
+// clgl_gl_name change, so set kernel arguments and vertex arrays again.
+// Thread: GL. May block. On failure the buffer is as it was.
+CLGL_API clgl_status clgl_resize_buffer(clgl_object *object, size_t size);
+
+// Shares a wrapped object again after the application re-specified its storage. clgl_mem changes.
+// GL must have the object, unless it was re-specified while acquired: then GL gets it back without
+// what CL wrote.
+// Thread: GL. May block. On failure the object is as it was.
+CLGL_API clgl_status clgl_refresh(clgl_object *object);
+
+// Frees the object, and the GL name of a created one. It is safe with work in flight. An object
+// that is still acquired is released first, if GL is current. Without the context, the GL side is
+// freed by a later call that has it. NULL is ignored, and so is a ring's slot.
+// Thread: any. May block until the CL queue that last had the object is idle.
+CLGL_API void clgl_destroy_object(clgl_object *object);
+
+// The CL buffer or image, for use between acquire and release, and the GL name, for the rest of
+// the time. Both keep their values until a resize or a refresh.
+// Thread: any. Never block. Borrowed. NULL and 0 for NULL; a GL-only object has no cl_mem.
+CLGL_API cl_mem clgl_mem(const clgl_object *object);
+CLGL_API uint32_t clgl_gl_name(const clgl_object *object);
+
+// The size in bytes; for an image, that of its texels in the CL format.
+// Thread: any. Never blocks. 0 for NULL.
+CLGL_API size_t clgl_size(const clgl_object *object);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

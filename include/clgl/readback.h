@@ -1,0 +1,51 @@
+// Asynchronous readback: ask for a range of a buffer each frame, and take the results later, in
+// order. The side that has the buffer does the copy, so there is no stall and no switch.
+#ifndef CLGL_READBACK_H
+#define CLGL_READBACK_H
+
+#include <clgl/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct clgl_readback clgl_readback;
+
+typedef struct clgl_readback_result {
+    const void *data; // lasts until the next result is taken, or the readback is destroyed
+    size_t size;
+    uint64_t frame; // as given with the request
+    uint64_t reserved[2];
+} clgl_readback_result;
+
+// Creates a queue for up to `depth` waiting requests (at most 4096; 0 means 8), each of up to
+// `max_size` bytes. It works on a CLGL_GL_ONLY bridge too.
+// Thread: GL. May block while drivers allocate. The bridge owns the readback.
+CLGL_API clgl_status clgl_create_readback(clgl_bridge *bridge, size_t max_size, uint32_t depth,
+                                          clgl_readback **readback);
+
+// Frees the readback, dropping results not yet taken. NULL is ignored.
+// Thread: any. Blocks for CL copies in flight.
+CLGL_API void clgl_destroy_readback(clgl_readback *readback);
+
+// Asks for a range of a buffer (size 0 means to the end) as it is after the work issued so far by
+// the side that has it. While CL has it, the range must lie in the acquired one. Gives
+// CLGL_ERROR_FULL when `depth` results wait to be taken.
+// Thread: GL, or any while CL has the buffer. Waits for neither side.
+// On failure nothing is queued.
+CLGL_API clgl_status clgl_readback_request(clgl_readback *readback, clgl_object *buffer,
+                                           size_t offset, size_t size, uint64_t frame);
+
+// Takes the oldest result, waiting up to `timeout_ns` for it: 0 polls, CLGL_FOREVER waits. Gives
+// CLGL_NOT_READY if it has not arrived. With nothing requested, a poll gives CLGL_NOT_READY and a
+// wait gives CLGL_ERROR_EMPTY.
+// Thread: GL, or any if CL made the copy. On failure `result` is zeroed; a request whose copy
+// the driver failed is dropped.
+CLGL_API clgl_status clgl_readback_take(clgl_readback *readback, uint64_t timeout_ns,
+                                        clgl_readback_result *result);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,56 @@
+// The minimum, maximum or sum of a buffer range, left on the GPU.
+#ifndef CLGL_REDUCE_H
+#define CLGL_REDUCE_H
+
+#include <clgl/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Minimum and maximum skip NaN. Of no values they give the type's largest and smallest, which are
+// the infinities for floats, and the sum gives 0. A float sum with a NaN in it is NaN, and its
+// rounding depends on the device. Integer sums wrap.
+typedef enum clgl_reduce_op {
+    CLGL_MIN = 0,
+    CLGL_MAX = 1,
+    CLGL_SUM = 2,
+} clgl_reduce_op;
+
+// All are four bytes.
+typedef enum clgl_scalar {
+    CLGL_FLOAT = 0,
+    CLGL_INT = 1,
+    CLGL_UINT = 2,
+} clgl_scalar;
+
+// Offsets and the stride are in bytes, and multiples of four.
+typedef struct clgl_reduce_desc {
+    clgl_reduce_op op;
+    clgl_scalar type;
+    clgl_object *input;
+    size_t offset;       // of the first value
+    size_t count;        // of values; 0 is an empty range
+    size_t stride;       // from one value to the next; 0 means 4
+    clgl_object *output; // gets one value; may be the input
+    size_t output_offset;
+    uint64_t reserved[4];
+} clgl_reduce_desc;
+
+// Reduces on the side that has both buffers, so it never adds a switch.
+//
+// If CL has them, kernels run on the queue that acquired the output. The values must lie in the
+// acquired ranges, and the output must not be acquired as CLGL_READ.
+//
+// If GL has them, compute shaders run (GL 4.3 or ES 3.1; no CL device is needed), with the memory
+// barriers before and after. Conditional rendering discards them, like any dispatch.
+//
+// Thread: GL, or any while CL has the buffers. Waits for neither side; the first use of each
+// operation and type blocks to compile it. On failure the output is as it was.
+CLGL_API clgl_status clgl_reduce(clgl_bridge *bridge, const clgl_reduce_desc *desc);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,5 @@
+find_package(OpenCL REQUIRED)
+add_library(clgl INTERFACE)
+target_include_directories(clgl INTERFACE "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(clgl INTERFACE OpenCL::OpenCL)
+add_library(clgl::clgl ALIAS clgl)
