@@ -27,6 +27,7 @@ include(cmake/Embed.cmake)
 include(cmake/Glad.cmake)
 include(cmake/Warnings.cmake)
 
+find_package(OpenCL REQUIRED)
 add_subdirectory(src)
 if(CLGL_BUILD_TESTS)
     enable_testing()
