@@ -10,6 +10,7 @@ option(CLGL_BUILD_TOOLS "Build clgl-info and clgl-bench" ${PROJECT_IS_TOP_LEVEL}
 option(CLGL_BUILD_LAYER "Build the OpenCL loader layer and clgl-run" ${PROJECT_IS_TOP_LEVEL})
 option(CLGL_BUILD_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
 option(CLGL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CLGL_REQUIRE_ALL "Fail, rather than leave a part out, when a package is missing" OFF)
 option(CLGL_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -25,6 +26,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Embed.cmake)
 include(cmake/Glad.cmake)
+include(cmake/Optional.cmake)
 include(cmake/Warnings.cmake)
 
 find_package(OpenCL REQUIRED)
