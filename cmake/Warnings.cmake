@@ -5,8 +5,8 @@ function(clgl_strict target)
         _GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS)
     if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
         target_compile_options(${target} PRIVATE
-            -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
-            -Wmissing-prototypes -Wvla -Wformat=2 -Wno-overlength-strings
+            -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wformat=2 -Wno-overlength-strings
+            "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
             $<$<BOOL:${CLGL_WERROR}>:-Werror>)
     endif()
 endfunction()

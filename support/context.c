@@ -172,6 +172,11 @@ bool context_parse_system(const char *name, enum context_system *system)
     return false;
 }
 
+GLADloadfunc context_loader(const struct context *context)
+{
+    return context->backend->load;
+}
+
 void context_cl_properties(const struct context *context, intptr_t properties[4])
 {
     properties[0] = CL_GL_CONTEXT_KHR;

@@ -46,6 +46,9 @@ const char *context_system_name(const struct context *context);
 // Reads such a name. Returns false for any other word.
 bool context_parse_system(const char *name, enum context_system *system);
 
+// What finds the context's GL functions, for a program that fills a table of its own.
+GLADloadfunc context_loader(const struct context *context);
+
 // The four values that name the context and its display in clCreateContext's properties.
 void context_cl_properties(const struct context *context, intptr_t properties[4]);
 

@@ -1,0 +1,14 @@
+# ctest reads this before it starts the tests, which inherit what it sets. The caller's own options
+# come last, and so win.
+set(here "${CMAKE_CURRENT_LIST_DIR}")
+
+# The tests ask for impossible sizes on purpose, and NVIDIA's driver maps memory in the gap.
+set(ENV{ASAN_OPTIONS} "allocator_may_return_null=1:protect_shadow_gap=0:$ENV{ASAN_OPTIONS}")
+set(ENV{LSAN_OPTIONS} "suppressions='${here}/leaks.supp':print_suppressions=0:$ENV{LSAN_OPTIONS}")
+set(ENV{TSAN_OPTIONS} "suppressions='${here}/races.supp':$ENV{TSAN_OPTIONS}")
+set(ENV{UBSAN_OPTIONS} "print_stacktrace=1:$ENV{UBSAN_OPTIONS}")
+
+# ASan aborts while Mesa's Clover loads.
+if(NOT DEFINED ENV{OCL_ICD_VENDORS})
+    set(ENV{OCL_ICD_VENDORS} pocl.icd)
+endif()
