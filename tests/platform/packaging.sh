@@ -1,0 +1,103 @@
+#!/usr/bin/env bash
+# usage: packaging.sh CASE BUILD_FOLDER LIBDIR [PROGRAM...]
+# Builds and runs samples/minimal.c outside the checkout, in each way that a user can get clgl.
+# LIBDIR is where libraries go under the prefix; the programs are those that must be in bin.
+. "$(dirname "$0")/common.sh"
+
+case=$1 build=$2 libdir=$3
+programs=("${@:4}")
+prefix=$work/prefix
+unset LD_LIBRARY_PATH
+[ -n "${DISPLAY:-}" ] || skip "the example needs a display"
+
+cd "$work"
+cp -r "$here/project" .
+cp "$root/samples/minimal.c" project
+
+install_and_move() {
+    cmake --install "$build" --prefix "$work/elsewhere" >/dev/null
+    mv "$work/elsewhere" "$prefix"
+}
+
+check_prefix() {
+    local program found
+    for program in "${programs[@]}"; do
+        "$prefix/bin/$program" --help >/dev/null || fail "the installed $program does not run"
+        found=$(ldd "$prefix/bin/$program" | awk '/libclgl/ { print $3 }')
+        [[ -z $found || $found == "$prefix"/* ]] || fail "$program loads $found"
+    done
+    ! grep -rlF -e "$root/" -e "$build/" -e "$work/" "$prefix/$libdir"/{cmake,pkgconfig} ||
+        fail "these files hold a path of this machine"
+}
+
+# The example checks its own result.
+run_examples() {
+    [[ $(readelf --dynamic "$1/with_clgl") == *libclgl.so* ]] || fail "not linked shared"
+    [[ $(readelf --dynamic "$1/with_clgl_static") != *libclgl.so* ]] || fail "not linked static"
+    "$1/with_clgl"
+    "$1/with_clgl_static"
+}
+
+build_with_cmake() {
+    cmake --log-level=NOTICE -S project -B out -Werror=dev "$@"
+    cmake --build out --parallel 2
+    run_examples out
+}
+
+build_against_prefix() {
+    check_prefix
+    build_with_cmake -DCMAKE_PREFIX_PATH="$prefix"
+    grep -qF "clgl_DIR:PATH=$prefix/" out/CMakeCache.txt || fail "CMake found another clgl"
+}
+
+pack() {
+    cpack -G "$1" -B "$work/packed" --config "$build/CPackConfig.cmake"
+}
+
+case_find_package() {
+    install_and_move
+    build_against_prefix
+}
+
+case_pkg_config() {
+    install_and_move
+    export PKG_CONFIG_PATH=$prefix/$libdir/pkgconfig
+    pkg-config --atleast-version=1.0 clgl
+    local cc=("${CC:-cc}" project/minimal.c $(pkg-config --libs --cflags glfw3 gl))
+    "${cc[@]}" -o with_clgl $(pkg-config --cflags --libs clgl) \
+        -Wl,-rpath,"$(pkg-config --variable=libdir clgl)"
+    "${cc[@]}" -o with_clgl_static -Wl,--as-needed "$(pkg-config --variable=libdir clgl)/libclgl.a" \
+        $(pkg-config --static --cflags --libs clgl)
+    run_examples .
+}
+
+case_cpack_tgz() {
+    pack TGZ
+    mkdir "$prefix"
+    tar -xf packed/clgl-*.tar.gz -C "$prefix" --strip-components=1
+    build_against_prefix
+}
+
+case_cpack_deb() {
+    need dpkg-shlibdeps
+    pack DEB
+    [[ $(dpkg-deb --field packed/clgl_*.deb Depends) == *libc6* ]] || fail "no dependencies are listed"
+    dpkg-deb --extract packed/clgl_*.deb unpacked
+    prefix=$work/unpacked/usr
+    build_against_prefix
+}
+
+# From a repository of the working tree, so that changes not yet committed are tested too.
+case_fetch_content() {
+    need git
+    git -C "$root" rev-parse --git-dir >/dev/null || skip "the source is not a git checkout"
+    git init --quiet --bare --initial-branch=main clgl.git
+    local git=(git --git-dir="$work/clgl.git" --work-tree="$root" -C "$root")
+    git -C "$root" ls-files -z --cached --others --exclude-standard |
+        "${git[@]}" update-index --add --remove -z --stdin
+    "${git[@]}" -c user.name=test -c user.email=test@example.invalid \
+        commit --quiet --no-verify --no-gpg-sign --message snapshot
+    build_with_cmake -DREPOSITORY="file://$work/clgl.git"
+}
+
+"case_$case"
