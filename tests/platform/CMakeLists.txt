@@ -54,6 +54,10 @@ if(TARGET SDL2::SDL2)
     platform_test(sdl.glx HOST platform_sdl x11 glx)
     platform_test(sdl.egl HOST platform_sdl x11 egl)
     platform_test(sdl.wayland HOST "${here}/under_weston.sh" $<TARGET_FILE:platform_sdl> wayland egl)
+    # SDL leaks, and unloads the GL driver, whose memory then looks leaked by a nameless module. The
+    # glad tests check the same round trip for leaks.
+    set_tests_properties(platform.sdl.glx platform.sdl.egl platform.sdl.wayland
+        PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 else()
     clgl_leave_out("the SDL2 and Wayland tests" "SDL2 (libsdl2-dev)")
 endif()
