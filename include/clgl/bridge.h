@@ -19,6 +19,11 @@ enum {
     // Host waits sleep instead of spinning in the driver. That frees a core, and ends a wait
     // late by some 60 microseconds, or by an eighth of a long one.
     CLGL_SLEEP_IN_WAITS = 1 << 1,
+
+    // Promises that no hand-off is made under conditional rendering. `external` copies a large
+    // wrapped buffer with a shader, which that would discard, and GL cannot be asked whether it
+    // is on. So without this flag, a context with occlusion queries gets a slower copy.
+    CLGL_NO_CONDITIONAL_RENDER = 1 << 2,
 };
 
 // The variables CLGL_ROUTE, CLGL_SYNC and CLGL_DEVICE win over the first three fields, so that a

@@ -1,0 +1,225 @@
+// Vulkan allocates, and GL and CL both import the memory. A created object lives there. Any other
+// is copied, on the GPU, to and from a buffer that does.
+#include "route/heap.h"
+#include "route/route.h"
+#include "vulkan/vulkan.h"
+
+#include <stdlib.h>
+
+typedef cl_int(CL_API_CALL *change_hands_function)(cl_command_queue, cl_uint, const cl_mem *,
+                                                   cl_uint, const cl_event *, cl_event *);
+
+struct driver {
+    struct heap heap;
+    change_hands_function acquire, release;
+};
+
+struct external {
+    struct region *region;
+    GLuint stage;     // the GL buffer in shared memory, for an object that is not there itself
+    cl_mem stage_mem; // the same in CL, for an image; a buffer's storage.mem is that already
+    struct texels texels;
+};
+
+static clgl_status check_drivers(const clgl_bridge *bridge, uint8_t uuid[UUID_SIZE])
+{
+    const struct cl *cl = &bridge->cl;
+    if (!bridge->gl.fn.EXT_memory_object || !bridge->gl.fn.EXT_memory_object_fd)
+        return FAIL(CLGL_ERROR_UNAVAILABLE, "GL lacks GL_EXT_memory_object_fd");
+    TRY(clgli_cl_require(cl, "cl_khr_external_memory_opaque_fd"));
+    if (!cl->fn.clCreateBufferWithProperties || !cl->fn.clCreateImageWithProperties)
+        return FAIL(CLGL_ERROR_UNAVAILABLE, "the OpenCL loader is older than OpenCL 3.0");
+    if (!clgli_cl_uuid(&cl->fn, cl->platform, cl->device, uuid) ||
+        !clgli_gl_has_uuid(&bridge->gl, uuid))
+        return FAIL(CLGL_ERROR_UNAVAILABLE, "GL and CL are not on one device, by their UUIDs");
+    return CLGL_OK;
+}
+
+static clgl_status open_route(clgl_bridge *bridge)
+{
+    const struct cl *cl = &bridge->cl;
+    uint8_t uuid[UUID_SIZE];
+    TRY(check_drivers(bridge, uuid));
+
+    struct driver *driver = calloc(1, sizeof *driver);
+    if (!driver)
+        return FAIL_MEMORY();
+    bridge->route_state[CLGL_ROUTE_EXTERNAL] = driver;
+    driver->acquire = (change_hands_function)clgli_cl_function(
+        &cl->fn, cl->platform, "clEnqueueAcquireExternalMemObjectsKHR");
+    driver->release = (change_hands_function)clgli_cl_function(
+        &cl->fn, cl->platform, "clEnqueueReleaseExternalMemObjectsKHR");
+    if (!driver->acquire || !driver->release)
+        return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL platform lacks cl_khr_external_memory's calls");
+
+    cl_uint bits = 0;
+    TRY(CALL_CL(cl, clGetDeviceInfo, cl->device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits,
+                NULL));
+    TRY(clgli_vulkan_open(uuid, &bridge->vulkan));
+    driver->heap = (struct heap){
+        .gl = &bridge->gl,
+        .cl = cl,
+        .vulkan = bridge->vulkan,
+        .alignment = max_size(max_size(bits / 8, 256), clgli_vulkan_alignment(bridge->vulkan)),
+    };
+    return CLGL_OK;
+}
+
+static void close_route(clgl_bridge *bridge, const struct gl *gl)
+{
+    (void)gl;
+    clgli_vulkan_close(bridge->vulkan);
+    bridge->vulkan = NULL;
+    free(bridge->route_state[CLGL_ROUTE_EXTERNAL]);
+    bridge->route_state[CLGL_ROUTE_EXTERNAL] = NULL;
+}
+
+static clgl_status share(clgl_bridge *bridge, struct storage *storage)
+{
+    struct driver *driver = bridge->route_state[CLGL_ROUTE_EXTERNAL];
+    struct external *external = storage->state;
+    const bool image = is_image(storage);
+    const bool direct = !storage->wrapped &&
+                        (!image || (!clgli_needs_conversion(storage) && clgli_heap_has_room()));
+
+    struct placement placement = {0};
+    const clgl_status status =
+        image && direct
+            ? clgli_heap_texture(&driver->heap, &storage->shape, &placement)
+            : clgli_heap_buffer(&driver->heap, storage->size,
+                                !image && (storage->flags & CLGL_SUB_BUFFERS), &placement);
+    external->region = placement.region;
+    storage->imported = placement.name;
+    storage->verbatim = image && direct;
+    *(direct ? &storage->name : &external->stage) = placement.name;
+    *(direct || !image ? &storage->mem : &external->stage_mem) = placement.mem;
+    if (status != CLGL_OK)
+        return status == CLGL_ERROR_CL && storage->verbatim ? CLGL_ERROR_UNAVAILABLE : status;
+    return image && !direct ? clgli_stage_image(bridge, storage, &external->texels) : CLGL_OK;
+}
+
+static void stop(clgl_bridge *bridge, struct storage *storage, const struct gl *gl)
+{
+    (void)gl;
+    struct external *external = storage->state;
+    clgli_cl_free_mem(&bridge->cl, &external->stage_mem);
+}
+
+static void free_gl(clgl_bridge *bridge, struct storage *storage, const struct gl *gl)
+{
+    struct driver *driver = bridge->route_state[CLGL_ROUTE_EXTERNAL];
+    struct external *external = storage->state;
+    clgli_texels_close(gl, &external->texels);
+    clgli_buffer_delete(gl, &external->stage);
+    clgli_heap_give_back(&driver->heap, external->region, gl);
+}
+
+static clgl_status gl_copy_images(struct handoff *handoff)
+{
+    const struct gl *gl = &handoff->bridge->gl;
+    FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
+        const struct external *external = object->storage.state;
+        if (!external->stage_mem || !must_copy(handoff, object))
+            continue;
+        TRY(handoff->direction == CLGL_TO_CL
+                ? clgli_texels_to_buffer(gl, &external->texels, external->stage)
+                : clgli_texels_from_buffer(gl, &external->texels, external->stage));
+        count_bytes(handoff, COUNTER_DEVICE_BYTES, object->size);
+    }
+    return CLGL_OK;
+}
+
+static clgl_status gl_copy(struct handoff *handoff)
+{
+    clgl_bridge *bridge = handoff->bridge;
+    const bool out = handoff->direction == CLGL_TO_CL;
+    TRY(gl_copy_images(handoff));
+
+    // Only wrapped buffers get here, and a ring has none: the bridge's lock is held.
+    bool copied = false;
+    FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
+        const struct external *external = object->storage.state;
+        const GLuint own = object->storage.name;
+        if (!external->stage || external->stage_mem || !must_copy(handoff, object))
+            continue;
+        clgli_fast_copy(&bridge->gl, &bridge->fast_copy, out ? own : external->stage,
+                        out ? external->stage : own, object->offset, object->size);
+        count_bytes(handoff, COUNTER_DEVICE_BYTES, object->size);
+        copied = true;
+    }
+    if (copied)
+        clgli_fast_copy_end(&bridge->gl, &bridge->fast_copy);
+    return CLGL_OK;
+}
+
+static clgl_status cl_copy_image(const struct handoff *handoff, const struct storage *storage,
+                                 cl_mem stage)
+{
+    const struct cl *cl = &handoff->bridge->cl;
+    const bool in = handoff->direction == CLGL_TO_CL;
+    const size_t origin[3] = {0};
+    const size_t region[3] = {storage->shape.width, storage->shape.height, storage->shape.depth};
+    if (storage->backing)
+        return CALL_CL(cl, clEnqueueCopyBuffer, handoff->queue, in ? stage : storage->backing,
+                       in ? storage->backing : stage, 0, 0, storage->size, 0, NULL, NULL);
+    return in ? CALL_CL(cl, clEnqueueCopyBufferToImage, handoff->queue, stage, storage->mem, 0,
+                        origin, region, 0, NULL, NULL)
+              : CALL_CL(cl, clEnqueueCopyImageToBuffer, handoff->queue, storage->mem, stage, origin,
+                        region, 0, 0, NULL, NULL);
+}
+
+static clgl_status cl_copy_images(struct handoff *handoff)
+{
+    FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
+        const struct external *external = object->storage.state;
+        if (external->stage_mem && must_copy(handoff, object))
+            TRY(cl_copy_image(handoff, &object->storage, external->stage_mem));
+    }
+    return CLGL_OK;
+}
+
+static cl_mem imported_mem(const struct storage *storage)
+{
+    const struct external *external = storage->state;
+    return external->stage_mem ? external->stage_mem : storage->mem;
+}
+
+static clgl_status change_hands(struct handoff *handoff, bool held)
+{
+    const struct driver *driver = handoff->bridge->route_state[CLGL_ROUTE_EXTERNAL];
+    const cl_uint count = clgli_collect(handoff, CLGL_ROUTE_EXTERNAL, held, imported_mem);
+    if (count == 0)
+        return CLGL_OK;
+    const change_hands_function call = held ? driver->acquire : driver->release;
+    TRY(cl_status(held ? "clEnqueueAcquireExternalMemObjectsKHR"
+                       : "clEnqueueReleaseExternalMemObjectsKHR",
+                  call(handoff->queue, count, handoff->lists.mems, 0, NULL, NULL)));
+    clgli_mark_held(handoff, CLGL_ROUTE_EXTERNAL, held);
+    return CLGL_OK;
+}
+
+static clgl_status cl_in(struct handoff *handoff)
+{
+    TRY(change_hands(handoff, true));
+    TRY(clgli_handoff_order(handoff));
+    return cl_copy_images(handoff);
+}
+
+static clgl_status cl_out(struct handoff *handoff)
+{
+    TRY(cl_copy_images(handoff));
+    TRY(clgli_handoff_order(handoff));
+    return change_hands(handoff, false);
+}
+
+const struct route clgli_route_external = {
+    .name = "external",
+    .syncs = 1U << CLGL_SYNC_SEMAPHORE | 1U << CLGL_SYNC_FINISH,
+    .state_size = sizeof(struct external),
+    .open = open_route,
+    .close = close_route,
+    .share = share,
+    .stop = stop,
+    .free = free_gl,
+    .steps = {gl_copy, cl_in, cl_out, gl_copy},
+};
