@@ -8,7 +8,7 @@
 #include <clgl/base.h>
 
 // Records the cause and gives `status`. A macro, so that analysis sees which status that is.
-#define FAIL(status, ...) (clgli_set_cause(__VA_ARGS__), (status))
+#define FAIL(status, ...) (clgli_set_cause(__VA_ARGS__), (clgl_status)(status))
 
 #define FAIL_NULL(argument) FAIL(CLGL_ERROR_NULL_ARGUMENT, "`%s` is NULL", (argument))
 #define FAIL_MEMORY() FAIL(CLGL_ERROR_OUT_OF_MEMORY, "the host is out of memory")
