@@ -1,0 +1,76 @@
+#include "cases.h"
+
+#include <string.h>
+
+#define ROUTES "external/semaphore,native/event,copy"
+
+const struct bench_case bench_cases[CASE_COUNT] = {
+    {"sizes",
+     "Every method, by size",
+     WORK_BUFFER,
+     {{"default,cuda", "size=4K,1M,16M,64M", true},
+      {"raw/finish", "size=4K", true},
+      {"native/event,raw/event", "size=4K,64M", true},
+      {"mapped,copy,raw/naive-copy", "size=16M", true},
+      {"default,external,native,mapped,copy,raw,cuda,gl", "size=4K,1M,16M,64M,256M", false}}},
+    {"cpu",
+     "With CPU work in each frame",
+     WORK_BUFFER,
+     {{"default,raw/finish", "size=64K cpu-us=400", true},
+      {"native/event,cuda", "size=64K cpu-us=400", false}}},
+    {"kernel",
+     "Longer kernels",
+     WORK_BUFFER,
+     {{"default,raw/finish,gl/compute", "kernel-us=100,1000", false}}},
+    {"handoffs",
+     "Many hand-offs, or many kernels in one",
+     WORK_BUFFER,
+     {{"default", "handoffs=1,2,8", false}, {"default", "kernels=8", false}}},
+    {"objects",
+     "Many buffers in one hand-off",
+     WORK_BUFFER,
+     {{"default", "objects=1,512", true}, {"default,native/event", "objects=16", false}}},
+    {"ring",
+     "Rings",
+     WORK_BUFFER,
+     {{"default,cuda", "ring=1,4,8", true}, {"default", "ring=2", false}}},
+    {"wrapped",
+     "The application's own buffers",
+     WORK_BUFFER,
+     {{"default", "size=64M storage=created,wrapped", true},
+      {"external/semaphore,native/event", "size=4K,16M,64M,256M storage=wrapped", false}}},
+    {"readback",
+     "Readback in every frame",
+     WORK_BUFFER,
+     {{"default", "kernel-us=650 readback=none,gl,cl", true}}},
+    {"waits",
+     "Sleeping in host waits",
+     WORK_BUFFER,
+     {{"default,external/finish", "kernel-us=1000 waits=spin,sleep", false}}},
+    {"trace", "Tracing", WORK_BUFFER, {{"default", "trace=off,on", false}}},
+    {"texture",
+     "An RGBA8 texture that a kernel writes and GL draws",
+     WORK_TEXTURE,
+     {{"default,cuda", "width=3840 height=2160", true},
+      {ROUTES ",raw/event,raw/naive-copy", "width=3840 height=2160 storage=created,wrapped",
+       false}}},
+    // Its size depends on the device.
+    {"reduce",
+     "Reduction, against a copy on the device",
+     WORK_BANDWIDTH,
+     {{"reduce,memcpy", "", true}}},
+    {"layer",
+     "Raw sharing calls through the loader layer, under EGL",
+     WORK_BUFFER,
+     {{"layer,raw/implicit,raw/event", "size=4K", true},
+      {"layer,raw/naive-copy", "size=16M", true}}},
+};
+
+const struct bench_case *case_named(const char *name)
+{
+    for (size_t i = 0; i < CASE_COUNT; i++) {
+        if (strcmp(name, bench_cases[i].name) == 0)
+            return &bench_cases[i];
+    }
+    return NULL;
+}

@@ -1,0 +1,290 @@
+#include "measure.h"
+
+#include "chain.h"
+#include "describe.h"
+#include "methods/methods.h"
+#include "plan.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    MAX_ROUNDS = 1000000
+};
+
+struct entry {
+    const struct planned *planned;
+    struct run run;
+    struct result result;
+    bool live;      // open, and nothing has gone wrong
+    bool duplicate; // the default method turned out to be this one
+    double batch_us;
+    double *times; // a column of `batches` each for the round, the time held and the CPU time
+};
+
+struct bench {
+    const struct options *options;
+    struct session session;
+    uint64_t memory; // of the CL device
+};
+
+static void stop(struct entry *entry, enum outcome outcome)
+{
+    entry->live = false;
+    entry->result.outcome = outcome;
+    cli_copy_text(entry->result.reason, sizeof entry->result.reason, entry->run.reason);
+}
+
+// A copy on each side at most.
+static uint64_t footprint(const struct entry *entry)
+{
+    const uint64_t *dim = entry->planned->desc.config.dim;
+    return 2 * dim[DIM_BYTES] * dim[DIM_OBJECTS] * dim[DIM_RING];
+}
+
+static bool open_entry(struct bench *bench, struct entry *entry)
+{
+    struct run_desc desc = entry->planned->desc;
+    if (footprint(entry) > bench->memory)
+        return run_fail(&entry->run, "it needs more memory than the device has");
+
+    struct sample first;
+    if (!chain_for(&bench->session, desc.config.dim[DIM_KERNEL_US], &desc.chain,
+                   entry->run.reason) ||
+        !run_open(&entry->run, &bench->session, &desc))
+        return false;
+    snprintf(entry->result.method, sizeof entry->result.method, "%s", entry->run.name);
+    // The first round compiles and allocates. A driver that refuses it cannot do the method.
+    if (run_batch(&entry->run, 1, &first))
+        return true;
+    // clgl, though, had promised that it could.
+    if (entry->run.method->ops == &library_ops || entry->run.method->through_layer)
+        entry->result.outcome = OUTCOME_FAILED;
+    return false;
+}
+
+static void start_entry(struct bench *bench, struct entry *group, size_t index)
+{
+    struct entry *entry = &group[index];
+    const struct planned *planned = entry->planned;
+    const struct options *options = bench->options;
+    struct result *result = &entry->result;
+    *result = result_empty(planned->bench_case->name, methods[planned->desc.method].name);
+    result->config = planned->desc.config;
+    result->is_default = planned->desc.method == METHOD_DEFAULT;
+    for (size_t i = 0; i < index; i++) {
+        entry->duplicate |= !strcmp(group[i].result.method, result->method) &&
+                            config_equal(&group[i].result.config, &result->config);
+    }
+    if (entry->duplicate)
+        return;
+
+    uint64_t usual_ms = planned->precise ? 70 : 40;
+    uint32_t usual_batches = planned->precise ? 5 : 3;
+    entry->batch_us = 1e3 * (double)(options->batch_ms ? options->batch_ms : usual_ms);
+    result->batches = options->batches ? (uint32_t)options->batches : usual_batches;
+    entry->times = cli_alloc(result->batches, 3 * sizeof *entry->times);
+    entry->live = open_entry(bench, entry);
+    if (!entry->live) {
+        stop(entry, result->outcome);
+        run_close(&entry->run);
+    }
+}
+
+// Batches grow until one is long enough. The shorter ones are the warm-up.
+static bool first_batch(struct entry *entry, struct sample *sample)
+{
+    uint64_t depth = entry->result.config.dim[DIM_RING];
+    double rounds = depth > 1 ? 4 * (double)depth : 1;
+    for (;;) {
+        entry->result.rounds = (uint32_t)rounds;
+        if (!run_batch(&entry->run, entry->result.rounds, sample))
+            return false;
+        double wanted = fmin(ceil(entry->batch_us / sample->round_us), MAX_ROUNDS);
+        if (rounds >= 0.7 * wanted)
+            return true;
+        rounds = fmin(wanted, 16 * rounds);
+    }
+}
+
+static void time_batch(struct entry *entry, uint32_t batch)
+{
+    struct sample sample;
+    bool good =
+        batch ? run_batch(&entry->run, entry->result.rounds, &sample) : first_batch(entry, &sample);
+    if (!good) {
+        stop(entry, OUTCOME_FAILED);
+        return;
+    }
+    size_t batches = entry->result.batches;
+    entry->times[batch] = sample.round_us;
+    entry->times[batches + batch] = sample.held_us;
+    entry->times[2 * batches + batch] = sample.cpu_us;
+}
+
+static void finish_entry(struct entry *entry)
+{
+    struct result *result = &entry->result;
+    size_t count = result->batches;
+    if (entry->live && !run_check(&entry->run))
+        stop(entry, OUTCOME_FAILED);
+    if (entry->live) {
+        result->outcome = OUTCOME_VERIFIED;
+        result->figure[FIGURE_ROUND] = sort_for_median(entry->times, count);
+        result->figure[FIGURE_MIN] = entry->times[0];
+        result->figure[FIGURE_MAX] = entry->times[count - 1];
+        result->figure[FIGURE_HELD] = sort_for_median(entry->times + count, count);
+        result->figure[FIGURE_CPU] = sort_for_median(entry->times + 2 * count, count);
+    }
+    run_close(&entry->run);
+    free(entry->times);
+}
+
+static void interleave(struct entry *entries, size_t count)
+{
+    bool more = true;
+    for (uint32_t batch = 0; more; batch++) {
+        more = false;
+        for (size_t i = 0; i < count; i++) {
+            if (entries[i].live && batch < entries[i].result.batches) {
+                time_batch(&entries[i], batch);
+                more = true;
+            }
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        finish_entry(&entries[i]);
+}
+
+static void add_switch_cost(struct entry *entry, const struct entry *group, size_t count)
+{
+    struct result *result = &entry->result;
+    struct config work = plan_unswitched(&result->config);
+    if (!method_switches(&methods[entry->planned->desc.method]))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        const struct result *plain = &group[i].result;
+        if (group[i].planned->desc.method != METHOD_UNSWITCHED ||
+            plain->outcome != OUTCOME_VERIFIED || !config_equal(&plain->config, &work))
+            continue;
+        // With no switch, CPU work would overlap the device's.
+        double floor_us = fmax(plain->figure[FIGURE_ROUND], (double)result->config.dim[DIM_CPU_US]);
+        result->figure[FIGURE_SWITCH] = result->figure[FIGURE_ROUND] - floor_us;
+    }
+}
+
+// As many runs as fit in a third of the device's memory take turns at a time.
+static void measure_group(struct bench *bench, const struct planned *runs, size_t count,
+                          struct report *report)
+{
+    struct entry *group = cli_alloc(count, sizeof *group);
+    size_t first = 0;
+    uint64_t in_use = 0;
+    for (size_t i = 0; i < count; i++) {
+        group[i].planned = &runs[i];
+        if (in_use && in_use + footprint(&group[i]) > bench->memory / 3) {
+            interleave(group + first, i - first);
+            first = i;
+            in_use = 0;
+        }
+        start_entry(bench, group, i);
+        in_use += group[i].live ? footprint(&group[i]) : 0;
+    }
+    interleave(group + first, count - first);
+
+    for (size_t i = 0; i < count; i++) {
+        bool hidden = runs[i].desc.method == METHOD_UNSWITCHED;
+        add_switch_cost(&group[i], group, count);
+        if (!group[i].duplicate && (!hidden || group[i].result.outcome == OUTCOME_FAILED))
+            report_add(report, &group[i].result);
+    }
+    free(group);
+}
+
+static size_t group_length(const struct plan *plan, size_t first)
+{
+    const struct planned *head = &plan->runs[first];
+    size_t end = first + 1;
+    while (end < plan->count && plan->runs[end].bench_case == head->bench_case &&
+           plan->runs[end].desc.config.dim[DIM_BYTES] == head->desc.config.dim[DIM_BYTES])
+        end++;
+    return end - first;
+}
+
+static uint64_t bandwidth_bytes(const struct bench *bench)
+{
+    if (!session_has_gpu(&bench->session))
+        return 64 * MIB;
+    uint64_t bytes = GIB;
+    cl_ulong largest = cl_device_number(bench->session.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    while (bytes > MIB && (bytes > largest || bytes > bench->memory / 5))
+        bytes /= 2;
+    return bytes;
+}
+
+static cJSON *start_machine(void)
+{
+    static const char *const variables[] = {"CLGL_ROUTE",   "CLGL_SYNC",  "CLGL_DEVICE",
+                                            "CLGL_DEBUG",   "CLGL_TRACE", "CLGL_LAYER_ROUTE",
+                                            "OPENCL_LAYERS"};
+    cJSON *machine = cJSON_CreateObject();
+    char date[32];
+    time_t now = time(NULL);
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+    cli_add_text(machine, "clgl", clgl_version());
+    cli_add_text(machine, "date", date);
+    cJSON_AddNumberToObject(machine, "cpu_cores", (double)sysconf(_SC_NPROCESSORS_ONLN));
+    cJSON *environment = cJSON_AddObjectToObject(machine, "environment");
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        if (getenv(variables[i]))
+            cli_add_text(environment, variables[i], getenv(variables[i]));
+    }
+    return machine;
+}
+
+static void measure_plan(struct bench *bench, struct report *report)
+{
+    struct plan plan = plan_make(bench->options, bandwidth_bytes(bench));
+    double start_us = now_us();
+    for (size_t first = 0; first < plan.count;) {
+        const struct planned *head = &plan.runs[first];
+        size_t count = group_length(&plan, first);
+        char label[LABEL_SIZE];
+        config_label(&head->desc.config, label);
+        if (!bench->options->quiet)
+            fprintf(stderr, "[%3zu%%, %2.0f s] %s, %.*s\n", 100 * first / plan.count,
+                    (now_us() - start_us) / 1e6, head->bench_case->name, (int)strcspn(label, ","),
+                    label);
+        measure_group(bench, head, count, report);
+        first += count;
+    }
+    if (!bench->options->quiet)
+        fprintf(stderr, "[100%%, %2.0f s]\n\n", (now_us() - start_us) / 1e6);
+    free(plan.runs);
+}
+
+bool measure(struct options *options, struct report *report)
+{
+    // Bad usage should not wait for the drivers to start.
+    free(plan_make(options, MIB).runs);
+    report->machine = start_machine();
+    options_take_environment(options);
+
+    struct bench bench = {.options = options, .memory = 4 * GIB};
+    struct session *session = &bench.session;
+    char reason[REASON_SIZE];
+    bool opened = session_open(session, &options->session, reason);
+    if (opened) {
+        if (session->device)
+            bench.memory = cl_device_number(session->device, CL_DEVICE_GLOBAL_MEM_SIZE);
+        cJSON_AddBoolToObject(report->machine, "gpu", session_has_gpu(session));
+        cJSON_AddItemToObject(report->machine, "gl", describe_gl(session->gl, NULL));
+        cJSON_AddItemToObject(report->machine, "cl", describe_cl(session->device, session->no_cl));
+        measure_plan(&bench, report);
+    }
+    session_close(session);
+    return opened || cli_error("%s", reason);
+}

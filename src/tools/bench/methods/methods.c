@@ -1,0 +1,53 @@
+#include "methods.h"
+
+enum {
+    FRAMES = WORK_BUFFER | WORK_TEXTURE
+};
+
+#define LIBRARY(on, with) .ops = &library_ops, .route = CLGL_ROUTE_##on, .sync = CLGL_SYNC_##with
+
+const struct method methods[] = {
+    [METHOD_DEFAULT] = {"default", LIBRARY(AUTO, AUTO), .workloads = FRAMES},
+    [METHOD_UNSWITCHED] = {"unswitched", &unswitched_ops, .workloads = 0},
+    {"external/semaphore", LIBRARY(EXTERNAL, SEMAPHORE), .workloads = FRAMES},
+    {"external/finish", LIBRARY(EXTERNAL, FINISH), .workloads = FRAMES},
+    {"native/event", LIBRARY(NATIVE, EVENT), .workloads = FRAMES},
+    {"native/implicit", LIBRARY(NATIVE, IMPLICIT), .workloads = FRAMES},
+    {"native/finish", LIBRARY(NATIVE, FINISH), .workloads = FRAMES},
+    {"mapped/finish", LIBRARY(MAPPED, FINISH), .workloads = WORK_BUFFER},
+    {"copy/finish", LIBRARY(COPY, FINISH), .workloads = FRAMES},
+    {"layer", &sharing_ops, FRAMES, .sync = CLGL_SYNC_IMPLICIT, .through_layer = true},
+    {"raw/finish", &sharing_ops, FRAMES, .sync = CLGL_SYNC_FINISH},
+    {"raw/event", &sharing_ops, FRAMES, .sync = CLGL_SYNC_EVENT},
+    {"raw/implicit", &sharing_ops, FRAMES, .sync = CLGL_SYNC_IMPLICIT},
+    {"raw/naive-copy", &naive_copy_ops, .workloads = FRAMES},
+    {"cuda", &cuda_ops, .workloads = FRAMES},
+    {"gl/compute", &compute_ops, .workloads = WORK_BUFFER},
+    {"gl/feedback", &feedback_ops, .workloads = WORK_BUFFER},
+    {"reduce/cl", &reduce_cl_ops, .workloads = WORK_BANDWIDTH},
+    {"reduce/gl", &reduce_gl_ops, .workloads = WORK_BANDWIDTH},
+    {"memcpy/cl", &copy_cl_ops, .workloads = WORK_BANDWIDTH},
+    {"memcpy/kernel", &copy_kernel_ops, .workloads = WORK_BANDWIDTH},
+    {"memcpy/gl", &copy_gl_ops, .workloads = WORK_BANDWIDTH},
+};
+
+const size_t method_count = COUNT_OF(methods);
+
+bool method_applies(const struct method *method, enum workload workload,
+                    const struct config *config)
+{
+    const uint64_t *dim = config->dim;
+    if (!(method->workloads & workload))
+        return false;
+    if (method->ops != &library_ops)
+        return dim[DIM_RING] == 1 && !dim[DIM_STORAGE] && !dim[DIM_READBACK] && !dim[DIM_WAITS] &&
+               !dim[DIM_TRACE];
+    if (dim[DIM_STORAGE] && method->route == CLGL_ROUTE_MAPPED)
+        return false;
+    return dim[DIM_RING] == 1 || (dim[DIM_OBJECTS] == 1 && !dim[DIM_STORAGE] && !dim[DIM_READBACK]);
+}
+
+bool method_switches(const struct method *method)
+{
+    return method->ops->acquire != NULL;
+}
