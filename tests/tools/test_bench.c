@@ -1,0 +1,230 @@
+// clgl-bench's measuring. test_report.c has what it does with the results.
+#include "tool.h"
+
+#include <string.h>
+
+#define LOSSY "OPENCL_LAYERS='" LOSSY_LAYER "' "
+
+// The results of the JSON in `text`, all of which must be verified.
+static const cJSON *verified_results(const char *text)
+{
+    const cJSON *json = parse(text);
+    assert_int_equal(number_of(json, "format"), 1);
+    const cJSON *results = member(json, "results");
+    assert_non_null(results->child);
+    for (const cJSON *result = results->child; result; result = result->next) {
+        assert_true(truth_of(result, "verified"));
+        assert_has(" cuda layer ",
+                   strchr(text_of(result, "method"), '/') ? "" : text_of(result, "method"));
+        assert_true(number_of(result, "bytes") > 0);
+        assert_true(number_of(result, "round_min_us") > 0);
+        assert_true(number_of(result, "round_min_us") <= number_of(result, "round_us"));
+        assert_true(number_of(result, "round_us") <= number_of(result, "round_max_us"));
+        assert_true(number_of(result, "held_us") >= 0 && number_of(result, "cpu_us") >= 0);
+        assert_int_equal(number_of(result, "batches"), 2);
+    }
+    return results;
+}
+
+static void assert_every_method(const char *system)
+{
+    static const char *const always[] = {"copy/finish", "raw/naive-copy", "gl/compute",
+                                         "gl/feedback"};
+    static const char *const maybe[] = {"external/semaphore", "external/finish", "native/event",
+                                        "native/implicit",    "native/finish",   "mapped/finish",
+                                        "raw/finish",         "raw/event",       "cuda"};
+    const cJSON *results = verified_results(out);
+    const cJSON *json = parse(out);
+    assert_string_equal(text_of(member(member(json, "machine"), "gl"), "window_system"), system);
+    for (size_t i = 0; i < sizeof always / sizeof *always; i++)
+        assert_int_equal(number_of(find(results, "method", always[i]), "bytes"), 4112);
+    for (size_t i = 0; i < sizeof maybe / sizeof *maybe; i++) {
+        if (!find(results, "method", maybe[i]))
+            assert_true(*text_of(find(member(json, "skipped"), "method", maybe[i]), "reason"));
+    }
+    assert_true(truth_of(results->child, "default"));
+    assert_true(cJSON_IsNumber(member(results->child, "switch_us")));
+    assert_has(err, "[100%");
+    assert_has(err, "fastest method");
+    assert_has(err, "switch-bound");
+}
+
+// The size is no multiple of a work-group's.
+static void without_a_display(void **state)
+{
+    (void)state;
+    run(0, NO_DISPLAY QUICK " --size 4112 --json");
+    assert_every_method("egl");
+}
+
+static void with_a_display(void **state)
+{
+    (void)state;
+    need_display();
+    run(0, QUICK " --size 4112 --json");
+    assert_every_method("glx");
+}
+
+static void every_case_runs_and_has_its_targets(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {"sizes",   "cpu",     "kernel",   "handoffs", "objects",
+                                        "ring",    "wrapped", "readback", "waits",    "trace",
+                                        "texture", "reduce",  "layer"};
+    run(0, "mkdir tmp && TMPDIR=tmp " QUICK
+           " --case all --size 4K --width 33 --height 17 --json all.json --report all.html");
+    const cJSON *results = verified_results(read_file("all.json"));
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_non_null(find(results, "case", cases[i]));
+    assert_non_null(find(results, "trace", "on"));
+    assert_has(out, "ring of 8: speed against cuda");
+    assert_has(read_file("all.html"), "<svg");
+    run(0, "! ls tmp | grep clgl-bench");
+}
+
+static void dimensions_combine(void **state)
+{
+    (void)state;
+    run(0, QUICK " --method copy,raw/naive-copy,gl --size 48 --objects 3 --handoffs 2 --kernels 2 "
+                 "--kernel-us 10 --cpu-us 10 --json");
+    assert_int_equal(cJSON_GetArraySize(verified_results(out)), 4);
+    run(0, QUICK
+        " --case sizes,texture --method copy --size 1K,2K --width 5 --height 3 --ring 1,3 --json");
+    assert_int_equal(cJSON_GetArraySize(verified_results(out)), 7);
+}
+
+static void a_forced_route_changes_only_the_default(void **state)
+{
+    (void)state;
+    run(0, "CLGL_ROUTE=copy " QUICK " --method default,mapped,copy --size 4K --json");
+    const cJSON *results = verified_results(out);
+    assert_int_equal(cJSON_GetArraySize(results), 2);
+    assert_true(truth_of(find(results, "method", "copy/finish"), "default"));
+    assert_false(truth_of(find(results, "method", "mapped/finish"), "default"));
+}
+
+static void no_cl_device_leaves_the_gl_baselines(void **state)
+{
+    (void)state;
+    run(0, NO_CL QUICK " --size 4K --json");
+    assert_non_null(find(verified_results(out), "method", "gl/compute"));
+    assert_non_null(find(member(parse(out), "skipped"), "method", "copy/finish"));
+    run(1, NO_CL QUICK " --size 4K --method copy");
+    assert_has(err, "nothing was measured");
+}
+
+// The layer loses the second kernel of the benchmark's, and no other.
+static void one_lost_kernel_is_caught(void **state)
+{
+    (void)state;
+    static const char *const runs[] = {
+        "--size 4K --method copy",
+        "--size 4K --method raw/naive-copy",
+        "--size 4K --method default --ring 3",
+        "--size 4K --method default --readback cl",
+        "--size 4K --method default --trace on",
+        "--case texture --method default --storage created --width 8 --height 8",
+    };
+    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+        run(1, LOSSY QUICK " --json %s", runs[i]);
+        const cJSON *result = member(parse(out), "results")->child;
+        assert_false(truth_of(result, "verified"));
+        assert_true(cJSON_IsNull(member(result, "round_us")));
+        assert_has(text_of(result, "reason"), "wrong output");
+        assert_has(err, "FAILED");
+    }
+}
+
+static void the_layer_runs_in_a_process_of_its_own(void **state)
+{
+    (void)state;
+    if (!HAVE_LAYER)
+        skip();
+    run(0, QUICK " --egl --method raw/finish,copy --size 4K --json");
+    bool shares = find(verified_results(out), "method", "raw/finish") != NULL;
+    run(0, QUICK " --egl --method layer,raw/finish --size 4K --json");
+    assert_non_null(find(verified_results(out), "method", "layer"));
+    assert_int_equal(find(verified_results(out), "method", "raw/finish") != NULL, shares);
+}
+
+static void bad_usage_names_the_cause(void **state)
+{
+    (void)state;
+    static const char *const bad[][2] = {
+        {"--sizzle", "--sizzle"},
+        {"--size", "requires an argument"},
+        {"--size 0", "'0'"},
+        {"--size 4X", "'4X'"},
+        {"--size 17", "multiples of 16"},
+        {"--size -16", "'-16'"},
+        {"--size 4K,", "''"},
+        {"--size 17179869184G", "up to 2G"},
+        {"--ring 33", "from 1 to 32"},
+        {"--objects 1.5", "'1.5'"},
+        {"--readback maybe", "none, gl or cl"},
+        {"--batches 0", "--batches"},
+        {"--method nat", "no method 'nat'"},
+        {"--case nothing", "no case 'nothing'"},
+        {"--method cuda --ring 4", "none of those methods fits"},
+        {"--width 64", "--width means nothing"},
+        {"--egl --glx", "not both"},
+        {"--load a.json --size 4K", "--load measures nothing"},
+        {"--report --json", "file name is missing"},
+        {"--report a --chart a", "named twice"},
+        {"stray", "'stray'"},
+    };
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+        run(2, BENCH " %s", bad[i][0]);
+        assert_has(err, bad[i][1]);
+    }
+    run(2, "CLGL_ROUTE=sideways " BENCH);
+    assert_has(err, "sideways");
+}
+
+static void bad_files_are_found_before_the_run(void **state)
+{
+    (void)state;
+    static const char *const bad[][2] = {
+        {"--json none/a.json", "cannot write none/a.json"},
+        {"--report .", "cannot write .: Is a directory"},
+        {"--chart none/a.svg", "cannot write none/a.svg"},
+        {"--json kept.json --report new.html --compare none.json", "cannot read none.json"},
+    };
+    write_file("kept.json", "kept");
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+        run(1, BENCH " %s", bad[i][0]);
+        assert_has(err, bad[i][1]);
+        assert_lacks(err, "0%");
+    }
+    assert_string_equal(read_file("kept.json"), "kept");
+    run(0, "test ! -e new.html");
+}
+
+static void help_list_and_version(void **state)
+{
+    (void)state;
+    run(0, BENCH " --help");
+    assert_has(out, "--compare");
+    run(0, BENCH " --list");
+    assert_has(out, "raw/naive-copy");
+    run(0, BENCH " --version");
+    assert_string_equal(out, "clgl-bench " VERSION "\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(without_a_display),
+        cmocka_unit_test(with_a_display),
+        cmocka_unit_test(every_case_runs_and_has_its_targets),
+        cmocka_unit_test(dimensions_combine),
+        cmocka_unit_test(a_forced_route_changes_only_the_default),
+        cmocka_unit_test(no_cl_device_leaves_the_gl_baselines),
+        cmocka_unit_test(one_lost_kernel_is_caught),
+        cmocka_unit_test(the_layer_runs_in_a_process_of_its_own),
+        cmocka_unit_test(bad_usage_names_the_cause),
+        cmocka_unit_test(bad_files_are_found_before_the_run),
+        cmocka_unit_test(help_list_and_version),
+    };
+    return cmocka_run_group_tests(tests, tool_enter, tool_leave);
+}

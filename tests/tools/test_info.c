@@ -1,0 +1,121 @@
+#include "tool.h"
+
+#include <string.h>
+
+static const cJSON *find_method(const cJSON *info, const char *route, const char *sync)
+{
+    const cJSON *method = member(info, "methods")->child;
+    while (method && (strcmp(text_of(method, "route"), route) != 0 ||
+                      strcmp(text_of(method, "sync"), sync) != 0))
+        method = method->next;
+    assert_non_null(method);
+    return method;
+}
+
+static void assert_working(const char *system)
+{
+    const cJSON *info = parse(out);
+    assert_string_equal(text_of(member(info, "gl"), "window_system"), system);
+    assert_true(*text_of(member(info, "gl"), "renderer"));
+    assert_true(*text_of(member(info, "cl"), "device"));
+    assert_int_equal(cJSON_GetArraySize(member(info, "methods")), 7);
+    for (const cJSON *method = member(info, "methods")->child; method; method = method->next)
+        assert_int_equal(truth_of(method, "available"), !*text_of(method, "reason"));
+    assert_true(truth_of(find_method(info, "copy", "finish"), "available"));
+    const cJSON *chosen = member(info, "chosen");
+    assert_true(truth_of(find_method(info, text_of(chosen, "route"), text_of(chosen, "sync")),
+                         "available"));
+}
+
+static void without_a_display(void **state)
+{
+    (void)state;
+    run(0, NO_DISPLAY INFO " --json");
+    assert_working("egl");
+}
+
+static void with_a_display(void **state)
+{
+    (void)state;
+    need_display();
+    run(0, INFO " --json");
+    assert_working("glx");
+    run(0, INFO " --json --egl");
+    assert_working("egl");
+}
+
+static void text_follows_a_forced_route(void **state)
+{
+    (void)state;
+    run(0, "CLGL_ROUTE=copy " INFO);
+    assert_has(out, "copy      finish     yes");
+    assert_has(out, "Chosen: copy/finish");
+}
+
+static void no_cl_device_still_shows_gl(void **state)
+{
+    (void)state;
+    run(1, NO_CL INFO " --json");
+    const cJSON *info = parse(out);
+    assert_true(*text_of(member(info, "gl"), "renderer"));
+    assert_false(truth_of(member(info, "cl"), "available"));
+    assert_has(err, text_of(member(info, "cl"), "reason"));
+    assert_false(truth_of(find_method(info, "copy", "finish"), "available"));
+    assert_true(cJSON_IsNull(member(member(info, "chosen"), "route")));
+}
+
+static void an_impossible_choice_still_shows_what_works(void **state)
+{
+    (void)state;
+    run(1, "CLGL_ROUTE=copy CLGL_SYNC=semaphore " INFO " --json");
+    const cJSON *info = parse(out);
+    assert_has(text_of(member(info, "chosen"), "reason"), "semaphore");
+    assert_true(truth_of(find_method(info, "copy", "finish"), "available"));
+}
+
+static void an_unknown_device_lists_the_known(void **state)
+{
+    (void)state;
+    run(1, "CLGL_DEVICE=no-such-device " INFO);
+    assert_has(err, "no-such-device");
+    assert_has(out, "Other OpenCL devices");
+}
+
+static void glx_needs_a_display(void **state)
+{
+    (void)state;
+    run(1, NO_DISPLAY INFO " --glx --json");
+    assert_false(truth_of(member(parse(out), "gl"), "available"));
+    assert_has(err, "no OpenGL context");
+}
+
+static void flags(void **state)
+{
+    (void)state;
+    run(0, INFO " --help");
+    assert_has(out, "--json");
+    run(0, INFO " --version");
+    assert_string_equal(out, "clgl-info " VERSION "\n");
+    run(2, INFO " --jason");
+    assert_has(err, "--jason");
+    run(2, INFO " extra");
+    assert_has(err, "'extra'");
+    run(2, INFO " --egl --glx");
+    run(1, INFO " --help >/dev/full");
+    assert_has(err, "cannot write");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(without_a_display),
+        cmocka_unit_test(with_a_display),
+        cmocka_unit_test(text_follows_a_forced_route),
+        cmocka_unit_test(no_cl_device_still_shows_gl),
+        cmocka_unit_test(an_impossible_choice_still_shows_what_works),
+        cmocka_unit_test(an_unknown_device_lists_the_known),
+        cmocka_unit_test(glx_needs_a_display),
+        cmocka_unit_test(flags),
+    };
+    return cmocka_run_group_tests(tests, tool_enter, tool_leave);
+}

@@ -1,0 +1,215 @@
+// What clgl-bench makes of saved runs. The times in this file are made up to test the arithmetic.
+#include "tool.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define FIXTURE "'" FORMAT_1_FILE "'"
+#define RESULT(method, us, more)                                                                   \
+    "{\"method\": \"" method "\", \"round_us\": " #us ", \"verified\": true, " more "}"
+#define SMALL "\"bytes\": 4096"
+#define USUAL(us, more) RESULT("external/semaphore", us, "\"default\": true, " more)
+#define REDUCE "\"case\": \"reduce\", \"bytes\": 1073741824"
+
+static void save(const char *path, const char *machine, const char *results)
+{
+    char text[8192];
+    snprintf(text, sizeof text, "{\"format\": 1, \"machine\": {%s}, \"results\": [%s]}", machine,
+             results);
+    write_file(path, text);
+}
+
+// The fixture is a real run of the first release. Never write it again.
+static void format_1_still_opens(void **state)
+{
+    (void)state;
+    run(0, BENCH " --load " FIXTURE " --json");
+    const cJSON *saved = parse(read_file(FORMAT_1_FILE));
+    const cJSON *again = member(parse(out), "results")->child;
+    for (const cJSON *result = member(saved, "results")->child; result; result = result->next) {
+        assert_non_null(again);
+        for (const cJSON *field = result->child; field; field = field->next) {
+            // Bandwidth is worked out again, from the rounded time.
+            if (strcmp(field->string, "gb_per_s") != 0)
+                assert_true(cJSON_Compare(field, member(again, field->string), true));
+        }
+        again = again->next;
+    }
+    assert_has(err, "llvmpipe");
+    run(0, QUICK " --method copy --size 4K --compare " FIXTURE);
+    assert_has(out, "1 of this run's results have a match");
+}
+
+static void compare_matches_like_with_like(void **state)
+{
+    (void)state;
+    save("old.json", "",
+         RESULT("cuda", 900, "\"bytes\": 8192") "," RESULT("cuda", 200, SMALL) "," RESULT(
+             "mapped/finish", 50, "\"default\": true, " SMALL) "," RESULT("copy/finish", 9,
+                                                                          SMALL ", \"ring\": 2"));
+    save("new.json", "",
+         RESULT("cuda", 300, SMALL) "," USUAL(400, SMALL) "," RESULT("copy/finish", 500, SMALL));
+    run(0, BENCH " --load new.json --compare old.json --report page.html | tr -s ' '");
+    assert_has(out, "sizes 4 KiB cuda 200 300 1.50x");
+    assert_has(out, "external/semaphore * (was mapped/finish) 50.0 400 8.00x");
+    assert_has(out, "copy/finish - 500 -");
+    assert_has(out, "2 of this run's results have a match among the 4 saved");
+    assert_has(read_file("page.html"), "1.50x");
+}
+
+static void assert_target(const char *name, double ratio, const char *status)
+{
+    const cJSON *target = find(member(parse(out), "targets"), "name", name);
+    assert_non_null(target);
+    assert_int_equal(number_of(target, "ratio") * 1000 + 0.5, ratio * 1000 + 0.5);
+    assert_string_equal(text_of(target, "status"), status);
+}
+
+static void targets_and_verdict(void **state)
+{
+    (void)state;
+    const char *results = USUAL(400, SMALL ", \"switch_us\": 390") "," RESULT("cuda", 320, SMALL) "," RESULT(
+        "raw/finish", 800,
+        SMALL) "," RESULT("copy/finish", 380,
+                          SMALL
+                          ", \"switch_us\": 370") "," RESULT("reduce/cl", 500,
+                                                             REDUCE) "," RESULT("reduce/gl", 625,
+                                                                                REDUCE) "," RESULT("memcpy/cl",
+                                                                                                   2000,
+                                                                                                   REDUCE) "," RESULT("memcpy/gl",
+                                                                                                                      900,
+                                                                                                                      REDUCE);
+    save("gpu.json", "\"gpu\": true", results);
+    run(0, BENCH " --load gpu.json --json");
+    assert_target("default, 4 KiB: time against cuda", 1.25, "missed");
+    assert_target("default, 4 KiB: speed against raw/finish", 2, "met");
+    assert_target("reduce/cl, 1 GiB: bandwidth against the best copy", 0.9, "met");
+    assert_target("reduce/gl, 1 GiB: bandwidth against the best copy", 0.72, "missed");
+    assert_has(err, "fastest method is copy/finish, at 380 us a round; the default, "
+                    "external/semaphore, takes 400 us");
+    assert_has(err, "take less than 370 us");
+
+    save("cpu.json", "\"gpu\": false", results);
+    run(0, BENCH " --load cpu.json --json");
+    assert_target("default, 4 KiB: speed against raw/finish", 2, "not measurable here");
+}
+
+static void an_unverified_time_counts_for_nothing(void **state)
+{
+    (void)state;
+    save("wrong.json", "\"gpu\": true",
+         "{\"method\": \"native/event\", \"round_us\": 123, \"verified\": false, " SMALL
+         "}," RESULT("raw/event", 500, SMALL));
+    run(1, BENCH " --load wrong.json --chart chart.svg");
+    assert_lacks(out, "123");
+    assert_has(out, "missed: native/event failed");
+    assert_lacks(read_file("chart.svg"), "native/event");
+}
+
+static void driver_strings_stay_text(void **state)
+{
+    (void)state;
+    save("odd.json",
+         "\"gl\": {\"renderer\": \"<script>R&D</script> \\u001b[2J \xff caf\xc3\xa9\"}, "
+         "\"environment\": {\"<i>\": \"<u>\"}",
+         RESULT("<b>/\\\"x", 5, SMALL ", \"case\": \"</svg><img>\""));
+    run(0, BENCH " --load odd.json --compare odd.json --report page.html --chart chart.svg");
+    assert_lacks(out, "\033");
+    const char *files[] = {read_file("page.html"), read_file("chart.svg")};
+    const char *markup[] = {"<script", "<b>",  "<i>",  "<u>",   "<img",
+                            "\033",    "\xff", "src=", "href=", "url("};
+    for (size_t f = 0; f < 2; f++) {
+        assert_has(files[f], "&#60;script&#62;R&#38;D&#60;/script&#62;  [2J ? caf\xc3\xa9");
+        for (size_t i = 0; i < sizeof markup / sizeof *markup; i++)
+            assert_lacks(files[f], markup[i]);
+    }
+}
+
+static void the_chart_is_of_the_chosen_case(void **state)
+{
+    (void)state;
+    run(0, BENCH " --load " FIXTURE " --case ring --chart chart.svg");
+    assert_has(read_file("chart.svg"), "<svg xmlns=\"http://www.w3.org/2000/svg\"");
+    assert_has(read_file("chart.svg"), "ring of 8");
+    assert_lacks(out, "raw/naive-copy");
+}
+
+static void later_additions_are_tolerated(void **state)
+{
+    (void)state;
+    write_file("later.json",
+               "\xef\xbb\xbf{\"news\": [1], \"results\": [\r\n" RESULT(
+                   "new/way", 77,
+                   SMALL
+                   ", \"case\": \"novel\", \"joules\": {}") "," RESULT("cuda", 88,
+                                                                       SMALL
+                                                                       ", \"storage\": "
+                                                                       "\"borrowed\"") "], "
+                                                                                       "\"machine\""
+                                                                                       ": {\"gl\": "
+                                                                                       "3}, "
+                                                                                       "\"format\":"
+                                                                                       " 1.0}\r\n");
+    run(0, BENCH " --load later.json");
+    assert_has(out, "new/way");
+    assert_lacks(out, "88");
+    assert_has(err, "leaving out entry 2");
+}
+
+static void broken_files_name_the_cause(void **state)
+{
+    (void)state;
+    static const char *const files[][2] = {
+        {"", "is empty"},
+        {"{\"format\": 1,\n\"results\": [\n oops]}", "line 3"},
+        {"{\"format\": 1} and more", "not valid JSON"},
+        {"[1]", "no \"format\""},
+        {"{\"format\": \"1\"}", "no \"format\""},
+        {"{\"format\": 2, \"machine\": {}, \"results\": []}", "has format 2"},
+        {"{\"format\": 1, \"machine\": {}}", "no \"results\""},
+    };
+    static const char *const results[][2] = {
+        {"7", "\"method\" must be a string"},
+        {RESULT("cuda", 1, "\"bytes\": -1"), "\"bytes\" must be a whole number"},
+        {RESULT("cuda", 0, SMALL), "\"round_us\" must be above zero"},
+        {RESULT("cuda", 1e999, SMALL), "\"round_us\" must be a number"},
+        {RESULT("cuda", 1, SMALL) ", {\"method\": \"cuda\", " SMALL "}",
+         "entry 2 of \"results\", \"verified\""},
+    };
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        write_file("bad.json", files[i][0]);
+        run(1, BENCH " --compare bad.json");
+        assert_has(err, files[i][1]);
+    }
+    for (size_t i = 0; i < sizeof results / sizeof *results; i++) {
+        save("bad.json", "", results[i][0]);
+        run(1, BENCH " --compare bad.json");
+        assert_has(err, results[i][1]);
+    }
+    run(1, BENCH " --compare .");
+    assert_has(err, "Is a directory");
+}
+
+static void a_full_disk_is_an_error(void **state)
+{
+    (void)state;
+    run(1, BENCH " --load " FIXTURE " --report /dev/full");
+    assert_has(err, "cannot write /dev/full");
+    assert_has(out, "Verdict");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(format_1_still_opens),
+        cmocka_unit_test(compare_matches_like_with_like),
+        cmocka_unit_test(targets_and_verdict),
+        cmocka_unit_test(an_unverified_time_counts_for_nothing),
+        cmocka_unit_test(driver_strings_stay_text),
+        cmocka_unit_test(the_chart_is_of_the_chosen_case),
+        cmocka_unit_test(later_additions_are_tolerated),
+        cmocka_unit_test(broken_files_name_the_cause),
+        cmocka_unit_test(a_full_disk_is_an_error),
+    };
+    return cmocka_run_group_tests(tests, tool_enter, tool_leave);
+}
