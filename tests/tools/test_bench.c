@@ -165,7 +165,7 @@ static void bad_usage_names_the_cause(void **state)
         {"--batches 0", "--batches"},
         {"--method nat", "no method 'nat'"},
         {"--case nothing", "no case 'nothing'"},
-        {"--method cuda --ring 4", "none of those methods fits"},
+        {"--method mapped --storage wrapped", "none of those methods fits"},
         {"--width 64", "--width means nothing"},
         {"--egl --glx", "not both"},
         {"--load a.json --size 4K", "--load measures nothing"},

@@ -12,15 +12,17 @@
 #include <unistd.h>
 
 enum {
-    MAX_ROUNDS = 1000000
+    MAX_ROUNDS = 1000000,
+    SLOW_ROUND_US = 200000
 };
 
 struct entry {
     const struct planned *planned;
     struct run run;
     struct result result;
-    bool live;      // open, and nothing has gone wrong
-    bool duplicate; // the default method turned out to be this one
+    bool live; // open, and nothing has gone wrong
+    bool needed;
+    bool may_cut_short;
     double batch_us;
     double *times; // a column of `batches` each for the round, the time held and the CPU time
 };
@@ -66,6 +68,31 @@ static bool open_entry(struct bench *bench, struct entry *entry)
     return false;
 }
 
+// Whether `plain` is the same work as `entry`, less the switch.
+static bool is_unswitched_of(const struct entry *plain, const struct entry *entry)
+{
+    struct config work = plan_unswitched(&entry->planned->desc.config);
+    return plain->planned->desc.method == METHOD_UNSWITCHED &&
+           method_switches(&methods[entry->planned->desc.method]) &&
+           config_equal(&plain->planned->desc.config, &work);
+}
+
+// Not if the default method turned out to be this one, or if it would serve no run that works.
+static bool is_needed(const struct entry *group, size_t index)
+{
+    const struct entry *entry = &group[index];
+    bool needed = entry->planned->desc.method != METHOD_UNSWITCHED;
+    for (size_t i = 0; i < index; i++) {
+        const struct result *earlier = &group[i].result;
+        if (!strcmp(earlier->method, entry->result.method) &&
+            config_equal(&earlier->config, &entry->result.config))
+            return false;
+        needed |= (group[i].live || earlier->outcome == OUTCOME_VERIFIED) &&
+                  is_unswitched_of(entry, &group[i]);
+    }
+    return needed;
+}
+
 static void start_entry(struct bench *bench, struct entry *group, size_t index)
 {
     struct entry *entry = &group[index];
@@ -75,17 +102,15 @@ static void start_entry(struct bench *bench, struct entry *group, size_t index)
     *result = result_empty(planned->bench_case->name, methods[planned->desc.method].name);
     result->config = planned->desc.config;
     result->is_default = planned->desc.method == METHOD_DEFAULT;
-    for (size_t i = 0; i < index; i++) {
-        entry->duplicate |= !strcmp(group[i].result.method, result->method) &&
-                            config_equal(&group[i].result.config, &result->config);
-    }
-    if (entry->duplicate)
+    entry->needed = is_needed(group, index);
+    if (!entry->needed)
         return;
 
     uint64_t usual_ms = planned->precise ? 70 : 40;
     uint32_t usual_batches = planned->precise ? 5 : 3;
     entry->batch_us = 1e3 * (double)(options->batch_ms ? options->batch_ms : usual_ms);
     result->batches = options->batches ? (uint32_t)options->batches : usual_batches;
+    entry->may_cut_short = !options->batches;
     entry->times = cli_alloc(result->batches, 3 * sizeof *entry->times);
     entry->live = open_entry(bench, entry);
     if (!entry->live) {
@@ -119,6 +144,9 @@ static void time_batch(struct entry *entry, uint32_t batch)
         stop(entry, OUTCOME_FAILED);
         return;
     }
+    // Keeps a software renderer's default run under a minute.
+    if (!batch && entry->may_cut_short && sample.round_us > SLOW_ROUND_US)
+        entry->result.batches = entry->planned->precise ? 3 : 2;
     size_t batches = entry->result.batches;
     entry->times[batch] = sample.round_us;
     entry->times[batches + batch] = sample.held_us;
@@ -161,18 +189,13 @@ static void interleave(struct entry *entries, size_t count)
 
 static void add_switch_cost(struct entry *entry, const struct entry *group, size_t count)
 {
-    struct result *result = &entry->result;
-    struct config work = plan_unswitched(&result->config);
-    if (!method_switches(&methods[entry->planned->desc.method]))
-        return;
+    double *figure = entry->result.figure;
     for (size_t i = 0; i < count; i++) {
-        const struct result *plain = &group[i].result;
-        if (group[i].planned->desc.method != METHOD_UNSWITCHED ||
-            plain->outcome != OUTCOME_VERIFIED || !config_equal(&plain->config, &work))
-            continue;
+        double work_us = group[i].result.figure[FIGURE_ROUND];
         // With no switch, CPU work would overlap the device's.
-        double floor_us = fmax(plain->figure[FIGURE_ROUND], (double)result->config.dim[DIM_CPU_US]);
-        result->figure[FIGURE_SWITCH] = result->figure[FIGURE_ROUND] - floor_us;
+        if (is_unswitched_of(&group[i], entry) && !isnan(work_us))
+            figure[FIGURE_SWITCH] =
+                figure[FIGURE_ROUND] - fmax(work_us, (double)entry->result.config.dim[DIM_CPU_US]);
     }
 }
 
@@ -198,7 +221,7 @@ static void measure_group(struct bench *bench, const struct planned *runs, size_
     for (size_t i = 0; i < count; i++) {
         bool hidden = runs[i].desc.method == METHOD_UNSWITCHED;
         add_switch_cost(&group[i], group, count);
-        if (!group[i].duplicate && (!hidden || group[i].result.outcome == OUTCOME_FAILED))
+        if (group[i].needed && (!hidden || group[i].result.outcome == OUTCOME_FAILED))
             report_add(report, &group[i].result);
     }
     free(group);

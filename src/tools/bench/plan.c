@@ -71,6 +71,10 @@ static int compare_runs(const void *left, const void *right)
     const struct planned *a = left;
     const struct planned *b = right;
     int result = order((uintptr_t)a->bench_case, (uintptr_t)b->bench_case);
+    if (!result)
+        result = order(a->desc.config.dim[DIM_BYTES], b->desc.config.dim[DIM_BYTES]);
+    if (!result)
+        result = order(a->desc.method == METHOD_UNSWITCHED, b->desc.method == METHOD_UNSWITCHED);
     for (size_t d = 0; d < DIM_COUNT && !result; d++)
         result = order(a->desc.config.dim[d], b->desc.config.dim[d]);
     return result ? result : order(a->desc.method, b->desc.method);
@@ -86,18 +90,14 @@ static void add_run(struct plan *plan, const struct planned *run)
     plan->runs[plan->count++] = *run;
 }
 
-static void add_methods(struct plan *plan, struct planned run, uint64_t set)
+static void add_method(struct plan *plan, struct planned run)
 {
-    bool switches = false;
+    const struct method *method = &methods[run.desc.method];
+    if (!method_fit(method, run.desc.workload, &run.desc.config))
+        return;
     config_derive_bytes(&run.desc.config);
-    for (size_t m = 0; m < method_count; m++) {
-        if (set >> m & 1 && method_applies(&methods[m], run.desc.workload, &run.desc.config)) {
-            run.desc.method = m;
-            add_run(plan, &run);
-            switches |= method_switches(&methods[m]);
-        }
-    }
-    if (switches && run.desc.workload == WORK_BUFFER) {
+    add_run(plan, &run);
+    if (method_switches(method) && run.desc.workload == WORK_BUFFER) {
         run.desc.method = METHOD_UNSWITCHED;
         run.desc.config = plan_unswitched(&run.desc.config);
         run.precise = false;
@@ -128,7 +128,10 @@ static void add_line(struct plan *plan, struct planned run, const struct case_li
                 rest /= sweep.dim[d].count;
             }
         }
-        add_methods(plan, run, set);
+        for (run.desc.method = 0; run.desc.method < method_count; run.desc.method++) {
+            if (set >> run.desc.method & 1)
+                add_method(plan, run);
+        }
     }
 }
 
@@ -157,8 +160,8 @@ struct plan plan_make(const struct options *options, uint64_t bandwidth_bytes)
     }
     if (!plan.count)
         cli_usage_error("none of those methods fits those cases and values. reduce and memcpy "
-                        "need --case reduce; rings, wrapping, readback, waits and tracing need "
-                        "one of clgl's routes; a ring has one created object and no readback");
+                        "need --case reduce; mapped takes only created buffers; a ring has one "
+                        "created object and no readback");
     qsort(plan.runs, plan.count, sizeof *plan.runs, compare_runs);
     return plan;
 }

@@ -12,7 +12,8 @@ struct planned {
     bool precise;
 };
 
-// Sorted by case, then size, then the other dimensions, then method.
+// Sorted by case, then size, then the other dimensions, then method. The unswitched runs end
+// their size.
 struct plan {
     struct planned *runs;
     size_t count;

@@ -33,15 +33,14 @@ const struct method methods[] = {
 
 const size_t method_count = COUNT_OF(methods);
 
-bool method_applies(const struct method *method, enum workload workload,
-                    const struct config *config)
+bool method_fit(const struct method *method, enum workload workload, struct config *config)
 {
-    const uint64_t *dim = config->dim;
+    static const enum dim only_clgl[] = {DIM_RING, DIM_STORAGE, DIM_READBACK, DIM_WAITS, DIM_TRACE};
+    uint64_t *dim = config->dim;
     if (!(method->workloads & workload))
         return false;
-    if (method->ops != &library_ops)
-        return dim[DIM_RING] == 1 && !dim[DIM_STORAGE] && !dim[DIM_READBACK] && !dim[DIM_WAITS] &&
-               !dim[DIM_TRACE];
+    for (size_t i = 0; i < COUNT_OF(only_clgl) && method->ops != &library_ops; i++)
+        dim[only_clgl[i]] = dims[only_clgl[i]].usual;
     if (dim[DIM_STORAGE] && method->route == CLGL_ROUTE_MAPPED)
         return false;
     return dim[DIM_RING] == 1 || (dim[DIM_OBJECTS] == 1 && !dim[DIM_STORAGE] && !dim[DIM_READBACK]);

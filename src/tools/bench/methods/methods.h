@@ -22,9 +22,9 @@ enum {
 extern const struct method methods[];
 extern const size_t method_count;
 
-// Whether the combination means anything. Whether this machine can do it shows when it is opened.
-bool method_applies(const struct method *method, enum workload workload,
-                    const struct config *config);
+// Whether the combination means anything; whether this machine can do it shows when it is opened.
+// For a baseline, what only clgl has is set back to the usual.
+bool method_fit(const struct method *method, enum workload workload, struct config *config);
 
 // Whether a round of it goes from GL to another API and back.
 bool method_switches(const struct method *method);

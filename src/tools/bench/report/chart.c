@@ -109,7 +109,7 @@ static double column_scale(const struct chart *chart, size_t column)
             values[count++] = chart->bars[i].value;
     }
     double median = sort_for_median(values, count);
-    double scale = fmin(values[count - 1], 4 * median);
+    double scale = fmin(values[count - 1], 3 * median);
     free(values);
     return scale;
 }
