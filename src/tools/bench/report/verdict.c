@@ -127,9 +127,11 @@ void for_each_verdict(const struct report *report, void (*visit)(const char *sen
     const struct result *last = NULL;
     for (size_t i = 0; i < report->count; i++) {
         const struct result *result = &report->results[i];
-        if (is_route(result) && !first)
+        if (!is_route(result))
+            continue;
+        if (!first)
             first = last = result;
-        if (is_route(result) && !strcmp(result->case_name, first->case_name) &&
+        if (!strcmp(result->case_name, first->case_name) &&
             result->config.dim[DIM_BYTES] > last->config.dim[DIM_BYTES])
             last = result;
     }
