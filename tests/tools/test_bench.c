@@ -166,6 +166,7 @@ static void bad_usage_names_the_cause(void **state)
         {"--method nat", "no method 'nat'"},
         {"--case nothing", "no case 'nothing'"},
         {"--method mapped --storage wrapped", "none of those methods fits"},
+        {"--targets --case trace", "no target uses"},
         {"--width 64", "--width means nothing"},
         {"--egl --glx", "not both"},
         {"--load a.json --size 4K", "--load measures nothing"},

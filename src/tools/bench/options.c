@@ -13,9 +13,10 @@ static const char help[] =
     "Times a round of GL work, hand-off, kernel and hand-off on each of clgl's routes and syncs,\n"
     "beside baselines on the raw APIs, and checks every output.\n"
     "\n"
-    "What to measure. A LIST has commas. With no option, every case runs; with one of the others\n"
-    "but no --case, only `sizes` does.\n"
+    "What to measure. A LIST has commas. Without --case, every case runs, or only `sizes` if\n"
+    "another LIST is given.\n"
     "  --case LIST       cases; see --list\n"
+    "  --targets         only the runs that a target uses, in about half the time\n"
     "  --method LIST     methods, or families such as native or raw; see --list\n"
     "  --size LIST       bytes in each buffer, such as 4K,16M\n"
     "  --objects LIST    buffers in one hand-off\n"
@@ -60,7 +61,7 @@ static const struct option fixed_flags[] = {
     {"load", required_argument, NULL, 'l'},    {"quiet", no_argument, NULL, 'q'},
     {"list", no_argument, NULL, 'L'},          {"egl", no_argument, NULL, 'e'},
     {"glx", no_argument, NULL, 'x'},           {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},
+    {"version", no_argument, NULL, 'v'},       {"targets", no_argument, NULL, 'T'},
 };
 
 static _Noreturn void list_names(void)
@@ -133,6 +134,8 @@ void options_parse(struct options *options, int argc, char **argv)
         } else if (flag == 'j') {
             options->json = true;
             options->json_path = json_path(argc, argv);
+        } else if (flag == 'T') {
+            options->targets_only = true;
         } else if (flag == 'q') {
             options->quiet = true;
         } else if (flag == 'L') {
@@ -144,8 +147,8 @@ void options_parse(struct options *options, int argc, char **argv)
     }
     if (optind < argc)
         cli_usage_error("unexpected argument '%s'", argv[optind]);
-    if (options->load_path &&
-        (narrowed || options->batches || options->batch_ms || options->session.system))
+    if (options->load_path && (narrowed || options->targets_only || options->batches ||
+                               options->batch_ms || options->session.system))
         cli_usage_error("--load measures nothing, so it takes only --case and the output options");
     if (!options->cases)
         options->cases = narrowed ? 1 : ALL_CASES;

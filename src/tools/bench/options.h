@@ -11,7 +11,7 @@ struct options {
     uint64_t methods;           // a bit for each of `methods`; 0 leaves the choice to the cases
     struct sweep sweep;         // replaces the cases' values
     uint64_t batches, batch_ms; // 0 for the usual
-    bool json, quiet;
+    bool targets_only, json, quiet;
     const char *json_path; // NULL for standard output
     const char *report_path, *chart_path, *compare_path, *load_path;
 };

@@ -154,10 +154,14 @@ struct plan plan_make(const struct options *options, uint64_t bandwidth_bytes)
         if (bench_case->workload == WORK_BANDWIDTH)
             run.desc.config.dim[DIM_BYTES] = bandwidth_bytes;
         for (size_t l = 0; l < COUNT_OF(bench_case->lines); l++) {
-            if (options->cases >> c & 1 && bench_case->lines[l].methods)
-                add_line(&plan, run, &bench_case->lines[l], options);
+            const struct case_line *line = &bench_case->lines[l];
+            if (options->cases >> c & 1 && line->methods &&
+                (line->precise || !options->targets_only))
+                add_line(&plan, run, line, options);
         }
     }
+    if (!plan.count && options->targets_only)
+        cli_usage_error("no target uses those cases and methods");
     if (!plan.count)
         cli_usage_error("none of those methods fits those cases and values. reduce and memcpy "
                         "need --case reduce; mapped takes only created buffers; a ring has one "
