@@ -65,7 +65,7 @@ elseif(CLGL_BUILD_TOOLS OR CLGL_BUILD_SAMPLES OR CLGL_BUILD_TESTS)
         "EGL, GLX and Xlib (libegl-dev, libglx-dev, libopengl-dev, libx11-dev)")
 endif()
 
-if(CLGL_INSTALL AND TARGET clgl_static)
+if(CLGL_INSTALL)
     include(cmake/Install.cmake)
     if(PROJECT_IS_TOP_LEVEL)
         include(cmake/Package.cmake)

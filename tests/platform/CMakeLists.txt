@@ -1,6 +1,3 @@
-if(NOT TARGET clgl_static)
-    return()
-endif()
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 
 # platform_test(<name> [HOST] <command>...)
