@@ -1,0 +1,304 @@
+#include "context.h"
+
+#include "chores.h"
+#include "cl/api.h"
+#include "core.h"
+#include "devices.h"
+#include "gl_access.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct registry contexts;
+
+struct context *context_find(cl_context handle)
+{
+    return registry_get(&contexts, handle);
+}
+
+bool no_context_shares(void)
+{
+    return registry_is_empty(&contexts);
+}
+
+struct context *context_of_queue(cl_command_queue queue)
+{
+    cl_context handle;
+    if (no_context_shares() || next.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof handle,
+                                                          &handle, NULL) != CL_SUCCESS)
+        return NULL;
+    return context_find(handle);
+}
+
+// Only contexts that pass through reach the driver with GL properties.
+bool driver_has_gl(cl_context handle)
+{
+    cl_context_properties list[65] = {0};
+    size_t size; // PoCL 3.1 crashes without it, for a context that has no properties
+    return next.clGetContextInfo(handle, CL_CONTEXT_PROPERTIES, sizeof list - sizeof *list, list,
+                                 &size) == CL_SUCCESS &&
+           properties_name_gl(list);
+}
+
+void context_lock(struct context *context)
+{
+    pthread_mutex_lock(&context->lock);
+    forbid_blocking();
+}
+
+void context_unlock(struct context *context)
+{
+    char message[MESSAGE_SIZE];
+    bool tell = context->message[0] && context->notify;
+    if (tell)
+        memcpy(message, context->message, sizeof message);
+    context->message[0] = '\0';
+    allow_blocking();
+    pthread_mutex_unlock(&context->lock);
+    if (tell)
+        context->notify(message, NULL, 0, context->notify_data);
+}
+
+void context_report(struct context *context, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(context->message, sizeof context->message, format, arguments);
+    va_end(arguments);
+    layer_log("%s", context->message);
+}
+
+void context_hold(struct context *context)
+{
+    next.clRetainContext(context->handle);
+    registry_lock();
+    context->holds++;
+    registry_unlock();
+}
+
+static bool is_last_hold(struct context *context, bool drop_otherwise)
+{
+    registry_lock();
+    bool last = context->holds == 1 && context->entry.references == 0;
+    if (!last && drop_otherwise)
+        context->holds--;
+    registry_unlock();
+    return last;
+}
+
+static void drop_chore(const struct chore *chore)
+{
+    context_drop(chore->context);
+}
+
+void context_drop(struct context *context)
+{
+    cl_context handle = context->handle;
+    if (is_last_hold(context, true)) {
+        if (!may_block()) {
+            postpone((struct chore){.run = drop_chore, .context = context});
+            return;
+        }
+        context_lock(context);
+        if (is_last_hold(context, false))
+            gl_access_close(context);
+        registry_lock();
+        context->holds--;
+        registry_unlock();
+        context_unlock(context);
+    }
+    next.clReleaseContext(handle);
+}
+
+static void CL_CALLBACK forget_context(cl_context handle, void *unused)
+{
+    (void)unused;
+    if (no_context_shares())
+        return;
+    registry_lock();
+    struct context *context = registry_find(&contexts, handle);
+    if (context)
+        registry_remove(&contexts, &context->entry);
+    registry_unlock();
+    if (!context)
+        return;
+    pthread_mutex_destroy(&context->lock);
+    free(context->properties);
+    free(context);
+}
+
+// Before OpenCL 3.0 nothing tells of a context's end, and its record stays until the driver gives
+// out the same handle again.
+static cl_context fresh(cl_context handle)
+{
+    forget_context(handle, NULL);
+    return handle;
+}
+
+static bool tells_of_destruction(cl_platform_id platform)
+{
+    cl_version version;
+    return next.clSetContextDestructorCallback &&
+           next.clGetPlatformInfo(platform, CL_PLATFORM_NUMERIC_VERSION, sizeof version, &version,
+                                  NULL) == CL_SUCCESS &&
+           CL_VERSION_MAJOR(version) >= 3;
+}
+
+struct request {
+    struct properties properties;
+    struct devices devices;
+    context_notify notify;
+    void *notify_data;
+};
+
+static struct context *add_context(cl_context handle, const struct request *request)
+{
+    const struct properties *properties = &request->properties;
+    struct context *context = calloc(1, sizeof *context);
+    cl_context_properties *list = malloc(properties->size);
+    if (!context || !list) {
+        free(context);
+        free(list);
+        return NULL;
+    }
+    context->handle = handle;
+    context->device = request->devices.list[0];
+    context->has_more_devices = request->devices.count > 1;
+    context->properties = memcpy(list, properties->list, properties->size);
+    context->properties_size = properties->size;
+    context->notify = request->notify;
+    context->notify_data = request->notify_data;
+    context->program_gl = properties->gl;
+    pthread_mutex_init(&context->lock, NULL);
+
+    registry_lock();
+    registry_add(&contexts, &context->entry, handle);
+    registry_unlock();
+    if (tells_of_destruction(request->devices.platform))
+        next.clSetContextDestructorCallback(handle, forget_context, NULL);
+    return context;
+}
+
+static cl_int CL_API_CALL release_context(cl_context handle)
+{
+    struct context *context = context_find(handle);
+    if (!context)
+        return next.clReleaseContext(handle);
+    settle(NULL);
+    context_hold(context);
+    registry_lock();
+    if (context->entry.references)
+        context->entry.references--;
+    registry_unlock();
+    cl_int error = next.clReleaseContext(handle);
+    context_drop(context);
+    return error;
+}
+
+static cl_context create_in_driver(const struct request *request, const cl_context_properties *list,
+                                   cl_int *error_ret)
+{
+    return fresh(next.clCreateContext(list, request->devices.count, request->devices.list,
+                                      request->notify, request->notify_data, error_ret));
+}
+
+static cl_context create_in_layer(const struct request *request, cl_int *error_ret)
+{
+    cl_context_properties *list =
+        properties_for_driver(&request->properties, request->devices.platform, false);
+    if (!list)
+        return created(NULL, CL_OUT_OF_HOST_MEMORY, error_ret);
+    cl_context handle = create_in_driver(request, list, error_ret);
+    free(list);
+    if (!handle)
+        return NULL;
+
+    cl_int error = CL_OUT_OF_HOST_MEMORY;
+    struct context *context = add_context(handle, request);
+    if (context) {
+        context_lock(context);
+        error = gl_access_open(context);
+        context_unlock(context);
+    }
+    if (error == CL_SUCCESS)
+        return created(handle, error, error_ret);
+    release_context(handle);
+    return created(NULL, error, error_ret);
+}
+
+static cl_context create_sharing(const struct request *request, cl_int *error_ret)
+{
+    if (driver_shares(&request->properties, &request->devices) == request->devices.count) {
+        cl_context handle = create_in_driver(request, request->properties.list, error_ret);
+        if (handle) {
+            layer_log("the driver shares with this %s context, so calls pass through",
+                      request->properties.gl.system->name);
+            return handle;
+        }
+    }
+    return create_in_layer(request, error_ret);
+}
+
+static cl_context CL_API_CALL create_context(const cl_context_properties *list, cl_uint count,
+                                             const cl_device_id *devices, context_notify notify,
+                                             void *data, cl_int *error_ret)
+{
+    if (!properties_name_gl(list))
+        return fresh(next.clCreateContext(list, count, devices, notify, data, error_ret));
+    struct request request = {
+        .devices = {.list = devices, .count = count}, .notify = notify, .notify_data = data};
+    cl_int error = properties_read(list, &request.properties);
+    if (error == CL_SUCCESS)
+        error = devices_check(&request.properties, &request.devices);
+    return error == CL_SUCCESS ? create_sharing(&request, error_ret)
+                               : created(NULL, error, error_ret);
+}
+
+static cl_context CL_API_CALL create_context_from_type(const cl_context_properties *list,
+                                                       cl_device_type type, context_notify notify,
+                                                       void *data, cl_int *error_ret)
+{
+    if (!properties_name_gl(list))
+        return fresh(next.clCreateContextFromType(list, type, notify, data, error_ret));
+    struct request request = {.notify = notify, .notify_data = data};
+    cl_int error = properties_read(list, &request.properties);
+    if (error == CL_SUCCESS)
+        error = devices_find(&request.properties, type, &request.devices);
+    cl_context handle =
+        error == CL_SUCCESS ? create_sharing(&request, error_ret) : created(NULL, error, error_ret);
+    devices_free(&request.devices);
+    return handle;
+}
+
+static cl_int CL_API_CALL retain_context(cl_context handle)
+{
+    registry_retain(&contexts, handle);
+    return next.clRetainContext(handle);
+}
+
+static cl_int CL_API_CALL get_context_info(cl_context handle, cl_context_info name, size_t size,
+                                           void *value, size_t *size_ret)
+{
+    struct context *context = context_find(handle);
+    struct query query = {size, value, size_ret};
+    if (context && name == CL_CONTEXT_PROPERTIES)
+        return answer(query, context->properties, context->properties_size);
+    if (context && name == CLGLI_CONTEXT_EMULATED)
+        return answer(query, &(cl_bool){CL_TRUE}, sizeof(cl_bool));
+    cl_uint references =
+        context && name == CL_CONTEXT_REFERENCE_COUNT ? registry_references(&context->entry) : 0;
+    if (references)
+        return answer(query, &references, sizeof references);
+    return next.clGetContextInfo(handle, name, size, value, size_ret);
+}
+
+void hook_contexts(cl_icd_dispatch *table)
+{
+    table->clCreateContext = create_context;
+    table->clCreateContextFromType = create_context_from_type;
+    table->clRetainContext = retain_context;
+    table->clReleaseContext = release_context;
+    table->clGetContextInfo = get_context_info;
+}

@@ -1,0 +1,109 @@
+// clCreateEventFromGLsyncKHR: a user event that the GL thread sets when the fence is passed.
+#include "events.h"
+#include "gl_access.h"
+
+#include <stdlib.h>
+
+struct link {
+    GLsync sync; // the program's
+    cl_event handle;
+    struct event *event;
+};
+
+struct fence_job {
+    struct job job;
+    struct gl_calls gl;
+    struct gl_name where;
+    void *fence; // the window system's if it has them, otherwise GL's
+    cl_event handle;
+};
+
+static void run_fence_job(struct job *job, bool has_gl)
+{
+    struct fence_job *task = (struct fence_job *)job;
+    if (has_gl) {
+        gl_await(&task->gl, task->fence);
+        task->gl.DeleteSync(task->fence);
+    }
+    if (!process_is_exiting()) {
+        if (job->without_gl)
+            task->where.system->await(task->where.display, task->fence);
+        next.clSetUserEventStatus(task->handle, CL_COMPLETE);
+        next.clReleaseEvent(task->handle);
+    }
+    free(task);
+}
+
+static cl_int link_work(struct context *context, void *argument)
+{
+    struct link *link = argument;
+    const struct gl_calls *gl = &context->gl;
+    if (!gl->IsSync(link->sync))
+        return CL_INVALID_GL_OBJECT;
+    if (gl->ClientWaitSync(link->sync, GL_SYNC_FLUSH_COMMANDS_BIT, 0) != GL_TIMEOUT_EXPIRED)
+        return next.clSetUserEventStatus(link->handle, CL_COMPLETE);
+
+    // The program may delete its fence at once, so the layer puts its own behind it.
+    struct fence_job *task = context->thread && !on_gl_thread() ? malloc(sizeof *task) : NULL;
+    struct gl_name where = context->program_gl.system->current();
+    void *own = NULL;
+    if (task) {
+        gl->WaitSync(link->sync, 0, GL_TIMEOUT_IGNORED);
+        own = where.system->fence ? where.system->fence(where.display)
+                                  : gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+        gl->Flush();
+    }
+    if (!own) {
+        free(task);
+        gl_await(gl, link->sync);
+        return next.clSetUserEventStatus(link->handle, CL_COMPLETE);
+    }
+    link->event->gl_context = where.context;
+    *task =
+        (struct fence_job){.job = {.run = run_fence_job, .without_gl = where.system->fence != NULL},
+                           .gl = *gl,
+                           .where = where,
+                           .fence = own,
+                           .handle = link->handle};
+    next.clRetainEvent(link->handle);
+    gl_thread_post(context->thread, &task->job);
+    return CL_SUCCESS;
+}
+
+static cl_int link_event(struct context *context, struct link *link)
+{
+    cl_int error;
+    link->handle = next.clCreateUserEvent(context->handle, &error);
+    if (!link->handle)
+        return error;
+    context_lock(context);
+    error = with_gl(context, link_work, link);
+    context_unlock(context);
+    if (error != CL_SUCCESS) {
+        next.clSetUserEventStatus(link->handle, CL_COMPLETE);
+        next.clReleaseEvent(link->handle);
+    }
+    return error;
+}
+
+static cl_event CL_API_CALL create_from_sync(cl_context handle, cl_GLsync sync, cl_int *error_ret)
+{
+    struct context *context = context_find(handle);
+    if (!context)
+        return driver_has_gl(handle) ? next.clCreateEventFromGLsyncKHR(handle, sync, error_ret)
+                                     : created(NULL, CL_INVALID_CONTEXT, error_ret);
+    struct link link = {.sync = sync,
+                        .event = event_new(context, CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR)};
+    cl_int error = link.event ? link_event(context, &link) : CL_OUT_OF_HOST_MEMORY;
+    if (error != CL_SUCCESS) {
+        free(link.event);
+        return created(NULL, error, error_ret);
+    }
+    event_add(link.event, link.handle);
+    return created(link.handle, CL_SUCCESS, error_ret);
+}
+
+void hook_fences(cl_icd_dispatch *table)
+{
+    table->clCreateEventFromGLsyncKHR = create_from_sync;
+}
