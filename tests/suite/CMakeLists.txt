@@ -1,0 +1,114 @@
+add_executable(clgl-suite main.c
+    access.c buffers.c choice.c destroy.c formats.c handoff.c large.c misuse.c misuse_images.c
+    model.c no_device.c pingpong.c queues.c readback.c reduce.c rings.c soak.c state.c stats.c
+    textures.c threads.c
+    fixture/check.c fixture/desk.c fixture/format.c fixture/gate.c fixture/gl_state.c
+    fixture/old_gl.c fixture/os.c fixture/picture.c fixture/picture_cl.c fixture/picture_gl.c
+    fixture/rig.c fixture/suite.c fixture/twin.c fixture/models.c)
+clgl_strict(clgl-suite)
+clgl_embed(clgl-suite fixture/images.cl fixture/step.comp fixture/step.vert fixture/steps.cl)
+target_include_directories(clgl-suite PRIVATE fixture)
+target_link_libraries(clgl-suite PRIVATE clgl::clgl clgl_support PkgConfig::CMOCKA)
+if(NOT WIN32)
+    find_package(Threads REQUIRED)
+    target_link_libraries(clgl-suite PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
+    # For clgl to find them: see fixture/old_gl.c.
+    target_link_options(clgl-suite PRIVATE LINKER:--export-dynamic-symbol=eglGetProcAddress
+                                           LINKER:--export-dynamic-symbol=glXGetProcAddressARB)
+    pkg_check_modules(SUITE_CJSON QUIET IMPORTED_TARGET libcjson)
+    if(SUITE_CJSON_FOUND)
+        target_link_libraries(clgl-suite PRIVATE PkgConfig::SUITE_CJSON)
+        target_compile_definitions(clgl-suite PRIVATE HAVE_CJSON)
+    else()
+        clgl_leave_out("the test of CLGL_TRACE" "cJSON (libcjson-dev)")
+    endif()
+endif()
+
+# clgl_add_suite(NAME <test> [SYSTEM s] [PROFILE p] [ROUTE r] [SYNC s] [DEVICE d] [REQUIRED]
+#                [TOPICS topic...] [LABELS label...] [ENVIRONMENT name=value...])
+# Registers one run of clgl-suite, whose --help explains the values.
+function(clgl_add_suite)
+    set(options SYSTEM PROFILE ROUTE SYNC DEVICE)
+    cmake_parse_arguments(PARSE_ARGV 0 arg REQUIRED "NAME;${options}" "TOPICS;LABELS;ENVIRONMENT")
+    list(JOIN arg_TOPICS "," arg_TOPICS)
+    set(arguments)
+    foreach(option IN LISTS options ITEMS TOPICS)
+        if(arg_${option})
+            string(TOLOWER "--${option}" flag)
+            list(APPEND arguments "${flag}" "${arg_${option}}")
+        endif()
+    endforeach()
+    if(arg_REQUIRED)
+        list(APPEND arguments --required)
+    endif()
+    add_test(NAME ${arg_NAME} COMMAND clgl-suite ${arguments})
+    set_tests_properties(${arg_NAME} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300
+        LABELS "${arg_LABELS}" ENVIRONMENT "${arg_ENVIRONMENT}")
+endfunction()
+
+if(WIN32)
+    set(systems wgl)
+else()
+    set(systems egl glx)
+endif()
+list(GET systems 0 first_system)
+
+# <kind>.<system>.<route>.<sync> for each method in the list.
+function(add_methods kind system methods)
+    foreach(method IN LISTS methods)
+        string(REPLACE "." ";" parts ${method})
+        list(GET parts 0 route)
+        list(GET parts 1 sync)
+        clgl_add_suite(NAME ${kind}.${system}.${method} SYSTEM ${system} ROUTE ${route}
+                       SYNC ${sync} ${ARGN})
+    endforeach()
+endfunction()
+
+set(host_methods mapped.finish copy.finish)
+set(all_methods external.semaphore external.finish native.event native.implicit native.finish
+    ${host_methods})
+
+foreach(system IN LISTS systems)
+    add_methods(suite ${system} "${all_methods}")
+    add_methods(suite.threads ${system} "${all_methods}" TOPICS threads LABELS threads)
+    clgl_add_suite(NAME suite.${system}.auto SYSTEM ${system}
+                   TOPICS choice handoff formats textures model)
+endforeach()
+clgl_add_suite(NAME suite.large SYSTEM ${first_system} TOPICS large)
+clgl_add_suite(NAME suite.no-device SYSTEM ${first_system} TOPICS no_device LABELS host
+               ENVIRONMENT "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/no-vendors")
+file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/no-vendors")
+
+# The variants run the topics that their difference can touch.
+set(gl_topics access buffers misuse misuse_images destroy state formats textures rings readback
+    reduce model)
+set(cl_topics handoff access buffers queues formats textures rings readback reduce model)
+
+foreach(system IN LISTS systems)
+    clgl_add_suite(NAME suite.compatibility.${system}.auto SYSTEM ${system} PROFILE compatibility
+                   TOPICS state formats textures model)
+endforeach()
+if(WIN32)
+    return()
+endif()
+
+# Mesa then also refuses the enums of newer versions, which hiding functions cannot do.
+set(newer ARB_buffer_storage ARB_clear_buffer_object ARB_clear_texture ARB_compute_shader
+    ARB_copy_image ARB_direct_state_access ARB_get_texture_sub_image ARB_internalformat_query2
+    ARB_separate_shader_objects ARB_shader_image_load_store ARB_shader_storage_buffer_object
+    ARB_shader_subroutine ARB_texture_buffer_range ARB_texture_storage ARB_texture_view
+    ARB_transform_feedback2 ARB_viewport_array)
+list(JOIN newer " -GL_" newer)
+clgl_add_suite(NAME suite.gl33.egl.auto SYSTEM egl PROFILE gl33 TOPICS pingpong ${gl_topics}
+               ENVIRONMENT MESA_GL_VERSION_OVERRIDE=3.3 "MESA_EXTENSION_OVERRIDE=-GL_${newer}")
+add_methods(suite.gl33 glx native.event PROFILE gl33 TOPICS ${gl_topics})
+
+set(es31 MESA_GLES_VERSION_OVERRIDE=3.1)
+clgl_add_suite(NAME suite.es.egl.auto SYSTEM egl PROFILE es TOPICS pingpong ${gl_topics}
+               ENVIRONMENT ${es31})
+add_methods(suite.es egl copy.finish PROFILE es TOPICS ${gl_topics}
+            ENVIRONMENT ${es31} MESA_EXTENSION_OVERRIDE=-GL_EXT_buffer_storage)
+
+add_methods(suite.rusticl egl "${host_methods}" DEVICE rusticl TOPICS ${cl_topics} LABELS host
+            ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
+add_methods(suite.two-devices egl "${host_methods}" DEVICE beside-gpu TOPICS pingpong ${cl_topics})

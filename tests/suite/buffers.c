@@ -1,0 +1,268 @@
+// The life of a buffer: creating, wrapping, resizing and refreshing, and what GL may do with it.
+#include "suite.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void check_on_both_sides(struct twin *twin)
+{
+    twin_acquire(twin, CLGL_READ, 0, 0);
+    twin_check_cl(twin);
+    twin_release(twin);
+    twin_check(twin);
+}
+
+static void sizes_are_exact(void **state)
+{
+    static const size_t sizes[] = {1, 2, 3, 4, 5, 63, 127, 129, 4095, 4096, 4097, 65537};
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        set_case("%zu bytes", sizes[i]);
+        struct twin twin = twin_create(&suite.rig, ARGUMENT(enum origin), sizes[i]);
+        size_t in_cl = 0;
+        CL(clGetMemObjectInfo(clgl_mem(twin.object), CL_MEM_SIZE, sizeof in_cl, &in_cl, NULL));
+        assert_true(in_cl >= sizes[i]);
+        check_on_both_sides(&twin);
+        twin_round(&twin);
+        twin_finish(&twin);
+    }
+}
+
+static void new_buffers_hold_zeros(UNUSED void **state)
+{
+    static const size_t sizes[] = {1, 4099, 4099, MIB + 1};
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        // Leaves dirty memory for the allocator to hand out again.
+        struct twin twin = twin_create(&suite.rig, CREATED, sizes[i]);
+        twin_round(&twin);
+        twin_destroy(&twin);
+
+        clgl_object *object = NULL;
+        OK(clgl_create_buffer(suite.rig.bridge, sizes[i], NULL, &object));
+        twin = twin_follow(&suite.rig, object);
+        check_on_both_sides(&twin);
+        twin_destroy(&twin);
+    }
+}
+
+// Each comes straight after a release, with CL still at work.
+static void slow_cl_step(struct twin *twin)
+{
+    twin_acquire(twin, CLGL_READ_WRITE, 0, 0);
+    cl_delay(twin->rig, 1);
+    twin_cl_step(twin);
+    twin_release(twin);
+}
+
+static void gl_may_update_and_copy(UNUSED void **state)
+{
+    struct twin twin = twin_create(&suite.rig, CREATED, 3000);
+    struct twin other = twin_create(&suite.rig, WRAPPED, 3000);
+    GLuint name = clgl_gl_name(twin.object);
+
+    slow_cl_step(&twin);
+    twin_gl_write(&twin, 17, 1001);
+    check_on_both_sides(&twin);
+
+    slow_cl_step(&twin);
+    gl_copy(name, 3, other.wrapped, 5, 2001);
+    memcpy(other.bytes + 5, twin.bytes + 3, 2001);
+    check_on_both_sides(&other);
+
+    slow_cl_step(&twin);
+    gl_copy(other.wrapped, 1000, name, 1, 1999);
+    memcpy(twin.bytes + 1, other.bytes + 1000, 1999);
+    check_on_both_sides(&twin);
+
+    slow_cl_step(&twin);
+    uint8_t part[33];
+    gl_read(name, 2967, sizeof part, part);
+    require_same_bytes(part, twin.bytes + 2967, sizeof part, "in a part");
+    twin_destroy(&other);
+    twin_finish(&twin);
+}
+
+static void gl_may_clear(UNUSED void **state)
+{
+    skip_unless(gl_has(4, 3), "GL 4.3");
+    const uint8_t value = 0x5a;
+    struct twin twin = twin_create(&suite.rig, CREATED, 3000);
+    slow_cl_step(&twin);
+    glBindBuffer(GL_ARRAY_BUFFER, clgl_gl_name(twin.object));
+    glClearBufferSubData(GL_ARRAY_BUFFER, GL_R8UI, 100, 2000, GL_RED_INTEGER, GL_UNSIGNED_BYTE,
+                         &value);
+    glBindBuffer(GL_ARRAY_BUFFER, 0);
+    memset(twin.bytes + 100, value, 2000);
+    check_on_both_sides(&twin);
+    twin_destroy(&twin);
+}
+
+static void gl_may_use_it_for_pixels(UNUSED void **state)
+{
+    enum {
+        SIDE = 16,
+        SIZE = SIDE * SIDE * 4
+    };
+    struct twin from = twin_create(&suite.rig, CREATED, SIZE);
+    struct twin to = twin_create(&suite.rig, CREATED, SIZE);
+    GLuint texture = 0, framebuffer = 0;
+    glGenTextures(1, &texture);
+    glGenFramebuffers(1, &framebuffer);
+
+    slow_cl_step(&from);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, clgl_gl_name(from.object));
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, clgl_gl_name(to.object));
+    glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    memcpy(to.bytes, from.bytes, SIZE);
+    check_on_both_sides(&to);
+
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteTextures(1, &texture);
+    twin_destroy(&from);
+    twin_destroy(&to);
+}
+
+static void the_host_may_use_a_persistent_map(UNUSED void **state)
+{
+    struct twin twin = twin_create(&suite.rig, PERSISTENT, 5000);
+    for (int round = 0; round < 3; round++) {
+        memset(twin.bytes + 100, round, 3000);
+        memset(twin.mapping + 100, round, 3000);
+        slow_cl_step(&twin);
+        glFinish();
+        require_same_bytes(twin.mapping, twin.bytes, twin.size, "in the mapping");
+    }
+    twin_finish(&twin);
+}
+
+static void resizing_keeps_the_contents(UNUSED void **state)
+{
+    static const size_t sizes[] = {5000, 5001, 77, 4099, 4099, MIB + 3, 1, 300};
+    struct twin twin = twin_create(&suite.rig, CREATED, 1000);
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        set_case("from %zu to %zu bytes", twin.size, sizes[i]);
+        slow_cl_step(&twin);
+        if (i % 2)
+            twin_gl_step(&twin);
+        twin_resize(&twin, sizes[i]);
+        check_on_both_sides(&twin);
+    }
+    twin_destroy(&twin);
+}
+
+static void a_refresh_follows_new_storage(UNUSED void **state)
+{
+    static const size_t sizes[] = {2000, 2000, 9001, 15, MIB + 8, 64};
+    struct twin twin = twin_create(&suite.rig, WRAPPED, 2000);
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        set_case("from %zu to %zu bytes", twin.size, sizes[i]);
+        slow_cl_step(&twin);
+        twin_respecify(&twin, sizes[i]);
+        OK(clgl_refresh(twin.object));
+        assert_int_equal(clgl_size(twin.object), sizes[i]);
+        assert_int_equal(clgl_gl_name(twin.object), twin.wrapped);
+        rig_check_method(&suite.rig, twin.object, false);
+        check_on_both_sides(&twin);
+    }
+    twin_round(&twin);
+    OK(clgl_refresh(twin.object));
+    twin_round(&twin);
+    twin_finish(&twin);
+}
+
+static void a_flag_allows_orphaning(UNUSED void **state)
+{
+    struct twin twin =
+        twin_create_with(&suite.rig, WRAPPED, 4096, CLGL_ROUTE_AUTO, CLGL_MAY_ORPHAN);
+    assert_int_not_equal(clgl_object_route(twin.object), CLGL_ROUTE_NATIVE);
+    if (suite.route == CLGL_ROUTE_NATIVE)
+        SAYS(clgl_object_reason(twin.object, CLGL_ROUTE_NATIVE), "CLGL_MAY_ORPHAN");
+    else
+        rig_check_method(&suite.rig, twin.object, false);
+    cl_mem mem = clgl_mem(twin.object);
+    for (int round = 0; round < 8; round++) {
+        twin_respecify(&twin, twin.size);
+        twin_round(&twin);
+        twin_check(&twin);
+    }
+    assert_ptr_equal(clgl_mem(twin.object), mem);
+    twin_destroy(&twin);
+}
+
+static void step_through_a_sub_buffer(struct twin *twin, size_t origin)
+{
+    cl_buffer_region region = {origin, twin->size - origin};
+    cl_int error = CL_SUCCESS;
+    cl_mem part = clCreateSubBuffer(clgl_mem(twin->object), CL_MEM_READ_WRITE,
+                                    CL_BUFFER_CREATE_TYPE_REGION, &region, &error);
+    CL(error);
+    twin_acquire(twin, CLGL_READ_WRITE, 0, 0);
+    cl_step(twin->rig, part, 0, region.size, 7, false);
+    model_cl_step(twin->bytes + origin, 0, region.size, 7, false);
+    twin_release(twin);
+    twin_check(twin);
+    CL(clReleaseMemObject(part));
+}
+
+// Enough are alive for `external` to pool its memory, where neighbours could harm each other.
+static void hundreds_of_buffers(UNUSED void **state)
+{
+    enum {
+        LIVE = 600
+    };
+    struct twin *twins = allocate(LIVE * sizeof *twins);
+    for (size_t i = 0; i < LIVE; i++)
+        twins[i] = twin_create(&suite.rig, i % 4 ? CREATED : WRAPPED, 4 + i * 7 % 1500);
+    for (size_t i = 0; i < LIVE; i += 7) {
+        twin_destroy(&twins[i]);
+        twins[i] = twin_create(&suite.rig, CREATED, 4 + i);
+        if (i % 2)
+            twin_resize(&twins[i], 3000);
+    }
+    for (size_t i = 0; i < LIVE; i++)
+        twin_gl_step(&twins[i]);
+    twins_acquire(twins, LIVE);
+    for (size_t i = 0; i < LIVE; i++)
+        twin_cl_step(&twins[i]);
+    twins_release(twins, LIVE);
+
+    cl_uint align_bits = 0;
+    CL(clGetDeviceInfo(clgl_device(suite.rig.bridge), CL_DEVICE_MEM_BASE_ADDR_ALIGN,
+                       sizeof align_bits, &align_bits, NULL));
+    for (enum origin origin = CREATED; origin <= WRAPPED; origin++) {
+        struct twin parent = twin_create_with(&suite.rig, origin, align_bits / 8 + 500,
+                                              CLGL_ROUTE_AUTO, CLGL_SUB_BUFFERS);
+        step_through_a_sub_buffer(&parent, align_bits / 8);
+        if (origin == CREATED) {
+            twin_resize(&parent, parent.size + 100);
+            step_through_a_sub_buffer(&parent, align_bits / 8);
+        }
+        twin_destroy(&parent);
+    }
+    for (size_t i = 0; i < LIVE; i++)
+        twin_finish(&twins[i]);
+    free(twins);
+}
+
+static void an_object_for_gl_alone(void **state)
+{
+    struct twin twin =
+        twin_create_with(&suite.rig, ARGUMENT(enum origin), 1000, CLGL_ROUTE_AUTO, CLGL_GL_ONLY);
+    assert_null(clgl_mem(twin.object));
+    assert_int_equal(clgl_object_route(twin.object), CLGL_ROUTE_AUTO);
+    assert_int_equal(clgl_object_sync(twin.object, CLGL_TO_CL), CLGL_SYNC_AUTO);
+    GIVES(CLGL_ERROR_NO_DEVICE, clgl_acquire(suite.rig.bridge, &twin.use, 1));
+    twin_gl_step(&twin);
+    twin_finish(&twin);
+}
+
+TOPIC(buffers, TEST_CREATED_AND_WRAPPED(sizes_are_exact), TEST(new_buffers_hold_zeros),
+      TEST(gl_may_update_and_copy), TEST(gl_may_clear), TEST(gl_may_use_it_for_pixels),
+      TEST(the_host_may_use_a_persistent_map), TEST(resizing_keeps_the_contents),
+      TEST(a_refresh_follows_new_storage), TEST(a_flag_allows_orphaning), TEST(hundreds_of_buffers),
+      TEST_CREATED_AND_WRAPPED(an_object_for_gl_alone));

@@ -1,0 +1,54 @@
+// GL and CL take turns at steps that do not commute, so one missed sync spoils the result.
+#include "suite.h"
+
+typedef void gl_step(GLuint buffer, size_t size, uint32_t key);
+
+// The model runs afterwards, as any pause between the calls would give the devices time to finish.
+static void play(enum origin origin, gl_step *step, size_t size, size_t rounds, size_t delay_every)
+{
+    struct rig *rig = &suite.rig;
+    struct twin twin = twin_create(rig, origin, size);
+    GLuint name = clgl_gl_name(twin.object);
+    cl_mem mem = clgl_mem(twin.object);
+
+    for (uint32_t round = 0; round < rounds; round++) {
+        if (round % delay_every == 1)
+            gl_delay();
+        step(name, size, scramble(round));
+        OK(clgl_acquire(rig->bridge, &twin.use, 1));
+        if (round % delay_every == 3)
+            cl_delay(rig, 1);
+        cl_step(rig, mem, 0, size, round, false);
+        OK(clgl_release(rig->bridge, &twin.use, 1));
+    }
+    assert_int_equal(clgl_gl_name(twin.object), name);
+    assert_ptr_equal(clgl_mem(twin.object), mem);
+
+    for (uint32_t round = 0; round < rounds; round++) {
+        model_gl_step(twin.bytes, size, scramble(round));
+        model_cl_step(twin.bytes, 0, size, round, false);
+    }
+    twin_finish(&twin);
+}
+
+static void by_compute_shader(void **state)
+{
+    skip_unless(gl_has_compute(), "compute shaders");
+    play(ARGUMENT(enum origin), gl_step_by_compute, 4 * KIB, scaled(2000, 20000), 500);
+}
+
+static void by_transform_feedback(void **state)
+{
+    play(ARGUMENT(enum origin), gl_step_by_feedback, 4 * KIB, scaled(1000, 10000), 500);
+}
+
+// Large wrapped buffers cross by other means than small ones.
+static void with_a_large_buffer(void **state)
+{
+    play(ARGUMENT(enum origin), gl_has_compute() ? gl_step_by_compute : gl_step_by_feedback,
+         scaled(2, 16) * MIB + 20, scaled(5, 50), 5);
+}
+
+TOPIC(pingpong, TEST_CREATED_AND_WRAPPED(by_compute_shader),
+      TEST_CREATED_AND_WRAPPED(by_transform_feedback),
+      TEST_CREATED_AND_WRAPPED(with_a_large_buffer));

@@ -1,0 +1,357 @@
+// Targets, levels and sizes of textures, and their life.
+#include "picture.h"
+#include "suite.h"
+
+#include <stdlib.h>
+
+static const GLenum some_formats[] = {GL_RGBA8, GL_R32F, GL_RG16UI, GL_R8I, GL_RGB8};
+
+static void need_target(GLenum target)
+{
+    skip_unless(!gl_is_es() || target == GL_TEXTURE_2D || target == GL_RENDERBUFFER, "desktop GL");
+}
+
+static bool is_face(GLenum target)
+{
+    return target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
+}
+
+static struct shape shape_of(GLenum target, int32_t level)
+{
+    struct shape shape = {target, 45U >> level, 1, 1, level};
+    if (target != GL_TEXTURE_1D && target != GL_TEXTURE_BUFFER)
+        shape.height = is_face(target) ? shape.width : 14U >> level;
+    if (target == GL_TEXTURE_1D_ARRAY)
+        shape.height = 5;
+    if (target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY)
+        shape.depth = target == GL_TEXTURE_3D ? 9U >> level : 3;
+    return shape;
+}
+
+// Fills `images` with every face and level of a complete texture, and returns their number.
+static size_t make_complete(struct picture *images, GLenum target, GLenum format)
+{
+    bool mipmapped = target != GL_TEXTURE_RECTANGLE && target != GL_TEXTURE_BUFFER;
+    GLenum faces = is_face(target) ? 6 : 1;
+    size_t count = 0;
+    for (int32_t level = 0; level < (mipmapped ? 3 : 1); level++) {
+        for (GLenum face = 0; face < faces; face++, count++) {
+            struct shape shape = shape_of(target + face, level);
+            if (count == 0) {
+                images[0] = picture_in_gl(&suite.rig, format, shape);
+            } else {
+                images[count] = images[count - 1];
+                picture_specify(&images[count], format, shape);
+            }
+        }
+    }
+    GLenum binding = picture_bind(&images[0]);
+    if (mipmapped)
+        glTexParameteri(binding, GL_TEXTURE_MAX_LEVEL, 2);
+    if (target != GL_TEXTURE_BUFFER) {
+        glTexParameteri(binding, GL_TEXTURE_MIN_FILTER,
+                        mipmapped ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
+        glTexParameteri(binding, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    }
+    glBindTexture(binding, 0);
+    return count;
+}
+
+// Checking all images at the end shows a write that strayed into another level or face.
+static void every_level(void **state)
+{
+    GLenum target = ARGUMENT(GLenum);
+    need_target(target);
+    for (size_t f = 0; f < COUNT(some_formats); f++) {
+        if ((target == GL_TEXTURE_BUFFER && some_formats[f] == GL_RGB8) ||
+            (gl_is_es() && some_formats[f] == GL_R32F))
+            continue;
+        struct picture images[18];
+        size_t count = make_complete(images, target, some_formats[f]);
+        for (size_t i = 0; i < count; i++) {
+            set_case("image %zu, %s", i, images[i].format->name);
+            picture_share(&images[i]);
+            picture_round(&images[i]);
+        }
+        for (size_t i = 0; i < count; i++) {
+            set_case("image %zu afterwards, %s", i, images[i].format->name);
+            picture_check(&images[i]);
+            if (i > 0)
+                clgl_destroy_object(images[i].object);
+        }
+        picture_destroy(&images[0]);
+    }
+}
+
+static GLint parameter(const struct picture *picture, GLenum name)
+{
+    GLint value = 0;
+    GLenum binding = picture_bind(picture);
+    glGetTexParameteriv(binding, name, &value);
+    glBindTexture(binding, 0);
+    return value;
+}
+
+static void incomplete_textures(void **state)
+{
+    need_target(ARGUMENT(GLenum));
+    // ES cannot attach, and so cannot read, a higher level of an incomplete texture.
+    for (int32_t level = 0; level < (gl_is_es() ? 1 : 2); level++) {
+        set_case("level %d alone", level);
+        struct picture picture =
+            picture_wrap(&suite.rig, GL_RGBA8, shape_of(ARGUMENT(GLenum), level));
+        picture_round(&picture);
+        assert_int_equal(parameter(&picture, GL_TEXTURE_MIN_FILTER), GL_NEAREST_MIPMAP_LINEAR);
+        assert_int_equal(parameter(&picture, GL_TEXTURE_BASE_LEVEL), 0);
+        assert_int_equal(parameter(&picture, GL_TEXTURE_MAX_LEVEL), 1000);
+        picture_finish(&picture);
+    }
+}
+
+static void a_buffer_texture_of_three_channels(UNUSED void **state)
+{
+    skip_unless(gl_has(4, 0), "GL 4.0");
+    struct picture picture = picture_wrap(&suite.rig, GL_RGB32F, shape_of(GL_TEXTURE_BUFFER, 0));
+    picture_round(&picture);
+    picture_finish(&picture);
+}
+
+static void a_buffer_texture_over_a_range(UNUSED void **state)
+{
+    skip_unless(gl_has(4, 3), "GL 4.3");
+    struct twin twin = twin_create(&suite.rig, WRAPPED, 2000);
+    struct picture picture = {.rig = &suite.rig, .format = find_format(GL_R32UI)};
+    picture.shape = shape_of(GL_TEXTURE_BUFFER, 0);
+    size_t offset = (size_t)gl_integer(GL_TEXTURE_BUFFER_OFFSET_ALIGNMENT);
+    size_t size = 4 * texel_count(&picture);
+    glGenTextures(1, &picture.wrapped);
+    glTexBufferRange(picture_bind(&picture), GL_R32UI, twin.wrapped, (GLintptr)offset,
+                     (GLsizeiptr)size);
+    picture_share(&picture);
+    picture_acquire(&picture, CLGL_OVERWRITE);
+    picture_cl_write(&picture);
+    picture_release(&picture);
+
+    struct layout layout = upload_layout(picture.format);
+    gl_read(twin.wrapped, offset, size, twin.bytes + offset);
+    picture_compare(&picture, &layout, twin.bytes + offset, false);
+    picture_destroy(&picture);
+    twin_finish(&twin);
+}
+
+static void created_sizes(UNUSED void **state)
+{
+    static const struct shape shapes[] = {
+        {GL_TEXTURE_2D, 1, 1, 1, 0},     {GL_TEXTURE_2D, 1, 67, 1, 0},
+        {GL_TEXTURE_2D, 2049, 3, 1, 0},  {GL_TEXTURE_2D, 64, 64, 1, 0},
+        {GL_TEXTURE_2D, 301, 171, 1, 0}, {GL_TEXTURE_3D, 5, 3, 2, 0},
+        {GL_TEXTURE_3D, 32, 32, 32, 0},  {GL_TEXTURE_3D, 67, 19, 35, 0},
+    };
+    for (size_t i = 0; i < COUNT(shapes); i++) {
+        if (gl_is_es() && shapes[i].target == GL_TEXTURE_3D)
+            continue;
+        set_case("%ux%ux%u", shapes[i].width, shapes[i].height, shapes[i].depth);
+        struct picture picture = picture_create(&suite.rig, GL_RGBA8, shapes[i]);
+        picture_round(&picture);
+        picture_finish(&picture);
+    }
+}
+
+// Two drivers may tile a large image differently where they agree on a small one.
+static void a_screen_of_3840_by_2160(UNUSED void **state)
+{
+    enum {
+        WIDTH = 3840,
+        HEIGHT = 2160,
+        TEXELS = WIDTH * HEIGHT
+    };
+    struct shape shape = {GL_TEXTURE_2D, WIDTH, HEIGHT, 1, 0};
+    struct picture from = picture_create(&suite.rig, GL_RGBA8, shape);
+    struct picture to = picture_create(&suite.rig, GL_RGBA8, shape);
+    uint32_t *texels = allocate(TEXELS * sizeof *texels), *got = allocate(TEXELS * sizeof *got);
+    for (uint32_t i = 0; i < TEXELS; i++)
+        texels[i] = i * 2654435761U;
+    glTexSubImage2D(picture_bind(&from), 0, 0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+
+    clgl_use uses[] = {{.object = from.object, .access = CLGL_READ},
+                       {.object = to.object, .access = CLGL_OVERWRITE}};
+    cl_kernel kernel = image_kernel(&suite.rig, "invert");
+    const cl_mem images[] = {clgl_mem(from.object), clgl_mem(to.object)};
+    const cl_int sizes[] = {WIDTH, HEIGHT, TEXELS};
+    for (cl_uint i = 0; i < COUNT(images); i++)
+        CL(clSetKernelArg(kernel, i, sizeof images[i], &images[i]));
+    for (cl_uint i = 0; i < COUNT(sizes); i++)
+        CL(clSetKernelArg(kernel, i + 2, sizeof sizes[i], &sizes[i]));
+    OK(clgl_acquire(suite.rig.bridge, uses, 2));
+    // The same wrong tiling on both images would cancel out in the kernel.
+    CL(clEnqueueReadImage(suite.rig.queue, images[0], CL_TRUE, (size_t[]){0, 0, 0},
+                          (size_t[]){WIDTH, HEIGHT, 1}, 0, 0, got, 0, NULL, NULL));
+    cl_run(&suite.rig, kernel, TEXELS);
+    OK(clgl_release(suite.rig.bridge, uses, 2));
+    for (uint32_t i = 0; i < TEXELS; i++) {
+        // Green and alpha lie alike in CL_RGBA and CL_BGRA.
+        REQUIRE(((got[i] ^ texels[i]) & 0xff00ff00) == 0, "texel %u is wrong in CL", i);
+        texels[i] = ~texels[i];
+    }
+
+    GLuint framebuffer = picture_attach(&to);
+    glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, got);
+    require_same_bytes(got, texels, TEXELS * sizeof *got, "in GL");
+    glDeleteFramebuffers(1, &framebuffer);
+    CL(clReleaseKernel(kernel));
+    free(texels);
+    free(got);
+    picture_destroy(&from);
+    picture_destroy(&to);
+}
+
+static void slow_cl_write(struct picture *picture)
+{
+    picture_acquire(picture, CLGL_OVERWRITE);
+    cl_delay(picture->rig, 1);
+    picture_cl_write(picture);
+    picture_release(picture);
+}
+
+static void check_on_both_sides(const struct picture *picture)
+{
+    picture_acquire(picture, CLGL_READ);
+    picture_check_cl(picture);
+    picture_release(picture);
+    picture_check(picture);
+}
+
+static void resizing_keeps_texels_and_filters(void **state)
+{
+    static const uint32_t sizes[][3] = {{60, 20, 11}, {7, 31, 2}, {7, 31, 2}, {45, 3, 6}};
+    GLenum target = ARGUMENT(GLenum);
+    need_target(target);
+    for (size_t f = 0; f < COUNT(some_formats); f++) {
+        if (gl_is_es() && some_formats[f] == GL_R32F)
+            continue;
+        struct picture picture = picture_create(&suite.rig, some_formats[f], shape_of(target, 0));
+        GLint filter = picture.format->number >= SIGNED ? GL_NEAREST : GL_LINEAR;
+        assert_int_equal(parameter(&picture, GL_TEXTURE_MIN_FILTER), filter);
+        assert_int_equal(parameter(&picture, GL_TEXTURE_MAG_FILTER), filter);
+        assert_int_equal(parameter(&picture, GL_TEXTURE_WRAP_S), GL_CLAMP_TO_EDGE);
+        glTexParameteri(picture_bind(&picture), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        glTexParameteri(picture_bind(&picture), GL_TEXTURE_WRAP_T, GL_MIRRORED_REPEAT);
+        for (size_t i = 0; i < COUNT(sizes); i++) {
+            set_case("%s, resize %zu", picture.format->name, i);
+            if (i % 2 == 0)
+                slow_cl_write(&picture);
+            picture_resize(&picture, sizes[i][0], sizes[i][1],
+                           target == GL_TEXTURE_3D ? sizes[i][2] : 1);
+            check_on_both_sides(&picture);
+        }
+        assert_int_equal(parameter(&picture, GL_TEXTURE_MAG_FILTER), GL_NEAREST);
+        assert_int_equal(parameter(&picture, GL_TEXTURE_WRAP_T), GL_MIRRORED_REPEAT);
+        picture_destroy(&picture);
+    }
+}
+
+static void respecifying_is_noticed(void **state)
+{
+    struct shape shape = shape_of(ARGUMENT(GLenum), 0);
+    need_target(shape.target);
+    struct picture picture = picture_wrap(&suite.rig, GL_RGBA8, shape);
+    clgl_use use = {.object = picture.object};
+
+    shape.width += 4;
+    picture_specify(&picture, GL_RGBA8, shape);
+    GIVES(CLGL_ERROR_RESPECIFIED, clgl_acquire(suite.rig.bridge, &use, 1));
+    SAYS(clgl_last_error(), "clgl_refresh");
+    OK(clgl_refresh(picture.object));
+    picture_round(&picture);
+
+    // The number of bytes stays the same.
+    picture_specify(&picture, GL_R32UI, shape);
+    GIVES(CLGL_ERROR_RESPECIFIED, clgl_acquire(suite.rig.bridge, &use, 1));
+    OK(clgl_refresh(picture.object));
+    picture_round(&picture);
+
+    (shape.target == GL_RENDERBUFFER ? glDeleteRenderbuffers : glDeleteTextures)(1,
+                                                                                 &picture.wrapped);
+    picture.wrapped = 0;
+    GIVES(CLGL_ERROR_DELETED, clgl_acquire(suite.rig.bridge, &use, 1));
+    picture_destroy(&picture);
+}
+
+// GL draws, rather than uploads, and CL fills a texture that a blit then reads.
+static void rendering_to_and_from_a_created_texture(UNUSED void **state)
+{
+    struct picture pictures[] = {picture_create(&suite.rig, GL_RGBA8, odd_plane),
+                                 picture_create(&suite.rig, GL_RGBA8, odd_plane)};
+    GLuint framebuffers[] = {picture_attach(&pictures[0]), picture_attach(&pictures[1])};
+    GLint width = (GLint)odd_plane.width, height = (GLint)odd_plane.height;
+    for (size_t round = 0; round < scaled(4, 40); round++) {
+        struct picture *from = &pictures[round % 2], *to = &pictures[1 - round % 2];
+        slow_cl_write(from);
+        if (round % 4 > 1)
+            gl_delay();
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers[round % 2]);
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[1 - round % 2]);
+        glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                          GL_NEAREST);
+        desk_bind();
+        to->seed = from->seed;
+        to->written = from->written;
+        check_on_both_sides(to);
+    }
+    glDeleteFramebuffers(2, framebuffers);
+    picture_finish(&pictures[0]);
+    picture_finish(&pictures[1]);
+}
+
+static void buffers_and_images_in_one_list(UNUSED void **state)
+{
+    struct rig *rig = &suite.rig;
+    struct twin twins[] = {twin_create(rig, CREATED, 999), twin_create(rig, WRAPPED, 999)};
+    struct picture pictures[] = {
+        picture_create(rig, GL_RGBA8, odd_plane),
+        picture_create(rig, GL_R16UI, odd_plane),
+        picture_wrap(rig, GL_RGB8, odd_plane),
+        picture_wrap(rig, GL_RGBA8, shape_of(GL_RENDERBUFFER, 0)),
+    };
+    clgl_use uses[] = {
+        {.object = pictures[0].object}, twins[0].use, {.object = pictures[1].object},
+        {.object = pictures[2].object}, twins[1].use, {.object = pictures[3].object}};
+    for (size_t round = 0; round < scaled(3, 30); round++) {
+        gl_delay();
+        for (size_t i = 0; i < COUNT(pictures); i++)
+            picture_gl_write(&pictures[i]);
+        twin_gl_step(&twins[round % 2]);
+        OK(clgl_acquire(rig->bridge, uses, COUNT(uses)));
+        for (size_t i = 0; i < COUNT(pictures); i++)
+            picture_check_cl(&pictures[i]);
+        cl_delay(rig, 1);
+        for (size_t i = 0; i < COUNT(pictures); i++)
+            picture_cl_write(&pictures[i]);
+        twin_cl_step(&twins[0]);
+        twin_cl_step(&twins[1]);
+        OK(clgl_release(rig->bridge, uses, 2));
+        OK(clgl_release(rig->bridge, uses + 2, COUNT(uses) - 2));
+        for (size_t i = COUNT(pictures); i-- > 0;)
+            picture_check(&pictures[i]);
+    }
+    for (size_t i = 0; i < COUNT(pictures); i++)
+        picture_destroy(&pictures[i]);
+    twin_finish(&twins[0]);
+    twin_finish(&twins[1]);
+}
+
+TOPIC(textures, TEST_WITH(every_level, GL_TEXTURE_1D), TEST_WITH(every_level, GL_TEXTURE_2D),
+      TEST_WITH(every_level, GL_TEXTURE_3D), TEST_WITH(every_level, GL_TEXTURE_RECTANGLE),
+      TEST_WITH(every_level, GL_TEXTURE_1D_ARRAY), TEST_WITH(every_level, GL_TEXTURE_2D_ARRAY),
+      TEST_WITH(every_level, GL_TEXTURE_CUBE_MAP_POSITIVE_X),
+      TEST_WITH(every_level, GL_TEXTURE_BUFFER), TEST_WITH(incomplete_textures, GL_TEXTURE_2D),
+      TEST_WITH(incomplete_textures, GL_TEXTURE_3D),
+      TEST_WITH(incomplete_textures, GL_TEXTURE_CUBE_MAP_NEGATIVE_Y),
+      TEST(a_buffer_texture_of_three_channels), TEST(a_buffer_texture_over_a_range),
+      TEST(created_sizes), TEST(a_screen_of_3840_by_2160),
+      TEST_WITH(resizing_keeps_texels_and_filters, GL_TEXTURE_2D),
+      TEST_WITH(resizing_keeps_texels_and_filters, GL_TEXTURE_3D),
+      TEST_WITH(respecifying_is_noticed, GL_TEXTURE_2D),
+      TEST_WITH(respecifying_is_noticed, GL_TEXTURE_BUFFER),
+      TEST_WITH(respecifying_is_noticed, GL_RENDERBUFFER),
+      TEST(rendering_to_and_from_a_created_texture), TEST(buffers_and_images_in_one_list));
