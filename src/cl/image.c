@@ -2,6 +2,7 @@
 #include "cl/cl.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 cl_image_desc clgli_cl_image_desc(const struct shape *shape)
 {
@@ -62,6 +63,14 @@ static clgl_status check_limits(const struct cl *cl, const cl_image_desc *desc)
     return check_limit(cl, "layer count", desc->image_array_size, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE);
 }
 
+// PoCL lists one-channel half floats, but its read_imagef gives a constant for them.
+static bool is_pocl(const struct cl *cl)
+{
+    char name[NAME_SIZE] = "";
+    cl->fn.clGetPlatformInfo(cl->platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    return strcmp(name, "Portable Computing Language") == 0;
+}
+
 static clgl_status learn_formats(struct cl *cl, cl_mem_object_type type)
 {
     const size_t index = type - CL_MEM_OBJECT_IMAGE2D;
@@ -88,6 +97,8 @@ static clgl_status learn_formats(struct cl *cl, cl_mem_object_type type)
         if (clgli_layout_of_cl(list[i], &layout))
             cl->formats[index][layout.channels] |= (uint16_t)(1U << layout.component);
     }
+    if (is_pocl(cl))
+        cl->formats[index][1] &= (uint16_t) ~(1U << FLOAT16);
     cl->formats_known[index] = status == CLGL_OK;
     free(list);
     return status;

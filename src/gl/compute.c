@@ -65,7 +65,11 @@ static clgl_status save_subroutines(const struct gl *gl, struct compute_state *s
         GLint count = 0;
         if (pipeline && !gl->es)
             gl->fn.GetProgramPipelineiv(pipeline, stages[s], &program);
+        // Mesa raises an error when asked for the locations of a stage that the program lacks.
         if (program && !gl->es)
+            gl->fn.GetProgramStageiv((GLuint)program, stages[s], GL_ACTIVE_SUBROUTINE_UNIFORMS,
+                                     &count);
+        if (count > 0)
             gl->fn.GetProgramStageiv((GLuint)program, stages[s],
                                      GL_ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS, &count);
         if (count > MAX_SUBROUTINE_UNIFORMS)
