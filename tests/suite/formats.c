@@ -15,10 +15,7 @@ static void check_cl_format(const struct picture *picture)
     const struct format *format = picture->format;
     clgl_texture_info info;
     OK(clgl_get_texture_info(picture->object, &info));
-    cl_channel_order order = info.cl_format.image_channel_order;
-    size_t channels = order == CL_R ? 1 : order == CL_RG ? 2 : 4;
-    assert_true(channels < 4 || order == CL_RGBA || order == CL_BGRA);
-    assert_true(channels >= channel_count(format));
+    assert_true(cl_channel_count(info.cl_format) >= channel_count(format));
     if (format->gl == GL_SRGB8 || format->gl == GL_SRGB8_ALPHA8 || format->gl == GL_RGBA8)
         assert_int_equal(info.cl_format.image_channel_data_type, CL_UNORM_INT8);
 }

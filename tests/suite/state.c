@@ -152,6 +152,7 @@ static void work(struct workout *w)
 
 static void verify(struct workout *w)
 {
+    NO_GL_ERROR();
     reset_gl_state();
     for (size_t i = 0; i < MOST_TWINS; i++)
         twin_finish(&w->twins[i]);
