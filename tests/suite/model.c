@@ -217,8 +217,8 @@ static void use_the_picture(struct world *world, UNUSED struct twin *twin)
     struct picture *picture = &world->picture;
     size_t choice = below(world, 6);
     if (world->picture_acquired) {
-        (choice % 2 ? picture_check_cl : picture_release)(picture);
-        world->picture_acquired = choice % 2;
+        picture_release(picture);
+        world->picture_acquired = false;
     } else if (choice == 0) {
         picture_finish(picture);
         create_picture(world);
@@ -231,6 +231,8 @@ static void use_the_picture(struct world *world, UNUSED struct twin *twin)
     } else {
         picture_acquire(picture, (clgl_access)(choice % 3));
         world->picture_acquired = true;
+        if (choice % 3 != CLGL_OVERWRITE)
+            picture_check_cl(picture);
         if (choice % 3 != CLGL_READ)
             picture_cl_write(picture);
     }
