@@ -3,9 +3,9 @@
 layout(local_size_x = GROUP) in;
 
 // The same bytes, one value or four at a time.
-layout(std430, binding = 0) readonly buffer Values { uint values[]; };
-layout(std430, binding = 1) readonly buffer Vectors { uvec4 vectors[]; };
-layout(std430, binding = 2) writeonly buffer Results { uint results[]; };
+layout(std430, binding = 0) restrict readonly buffer Values { uint values[]; };
+layout(std430, binding = 1) restrict readonly buffer Vectors { uvec4 vectors[]; };
+layout(std430, binding = 2) restrict writeonly buffer Results { uint results[]; };
 
 layout(location = 0) uniform uvec3 range; // the first value, the count and the stride, in values
 layout(location = 1) uniform uint place;  // group g writes results[place + g]

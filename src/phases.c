@@ -38,7 +38,7 @@ static void survey(struct handoff *handoff, clgl_direction direction)
         const struct storage *storage = &handoff->lists.objects[i]->storage;
         handoff->routes |= 1U << storage->route;
         handoff->syncs |= 1U << storage->sync[direction];
-        handoff->wants_event |= clgli_syncs[storage->sync[direction]]->wants_event;
+        handoff->wants_event |= clgli_syncs[storage->sync[direction]]->wants_event[direction];
     }
 }
 

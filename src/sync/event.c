@@ -177,7 +177,7 @@ static clgl_status wait_in_gl(struct handoff *handoff, struct token *token)
 const struct sync clgli_sync_event = {
     .name = "event",
     .deferrable = true,
-    .wants_event = true,
+    .wants_event = {true, true},
     .open = open_sync,
     .close = close_sync,
     .signal = {signal_gl, signal_cl},

@@ -16,8 +16,15 @@ static clgl_status signal_gl(struct handoff *handoff, struct token *token)
 static clgl_status signal_cl(struct handoff *handoff, struct token *token)
 {
     const struct cl *cl = &handoff->bridge->cl;
-    if (cl->fn.clEnqueueMarkerWithWaitList(handoff->queue, 0, NULL, &token->event) == CL_SUCCESS &&
-        token->event && cl->fn.clFlush(handoff->queue) == CL_SUCCESS)
+    // After its own release, NVIDIA switches to GL and back just to run a marker.
+    const bool one_route = (handoff->routes & (handoff->routes - 1)) == 0;
+    if (one_route && handoff->own_event) {
+        token->event = handoff->own_event;
+        handoff->own_event = NULL;
+    } else {
+        cl->fn.clEnqueueMarkerWithWaitList(handoff->queue, 0, NULL, &token->event);
+    }
+    if (token->event && cl->fn.clFlush(handoff->queue) == CL_SUCCESS)
         return CLGL_OK;
     clgli_cl_free_event(cl, &token->event);
     return CALL_CL(cl, clFinish, handoff->queue);
@@ -54,6 +61,7 @@ static clgl_status wait_on_host(struct handoff *handoff, struct token *token)
 const struct sync clgli_sync_finish = {
     .name = "finish",
     .deferrable = true,
+    .wants_event = {[CLGL_TO_GL] = true},
     .signal = {signal_gl, signal_cl},
     .wait = {wait_on_host, wait_on_host},
     .drop = drop,

@@ -8,8 +8,8 @@
 // Any function but `signal` may be NULL. The arrays are by direction.
 struct sync {
     const char *name;
-    bool deferrable;  // the wait may come frames later, on another thread
-    bool wants_event; // see struct handoff
+    bool deferrable;              // the wait may come frames later, on another thread
+    bool wants_event[DIRECTIONS]; // see struct handoff
 
     // Checks the drivers for one direction, and sets up bridge.sync_state if that is still to do.
     clgl_status (*open)(clgl_bridge *bridge, clgl_direction direction);
