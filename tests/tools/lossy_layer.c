@@ -1,4 +1,5 @@
-// An OpenCL loader layer that stands for a faulty driver: it loses the benchmark's second kernel.
+// An OpenCL loader layer that stands for a faulty driver: it loses the benchmark's third kernel.
+// The second may be that of the unswitched run, which opens straight after the method's.
 #include <CL/cl_layer.h>
 #include <string.h>
 
@@ -12,7 +13,7 @@ static cl_int CL_API_CALL enqueue(cl_command_queue queue, cl_kernel kernel, cl_u
     static int seen;
     char name[64] = "";
     next->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
-    if (strncmp(name, "bench_", strlen("bench_")) == 0 && ++seen == 2)
+    if (strncmp(name, "bench_", strlen("bench_")) == 0 && ++seen == 3)
         return CL_SUCCESS;
     return next->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
                                         wait_count, wait_list, event);

@@ -77,6 +77,9 @@ static void every_case_runs_and_has_its_targets(void **state)
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_non_null(find(results, "case", cases[i]));
     assert_non_null(find(results, "trace", "on"));
+    assert_non_null(find(results, "reader", "compute"));
+    // After the other cases, it meets a program of theirs that is still current.
+    assert_non_null(find(results, "method", "reduce/gl"));
     assert_has(out, "ring of 8: speed against cuda");
     assert_has(read_file("all.html"), "<svg");
     run(0, "! ls tmp | grep clgl-bench");
@@ -88,8 +91,8 @@ static void dimensions_combine(void **state)
     run(0, QUICK " --method copy,raw/naive-copy,gl --size 48 --objects 3 --handoffs 2 --kernels 2 "
                  "--kernel-us 10 --cpu-us 10 --json");
     assert_int_equal(cJSON_GetArraySize(verified_results(out)), 4);
-    run(0, QUICK
-        " --case sizes,texture --method copy --size 1K,2K --width 5 --height 3 --ring 1,3 --json");
+    run(0, QUICK " --case sizes,texture --method copy --size 1K,2K --width 5 --height 3 --reader "
+                 "draw --ring 1,3 --json");
     assert_int_equal(cJSON_GetArraySize(verified_results(out)), 7);
 }
 
@@ -113,7 +116,7 @@ static void no_cl_device_leaves_the_gl_baselines(void **state)
     assert_has(err, "nothing was measured");
 }
 
-// The layer loses the second kernel of the benchmark's, and no other.
+// The layer loses the third kernel of the benchmark's, and no other.
 static void one_lost_kernel_is_caught(void **state)
 {
     (void)state;
@@ -123,7 +126,8 @@ static void one_lost_kernel_is_caught(void **state)
         "--size 4K --method default --ring 3",
         "--size 4K --method default --readback cl",
         "--size 4K --method default --trace on",
-        "--case texture --method default --storage created --width 8 --height 8",
+        "--case texture --method default --storage created --width 8 --height 8 --reader draw",
+        "--case texture --method default --storage created --width 8 --height 8 --reader compute",
     };
     for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
         run(1, LOSSY QUICK " --json %s", runs[i]);

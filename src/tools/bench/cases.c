@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define ROUTES "external/semaphore,native/event,copy"
+#define TEXTURE "width=3840 height=2160"
 
 const struct bench_case bench_cases[CASE_COUNT] = {
     {"sizes",
@@ -51,8 +52,8 @@ const struct bench_case bench_cases[CASE_COUNT] = {
     {"texture",
      "An RGBA8 texture that a kernel writes and GL draws",
      WORK_TEXTURE,
-     {{"default,cuda", "width=3840 height=2160", true},
-      {ROUTES ",raw/event,raw/naive-copy", "width=3840 height=2160 storage=created,wrapped",
+     {{"default,cuda", TEXTURE " reader=draw,compute", true},
+      {ROUTES ",raw/event,raw/naive-copy", TEXTURE " reader=compute storage=created,wrapped",
        false}}},
     // Its size depends on the device.
     {"reduce",

@@ -23,6 +23,7 @@ const struct dim_info dims[DIM_COUNT] = {
     [DIM_KERNEL_US] = {"kernel-us", "kernel_us", "", " us kernel", WORK_BUFFER, 0, 0, 100000, {0}},
     [DIM_RING] = {"ring", "ring", "ring of ", "", FRAMES, 1, 1, 32, {0}},
     [DIM_CPU_US] = {"cpu-us", "cpu_work_us", "", " us CPU work", FRAMES, 0, 0, 100000, {0}},
+    [DIM_READER] = {"reader", "reader", "read by ", "", WORK_TEXTURE, 0, 0, 1, {"draw", "compute"}},
     [DIM_STORAGE] = {"storage", "storage", "", "", FRAMES, 0, 0, 1, {"created", "wrapped"}},
     [DIM_READBACK] =
         {"readback", "readback", "", " readback", WORK_BUFFER, 0, 0, 2, {"none", "gl", "cl"}},

@@ -27,6 +27,7 @@ enum dim {
     DIM_KERNEL_US,
     DIM_RING,
     DIM_CPU_US,
+    DIM_READER,
     DIM_STORAGE,
     DIM_READBACK,
     DIM_WAITS,

@@ -2,14 +2,32 @@
 
 #include <stdlib.h>
 
+static GLuint make_texture(GLsizei width, GLsizei height)
+{
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, width, height);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    return texture;
+}
+
+static enum shader reader_of(const struct run *run)
+{
+    return run_dim(run, DIM_READER) ? SHADER_COMPUTE_DRAW : SHADER_DRAW;
+}
+
+static size_t round_up(uint64_t value, size_t multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
 bool frame_make_canvas(struct run *run, GLsizei width, GLsizei height)
 {
-    glGenRenderbuffers(1, &run->canvas);
-    glBindRenderbuffer(GL_RENDERBUFFER, run->canvas);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, width, height);
+    run->canvas = make_texture(width, height);
     glGenFramebuffers(1, &run->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, run->framebuffer);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, run->canvas);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, run->canvas, 0);
     glDisable(GL_DITHER);
     glClear(GL_COLOR_BUFFER_BIT);
     return run_gl(run);
@@ -21,19 +39,9 @@ bool frame_open(struct run *run)
         return session_shader(run->session, SHADER_GL_STEP, run->reason) != 0;
     if (run->queue && !run->session->kernels[KERNEL_PAINT])
         return run_fail(run, "the CL device has no images");
-    return session_shader(run->session, SHADER_DRAW, run->reason) &&
+    return session_shader(run->session, reader_of(run), run->reason) &&
            frame_make_canvas(run, (GLsizei)run_dim(run, DIM_WIDTH),
                              (GLsizei)run_dim(run, DIM_HEIGHT));
-}
-
-static bool make_texture(struct run *run, GLuint *texture)
-{
-    glGenTextures(1, texture);
-    glBindTexture(GL_TEXTURE_2D, *texture);
-    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, (GLsizei)run_dim(run, DIM_WIDTH),
-                   (GLsizei)run_dim(run, DIM_HEIGHT));
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    return run_gl(run);
 }
 
 bool frame_open_with_objects(struct run *run)
@@ -41,11 +49,14 @@ bool frame_open_with_objects(struct run *run)
     bool good = frame_open(run);
     run->owns_gl = true;
     for (size_t i = 0; i < run->count && good; i++) {
-        good = run_is_texture(run) ? make_texture(run, &run->gl[i])
-                                   : pattern_make_gl(run, pattern_place(run, i).first, &run->gl[i]);
+        if (run_is_texture(run))
+            run->gl[i] =
+                make_texture((GLsizei)run_dim(run, DIM_WIDTH), (GLsizei)run_dim(run, DIM_HEIGHT));
+        else
+            good = pattern_make_gl(run, pattern_place(run, i).first, &run->gl[i]);
     }
     glFinish();
-    return good;
+    return good && run_gl(run);
 }
 
 void frame_dispatch(struct run *run, GLuint first, GLuint rest)
@@ -60,18 +71,34 @@ void frame_dispatch(struct run *run, GLuint first, GLuint rest)
     }
 }
 
-// Draws are combined by exclusive or, so that the canvas remembers one stale frame for good.
-static void draw(struct run *run)
+static void draw_by_triangle(const struct run *run)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, run->framebuffer);
     glViewport(0, 0, (GLsizei)run_dim(run, DIM_WIDTH), (GLsizei)run_dim(run, DIM_HEIGHT));
     glEnable(GL_COLOR_LOGIC_OP);
     glLogicOp(GL_XOR);
-    glUseProgram(run->session->shaders[SHADER_DRAW]);
     glBindVertexArray(run->session->vertex_array);
-    glBindTexture(GL_TEXTURE_2D, run->gl[run->current]);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     glDisable(GL_COLOR_LOGIC_OP);
+}
+
+static void draw_by_compute(const struct run *run)
+{
+    glBindImageTexture(0, run->canvas, 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA8);
+    glDispatchCompute((GLuint)(round_up(run_dim(run, DIM_WIDTH), TILE_SIZE) / TILE_SIZE),
+                      (GLuint)(round_up(run_dim(run, DIM_HEIGHT), TILE_SIZE) / TILE_SIZE), 1);
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
+}
+
+// Draws are combined by exclusive or, so that the canvas remembers one stale frame for good.
+static void draw(struct run *run)
+{
+    glUseProgram(run->session->shaders[reader_of(run)]);
+    glBindTexture(GL_TEXTURE_2D, run->gl[run->current]);
+    if (reader_of(run) == SHADER_DRAW)
+        draw_by_triangle(run);
+    else
+        draw_by_compute(run);
     run->drawn++;
 }
 
@@ -95,11 +122,6 @@ static uint32_t stamp_of(uint32_t frame)
 uint32_t frame_next_stamp(struct run *run)
 {
     return stamp_of(run->painted++);
-}
-
-static size_t round_up(uint64_t value, size_t multiple)
-{
-    return (value + multiple - 1) / multiple * multiple;
 }
 
 bool frame_enqueue(struct run *run, cl_kernel kernel)

@@ -63,7 +63,7 @@ static bool open_entry(struct bench *bench, struct entry *entry)
     if (run_batch(&entry->run, 1, &first))
         return true;
     // clgl, though, had promised that it could.
-    if (entry->run.method->ops == &library_ops || entry->run.method->through_layer)
+    if (desc.method != METHOD_UNSWITCHED && result_is_clgl(&entry->result))
         entry->result.outcome = OUTCOME_FAILED;
     return false;
 }

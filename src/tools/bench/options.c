@@ -30,6 +30,7 @@ static const char help[] =
     "  --waits LIST      spin, sleep\n"
     "  --trace LIST      off, on\n"
     "  --width LIST, --height LIST  texels, for --case texture\n"
+    "  --reader LIST     draw, compute: how GL reads that texture\n"
     "\n"
     "How\n"
     "  --egl, --glx      the window system (default: GLX if a display opens, otherwise EGL)\n"

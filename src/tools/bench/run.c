@@ -162,7 +162,7 @@ void run_close(struct run *run)
     if (run->owns_gl)
         (run_is_texture(run) ? glDeleteTextures : glDeleteBuffers)((GLsizei)run->count, run->gl);
     glDeleteFramebuffers(1, &run->framebuffer);
-    glDeleteRenderbuffers(1, &run->canvas);
+    glDeleteTextures(1, &run->canvas);
     // An error left here would be blamed on the next run.
     run_gl(run);
     free(run->state);

@@ -23,6 +23,7 @@ static const struct stage {
     {SHADER_LONG_FEEDBACK, GL_VERTEX_SHADER, KERNEL FEEDBACK LONG, step_glsl},
     {SHADER_DRAW, GL_VERTEX_SHADER, "", draw_glsl},
     {SHADER_DRAW, GL_FRAGMENT_SHADER, "#define FRAGMENT\n", draw_glsl},
+    {SHADER_COMPUTE_DRAW, GL_COMPUTE_SHADER, "#define COMPUTE\n", draw_glsl},
 };
 
 static bool attach(GLuint program, const struct stage *stage, char *log, GLsizei log_size)

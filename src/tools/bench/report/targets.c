@@ -45,6 +45,11 @@ struct target {
         side " readback in a 1 ms frame: time against none", "readback", "default",                \
             "kernel-us=650 readback=" side, {"default"}, "kernel-us=650", TIME_AT_MOST, 1.05       \
     }
+#define TEXTURE(note, reader)                                                                      \
+    {                                                                                              \
+        "3840x2160 texture" note ": time against cuda", "texture", "default",                      \
+            "width=3840 height=2160 reader=" reader, {"cuda"}, NULL, TIME_AT_MOST, 1.05            \
+    }
 #define REDUCE(method)                                                                             \
     {                                                                                              \
         method ", 1 GiB: bandwidth against the best copy", "reduce", method, "size=1G",            \
@@ -97,14 +102,8 @@ static const struct target targets[] = {
     OVER_NAIVE("mapped/finish", ", no GPU", "sizes", NO_GPU_AS_FAST, 1.25),
     READBACK("gl"),
     READBACK("cl"),
-    {"3840x2160 texture: time against cuda",
-     "texture",
-     "default",
-     "width=3840 height=2160",
-     {"cuda"},
-     NULL,
-     TIME_AT_MOST,
-     1.05},
+    TEXTURE("", "draw"),
+    TEXTURE(", read by compute", "compute"),
     REDUCE("reduce/cl"),
     REDUCE("reduce/gl"),
     OVER_NAIVE("layer", "", "layer", TIMES_AS_FAST, 15),
