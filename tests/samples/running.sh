@@ -1,0 +1,34 @@
+# For the scripts that drive a running sample. Its output goes to the file `log`.
+set -eu
+work=$(mktemp -d)
+cd "$work"
+pid=
+trap 'status=$?; [ -z "$pid" ] || kill "$pid"; cat log; rm -rf "$work"; exit $status' EXIT
+
+fail() {
+    echo "FAILED: $*"
+    exit 1
+}
+
+start() {
+    "$@" >log 2>&1 &
+    pid=$!
+}
+
+# await COMMAND...: until it succeeds.
+await() {
+    for _ in $(seq 600); do
+        "$@" && return
+        kill -0 "$pid" || fail "the sample ended before: $*"
+        sleep 0.1
+    done
+    fail "never came true: $*"
+}
+
+# await_exit STATUS
+await_exit() {
+    seen=0
+    wait "$pid" || seen=$?
+    pid=
+    [ "$seen" -eq "$1" ] || fail "the sample exited with $seen, not $1"
+}

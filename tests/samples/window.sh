@@ -1,0 +1,108 @@
+#!/bin/sh
+# window.sh PICTURE: works the keys and the mouse of real windows, on an X server of its own.
+for tool in xvfb-run xdotool import; do
+    command -v $tool >/dev/null || exit 77
+done
+[ -n "${OWN_SERVER:-}" ] || OWN_SERVER=1 exec xvfb-run -a -s "-screen 0 800x600x24" sh "$0" "$@"
+. "$(dirname "$0")/running.sh"
+
+title_has() {
+    xdotool getwindowname "$window" | grep -Eq "$1"
+}
+
+find_window() {
+    window=$(xdotool search --name "route .*sync .*frame .*step .*switch")
+}
+
+open() {
+    start "$@" --size 320x240 --verify --screenshot last.png
+    await find_window
+    xdotool windowfocus "$window"
+}
+
+# Steps with the pointer's input are verified too.
+close() {
+    xdotool key Escape
+    await_exit 0
+    cat log
+}
+
+picture() {
+    import -silent -window "$window" rgb:- | cksum
+}
+
+shows() {
+    [ "$(picture)" = "$1" ]
+}
+
+differs_from() {
+    ! shows "$1"
+}
+
+point() {
+    xdotool mousemove --window "$window" "$@"
+}
+
+pause() {
+    xdotool key space
+    await title_has paused
+}
+
+# Leaves in $still the picture one step after a reset, with the pointer where it is.
+restart() {
+    xdotool key r
+    await differs_from "$1"
+    still=$(picture)
+}
+
+xdotool mousemove 799 599
+open clgl-particles --image "$1"
+sleep 0.5
+pause
+paused=$(picture)
+sleep 0.5
+shows "$paused" || fail "the picture moves while paused"
+restart "$paused"
+untouched=$still
+point 100 120 mousedown 1
+restart "$untouched" # the pointer pushes
+xdotool mouseup 1 mousemove 799 599 key r
+await shows "$untouched"
+
+point 100 120 mousedown 3
+point 160 140 mouseup 3
+await differs_from "$untouched"
+orbited=$(picture)
+xdotool click 4
+await differs_from "$orbited"
+xdotool windowsize "$window" 500 200 key space
+point 200 100
+sleep 1
+close
+[ "$(identify -format %wx%h last.png)" = 500x200 ] || fail "the picture kept its size"
+
+open clgl-heightfield
+await title_has "peak [0-9]"
+point 160 120 mousedown 1 sleep 0.5 mouseup 1
+pause
+restart "$(picture)"
+xdotool key space sleep 0.5
+close
+
+command -v clgl-softbody >/dev/null || exit 0
+
+# The body is the only red thing. This is true if there is none in the window's right half.
+body_is_left() {
+    [ "$(import -silent -window "$window" -crop 50%x100%+160+0 png:- |
+        convert - -fx 'r > b + 0.2' -format '%[fx:maxima]' info:)" = 0 ]
+}
+
+open clgl-softbody
+pause
+restart "$(picture)"
+! body_is_left || fail "the body does not start in the middle"
+point 160 70 mousedown 1 sleep 0.3 key space sleep 0.5
+point 20 90
+await body_is_left
+xdotool mouseup 1
+close
