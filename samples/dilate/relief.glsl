@@ -32,11 +32,13 @@ vec3 shade(vec2 place)
         return backdrop();
     vec2 at = (place / half_size * vec2(0.5, -0.5) + 0.5) * vec2(textureSize(picture, 0));
     vec4 here = texel(at);
-    vec2 slope = 0.5 * vec2(rise(here, texel(at + vec2(1, 0))) - rise(here, texel(at - vec2(1, 0))),
-                            rise(here, texel(at + vec2(0, 1))) - rise(here, texel(at - vec2(0, 1))));
+    vec2 x = vec2(1.0, 0.0), y = vec2(0.0, 1.0);
+    vec2 slope = 0.5 * vec2(rise(here, texel(at + x)) - rise(here, texel(at - x)),
+                            rise(here, texel(at + y)) - rise(here, texel(at - y)));
     float age = here.a * 255.0;
     float grown = age < steps - 0.5 ? 1.0 : 0.0;
-    float terrace = 1.0 + grown * (0.35 * age / steps - 0.15 + (mod(age + 0.5, 6.0) < 1.0 ? 0.25 : 0.0));
+    float ledge = mod(age + 0.5, 6.0) < 1.0 ? 0.25 : 0.0;
+    float terrace = 1.0 + grown * (0.35 * age / steps - 0.15 + ledge);
     return to_linear(here.rgb) * terrace * exp(dot(slope, vec2(0.25, 0.55)));
 }
 

@@ -25,7 +25,8 @@ void main()
 
     float pixels_per_unit = 0.5 * viewport.y * focal.y / gl_Position.w;
     float width = spacing * pixels_per_unit;
-    float radius = clamp(max(width * (1.0 + 0.25 * loose), 0.0042 * spark * spark * pixels_per_unit), 1.0, 127.0);
+    float glint = 0.0042 * spark * spark * pixels_per_unit;
+    float radius = clamp(max(width * (1.0 + 0.25 * loose), glint), 1.0, 127.0);
     float share = min(width * width / (radius * radius), 1.0);
     light = colour.a * vec4(tint * share + spark * (2.0 * tint + 1.2 * sqrt(tint)), share);
     spot = vec3((gl_Position.xy / gl_Position.w * 0.5 + 0.5) * viewport, 1.0 / radius);

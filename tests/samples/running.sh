@@ -3,7 +3,7 @@ set -eu
 work=$(mktemp -d)
 cd "$work"
 pid=
-trap 'status=$?; [ -z "$pid" ] || kill "$pid"; cat log; rm -rf "$work"; exit $status' EXIT
+trap 'status=$?; [ -z "$pid" ] || kill "$pid" || true; cat log; rm -rf "$work"; exit $status' EXIT
 
 fail() {
     echo "FAILED: $*"
