@@ -1,0 +1,209 @@
+// What the library allocates and holds, over many frames and many objects.
+#include "rig.h"
+
+#include <sys/resource.h>
+
+struct scene {
+    struct item *items[4];
+    struct ring in_order, newest;
+    clgl_readback *readback;
+};
+
+static void run_frames(struct scene *scene, int count)
+{
+    struct item *buffer = scene->items[0];
+    for (int frame = 0; frame < count; frame++) {
+        round_trip(scene->items, COUNT(scene->items));
+        OK(clgl_readback_request(scene->readback, buffer->object, 0, 64, 1));
+        expect_readback(scene->readback, 1, buffer->model, 64);
+        acquire(&scene->items[1], 1);
+        acquire(&buffer, 1);
+        OK(clgl_readback_request(scene->readback, buffer->object, 0, 64, 2));
+        release(&buffer, 1);
+        release(&scene->items[1], 1);
+        expect_readback(scene->readback, 2, buffer->model, 64);
+        ring_fill(&scene->in_order);
+        ring_draw(&scene->in_order);
+        ring_fill(&scene->newest);
+        ring_draw(&scene->newest);
+    }
+}
+
+static void a_steady_frame_allocates_nothing(void **state)
+{
+    rig_open_method(state);
+    struct scene scene = {
+        .items = {item_new(CREATED_BUFFER), item_new(WRAPPED_BUFFER), item_new(CREATED_TEXTURE),
+                  item_new(WRAPPED_RGB)},
+        .in_order = ring_new(CREATED_BUFFER, 4, CLGL_RING_IN_ORDER, CLGL_OVERWRITE),
+        .newest = ring_new(CREATED_TEXTURE, 3, CLGL_RING_NEWEST, CLGL_READ_WRITE),
+    };
+    OK(clgl_create_readback(bridge, 64, 0, &scene.readback));
+    ring_fill(&scene.in_order);
+    run_frames(&scene, 20);
+    driver_clear_record();
+    run_frames(&scene, 200);
+    assert_int_equal(driver_totals().allocations, 0);
+    assert_int_equal(driver_totals().objects, 0);
+    assert_in_range(driver_live(LIVE_CL_EVENT), 0, 32);
+    assert_in_range(driver_live(LIVE_GL_SYNC), 0, 32);
+    rig_close();
+}
+
+static void creating_and_destroying_leaves_everything_flat(void **state)
+{
+    long settled[RESOURCES];
+    rig_open_method(state);
+    for (int round = 0; round < 80; round++) {
+        struct item *items[] = {item_new(CREATED_BUFFER), item_new(CREATED_TEXTURE)};
+        struct ring ring = ring_new(CREATED_BUFFER, 2, CLGL_RING_IN_ORDER, CLGL_READ_WRITE);
+        round_trip(items, COUNT(items));
+        ring_fill(&ring);
+        ring_fill(&ring);
+        ring_draw(&ring);
+        clgl_destroy_ring(ring.ring);
+        clgl_destroy_object(items[0]->object);
+        clgl_destroy_object(items[1]->object);
+        for (int kind = 0; kind < RESOURCES; kind++) {
+            const long live = driver_live((enum resource)kind);
+            if (round < 10)
+                settled[kind] = round && settled[kind] > live ? settled[kind] : live;
+            EXPECT(live <= settled[kind], "round %d holds %s", round, driver_leaks(RESOURCES));
+        }
+    }
+    rig_close();
+}
+
+// No poll ever tells the library that a wait is over, so it must know from the order alone.
+static void semaphores_stay_few_while_the_devices_lag(void **state)
+{
+    (void)state;
+    rig_open_index(EXTERNAL_SEMAPHORE);
+    struct item *items[8];
+    for (size_t i = 0; i < COUNT(items); i++)
+        items[i] = item_new(CREATED_BUFFER);
+    struct ring ring = ring_new(CREATED_BUFFER, 4, CLGL_RING_IN_ORDER, CLGL_READ_WRITE);
+    ring_fill(&ring);
+    driver_set_busy(true);
+    driver_clear_record();
+    for (int frame = 0; frame < 300; frame++) {
+        for (size_t i = 0; i < COUNT(items); i++)
+            acquire(&items[i], 1);
+        for (size_t i = 0; i < COUNT(items); i++)
+            release(&items[i], 1);
+        ring_fill(&ring);
+        ring_draw(&ring);
+    }
+    assert_int_equal(driver_totals().host_waits, 0);
+    assert_in_range(driver_live(LIVE_CL_SEMAPHORE), 2, 32);
+    driver_set_busy(false);
+    rig_close();
+}
+
+static void fences_go_once_the_devices_catch_up(void **state)
+{
+    (void)state;
+    rig_open_index(NATIVE_EVENT);
+    struct item *item = item_new(CREATED_BUFFER);
+    driver_set_busy(true);
+    for (int frame = 0; frame < 900; frame++)
+        round_trip(&item, 1);
+    driver_set_busy(false);
+    round_trip(&item, 1);
+    assert_in_range(driver_live(LIVE_GL_SYNC), 0, 16);
+    rig_close();
+}
+
+static void external_and_native_keep_no_host_copy(void **state)
+{
+    const size_t size = 1 << 20;
+    (void)state;
+    for (int method = EXTERNAL_SEMAPHORE; method <= NATIVE_FINISH; method++) {
+        clgl_object *buffer = NULL;
+        clgl_object *texture = NULL;
+        rig_open_index(method);
+        const size_t before = driver_host_memory();
+        OK(clgl_create_buffer(bridge, size, NULL, &buffer));
+        OK(clgl_create_texture(bridge, GL_RGBA8, 512, 512, 0, &texture));
+        struct item *items[] = {item_adopt(buffer, size), item_adopt(texture, size),
+                                item_new(LARGE_BUFFER)};
+        round_trip(items, COUNT(items));
+        assert_in_range(driver_host_memory() - before, 0, size / 16);
+        rig_close();
+    }
+
+    // The same measure does see the copy that this route needs.
+    rig_open_index(COPY_GPU);
+    const size_t before = driver_host_memory();
+    item_new(LARGE_BUFFER);
+    assert_true(driver_host_memory() - before >= size);
+    rig_close();
+}
+
+static void ten_thousand_buffers_leave_half_of_the_descriptors(void **state)
+{
+    static clgl_use uses[10000];
+    struct rlimit usual;
+    (void)state;
+    getrlimit(RLIMIT_NOFILE, &usual);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){1024, usual.rlim_max}), 0);
+    rig_open_index(EXTERNAL_SEMAPHORE);
+    for (size_t i = 0; i < COUNT(uses); i++) {
+        OK(clgl_create_buffer(bridge, sizeof i, &i, &uses[i].object));
+        assert_int_equal(clgl_object_route(uses[i].object), CLGL_ROUTE_EXTERNAL);
+    }
+    assert_in_range(driver_live(LIVE_DESCRIPTOR), 1, 512);
+
+    OK(clgl_acquire(bridge, uses, COUNT(uses)));
+    for (size_t i = 0; i < COUNT(uses); i += 97) {
+        size_t seen = 0;
+        clEnqueueReadBuffer(clgl_queue(bridge), clgl_mem(uses[i].object), CL_TRUE, 0, sizeof seen,
+                            &seen, 0, NULL, NULL);
+        assert_int_equal(seen, i);
+    }
+    OK(clgl_release(bridge, uses, COUNT(uses)));
+    rig_close();
+    setrlimit(RLIMIT_NOFILE, &usual);
+}
+
+// A pooled range is used again at once, by an object that must not race with the last one.
+static void pooled_memory_is_reused_safely(void **state)
+{
+    struct item *items[48];
+    (void)state;
+    rig_open_index(EXTERNAL_SEMAPHORE);
+    for (size_t i = 0; i < COUNT(items); i++)
+        items[i] = item_new(CREATED_BUFFER);
+    const long allocations = driver_live(LIVE_VK_MEMORY);
+    assert_true(allocations < (long)COUNT(items));
+    for (size_t round = 0; round < 30; round++) {
+        struct item **item = &items[COUNT(items) - 1 - round % 5];
+        round_trip(items, COUNT(items));
+        gl_step(*item);
+        if (round % 2) {
+            acquire(item, 1);
+            cl_step(*item);
+        }
+        clgl_destroy_object((*item)->object);
+        *item = item_new(round % 3 ? CREATED_BUFFER : WRAPPED_BUFFER);
+    }
+    assert_int_equal(driver_live(LIVE_VK_MEMORY), allocations);
+    rig_close();
+}
+
+int main(void)
+{
+    const struct CMUnitTest on_each[] = {
+        cmocka_unit_test(a_steady_frame_allocates_nothing),
+        cmocka_unit_test(creating_and_destroying_leaves_everything_flat),
+    };
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(semaphores_stay_few_while_the_devices_lag),
+        cmocka_unit_test(fences_go_once_the_devices_catch_up),
+        cmocka_unit_test(external_and_native_keep_no_host_copy),
+        cmocka_unit_test(ten_thousand_buffers_leave_half_of_the_descriptors),
+        cmocka_unit_test(pooled_memory_is_reused_safely),
+    };
+    return run_on_every_method("steady state", on_each, COUNT(on_each)) +
+           cmocka_run_group_tests_name("resources", tests, NULL, NULL);
+}
