@@ -266,3 +266,28 @@ void expect_readback(clgl_readback *readback, uint64_t frame, const uint8_t *byt
     EXPECT(result.frame == frame && result.size == size && memcmp(result.data, bytes, size) == 0,
            "the readback of frame %d is wrong", (int)frame);
 }
+
+struct item *leave_work_in_flight(void)
+{
+    clgl_readback *readback = NULL;
+    clgl_slot slot;
+    struct item *items[] = {item_new(CREATED_BUFFER), item_new(WRAPPED_BUFFER),
+                            item_new(CREATED_TEXTURE)};
+    struct ring ring = ring_new(CREATED_BUFFER, 5, CLGL_RING_IN_ORDER, CLGL_READ_WRITE);
+    OK(clgl_create_readback(bridge, 64, 2, &readback));
+    round_trip(items, COUNT(items));
+
+    // A slot in every state.
+    for (int i = 0; i < 3; i++)
+        ring_fill(&ring);
+    ring_draw(&ring);
+    OK(clgl_ring_begin_draw(ring.ring, 0, &slot));
+    OK(clgl_ring_begin_fill(ring.ring, 0, &slot));
+
+    OK(clgl_readback_request(readback, items[0]->object, 0, 64, 0));
+    acquire(items, COUNT(items));
+    for (size_t i = 0; i < COUNT(items); i++)
+        cl_step(items[i]);
+    OK(clgl_readback_request(readback, items[0]->object, 0, 64, 1));
+    return items[0];
+}

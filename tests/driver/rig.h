@@ -118,6 +118,9 @@ clgl_slot ring_draw(struct ring *ring);
 // Takes the oldest result, which must be these bytes.
 void expect_readback(clgl_readback *readback, uint64_t frame, const uint8_t *bytes, size_t size);
 
+// Leaves objects acquired, a ring in mid-turn and readbacks waiting. Gives one of the objects.
+struct item *leave_work_in_flight(void);
+
 // For rig.c.
 void items_reset(void);
 void items_delete_names(void);

@@ -3,6 +3,8 @@
 // nothing may leak or break a rule.
 #include "rig.h"
 
+#include <stdlib.h>
+
 static long fault_index;
 
 // Calls from here on may be the one that fails.
@@ -58,10 +60,18 @@ static void use_a_buffer(void)
     round_trip(&item, 1);
 }
 
+// A fault while `event` is tried leads to `implicit`, which the driver must then really have.
+static void start_conforming(int method)
+{
+    struct machine machine = methods[method].machine();
+    machine.platforms[0].quirks &= ~(uint32_t)NO_IMPLICIT_SYNC;
+    rig_start(machine);
+}
+
 SCENARIO(creating_a_bridge)
 {
     const clgl_params params = {.route = methods[method].route, .sync = methods[method].sync};
-    rig_start(methods[method].machine());
+    start_conforming(method);
     arm();
     OK(clgl_create(&params, &bridge));
     use_a_buffer();
@@ -71,7 +81,7 @@ SCENARIO(adopting_and_checking_methods)
 {
     clgl_device_choice choice;
     clgl_params params = {0};
-    rig_start(methods[method].machine());
+    start_conforming(method);
     arm();
     OK(clgl_choose_device(NULL, &choice));
     APP(params.context = clCreateContext(choice.properties, 1, &choice.device, NULL, NULL, NULL),
@@ -264,6 +274,47 @@ SCENARIO(reading_back)
     expect_contents(item);
 }
 
+SCENARIO(working_without_cl)
+{
+    clgl_readback *readback = NULL;
+    rig_start(methods[method].machine());
+    arm();
+    OK(clgl_create(&(clgl_params){.flags = CLGL_GL_ONLY}, &bridge));
+    struct item *item = item_new(CREATED_BUFFER);
+    expect_contents(item_new(CREATED_TEXTURE));
+    OK(clgl_create_readback(bridge, BUFFER_SIZE, 1, &readback));
+    gl_step(item);
+    OK(clgl_readback_request(readback, item->object, 0, 0, 1));
+    expect_readback(readback, 1, item->model, BUFFER_SIZE);
+}
+
+SCENARIO(debugging_and_sleeping)
+{
+    rig_start(methods[method].machine());
+    setenv("CLGL_DEBUG", "1", 1);
+    OK(clgl_create(&(clgl_params){.route = methods[method].route,
+                                  .sync = methods[method].sync,
+                                  .flags = CLGL_SLEEP_IN_WAITS},
+                   &bridge));
+    struct item *items[] = {item_new(CREATED_BUFFER), item_new(CREATED_TEXTURE)};
+    const clgl_use uses[] = {
+        {.object = items[0]->object, .access = CLGL_OVERWRITE, .offset = 8, .size = 100},
+        {.object = items[1]->object, .access = CLGL_OVERWRITE}};
+    arm();
+    OK(clgl_acquire(bridge, uses, COUNT(uses)));
+    cl_overwrite(items[0], 8, 100);
+    cl_overwrite(items[1], 0, 0);
+    OK(clgl_release(bridge, uses, COUNT(uses)));
+    round_trip(items, COUNT(items));
+}
+
+SCENARIO(destroying_in_mid_frame)
+{
+    rig_open_index(method);
+    leave_work_in_flight();
+    arm();
+}
+
 // The driver compiles nothing, so only the input is checked.
 SCENARIO(building_and_reducing)
 {
@@ -300,6 +351,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_ring_in_order),
         cmocka_unit_test(a_ring_of_the_newest),
         cmocka_unit_test(reading_back),
+        cmocka_unit_test(working_without_cl),
+        cmocka_unit_test(debugging_and_sleeping),
+        cmocka_unit_test(destroying_in_mid_frame),
         cmocka_unit_test(building_and_reducing),
     };
     if (argc > 1)

@@ -180,6 +180,40 @@ static void the_newest_slot_is_safe_at_any_pace(void **state)
     rig_close();
 }
 
+// As on a compute thread. Waiting for GL stands in for the time between frames.
+static void a_ring_is_filled_without_the_context(void **state)
+{
+    rig_open_method(state);
+    for (int mode = CLGL_RING_IN_ORDER; mode <= CLGL_RING_NEWEST; mode++) {
+        struct ring ring = ring_new(CREATED_BUFFER, 4, (clgl_ring_mode)mode, CLGL_READ_WRITE);
+        for (int frame = 0; frame < 40; frame++) {
+            driver_make_current(NO_CONTEXT);
+            ring_fill(&ring);
+            driver_make_current(0);
+            ring_draw(&ring);
+            if (frame % 2)
+                APP(glFinish());
+        }
+    }
+    rig_close();
+}
+
+static void a_respecified_buffer_never_reaches_cl(void **state)
+{
+    rig_open_method(state);
+    struct item *item = item_new(WRAPPED_BUFFER);
+    round_trip(&item, 1);
+    item->size /= 2;
+    APP(glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)item->size, item->model, GL_STATIC_DRAW));
+    driver_clear_record();
+    assert_int_equal(clgl_acquire(bridge, &(clgl_use){.object = item->object}, 1),
+                     CLGL_ERROR_RESPECIFIED);
+    assert_string_equal(driver_sequence(), "");
+    OK(clgl_refresh(item->object));
+    round_trip(&item, 1);
+    rig_close();
+}
+
 static void readback_follows_the_side_that_wrote(void **state)
 {
     clgl_readback *readback = NULL;
@@ -211,39 +245,19 @@ static void sleeping_waits_flush_what_they_poll(void **state)
     rig_close();
 }
 
-static void leave_work_in_flight(struct item **items)
-{
-    clgl_readback *readback = NULL;
-    items[0] = item_new(CREATED_BUFFER);
-    items[1] = item_new(WRAPPED_BUFFER);
-    items[2] = item_new(CREATED_TEXTURE);
-    struct ring ring = ring_new(CREATED_BUFFER, 3, CLGL_RING_IN_ORDER, CLGL_READ_WRITE);
-    OK(clgl_create_readback(bridge, 64, 2, &readback));
-    round_trip(items, 3);
-    ring_fill(&ring);
-    OK(clgl_readback_request(readback, items[0]->object, 0, 64, 0));
-    acquire(items, 3);
-    for (int i = 0; i < 3; i++)
-        cl_step(items[i]);
-    OK(clgl_readback_request(readback, items[0]->object, 0, 64, 1));
-}
-
 static void destroying_is_safe_with_work_in_flight(void **state)
 {
-    struct item *items[3];
     rig_open_method(state);
-    leave_work_in_flight(items);
-    clgl_destroy_object(items[0]->object);
+    clgl_destroy_object(leave_work_in_flight()->object);
     rig_close();
 }
 
 static void destroying_makes_no_gl_call_without_the_context(void **state)
 {
-    struct item *items[3];
     rig_open_method(state);
-    leave_work_in_flight(items);
+    struct item *item = leave_work_in_flight();
     driver_make_current(NO_CONTEXT);
-    clgl_destroy_object(items[0]->object);
+    clgl_destroy_object(item->object);
     rig_close();
 }
 
@@ -274,6 +288,8 @@ int main(void)
         cmocka_unit_test(two_contexts_take_turns),
         cmocka_unit_test(rings_keep_their_order),
         cmocka_unit_test(the_newest_slot_is_safe_at_any_pace),
+        cmocka_unit_test(a_ring_is_filled_without_the_context),
+        cmocka_unit_test(a_respecified_buffer_never_reaches_cl),
         cmocka_unit_test(readback_follows_the_side_that_wrote),
         cmocka_unit_test(sleeping_waits_flush_what_they_poll),
         cmocka_unit_test(destroying_is_safe_with_work_in_flight),

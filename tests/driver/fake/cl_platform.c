@@ -49,9 +49,8 @@ void *created(void *object, cl_int code, cl_int *error)
 
 cl_int retain_handle(void *object, enum resource kind, const char *name)
 {
-    call(name);
-    if (!handle_check(object, kind))
-        return CL_INVALID_VALUE;
+    if (call_fails(name) || !handle_check(object, kind))
+        return CL_OUT_OF_HOST_MEMORY;
     ((struct handle *)object)->references++;
     return CL_SUCCESS;
 }
