@@ -26,9 +26,10 @@ enum counter {
     COUNTER_COUNT,
 };
 
-// The outcome of trying something, kept so that it is tried once.
+// The outcome of trying something, kept so that it is not tried again.
 struct verdict {
     bool known;
+    unsigned faults;
     const char *reason; // NULL if it works
 };
 

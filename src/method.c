@@ -1,4 +1,4 @@
-// Which routes and syncs work on this bridge. Each is tried when first needed, and only once.
+// Which routes and syncs work on this bridge. Each is tried when first needed.
 #include "route/route.h"
 #include "sync/sync.h"
 
@@ -7,6 +7,7 @@
 
 enum {
     MAX_REASONS = 256,
+    MAX_FAULTS = 3,
 };
 
 struct reason {
@@ -48,9 +49,16 @@ bool clgli_route_has_sync(clgl_route route, clgl_sync sync)
     return clgli_routes[route]->syncs & 1U << sync;
 }
 
+// A failed call may be a passing fault, such as a lack of memory, and gets another try.
+static bool is_final(clgl_status status)
+{
+    return status == CLGL_OK || status == CLGL_ERROR_UNAVAILABLE;
+}
+
 static const char *judge(clgl_bridge *bridge, struct verdict *verdict, clgl_status status)
 {
-    *verdict = (struct verdict){true, status == CLGL_OK ? NULL : clgli_keep_cause(bridge)};
+    verdict->known = is_final(status) || ++verdict->faults == MAX_FAULTS;
+    verdict->reason = status == CLGL_OK ? NULL : clgli_keep_cause(bridge);
     return verdict->reason;
 }
 
@@ -121,7 +129,7 @@ const char *clgli_method_try_format(clgl_bridge *bridge, clgl_route route,
 
     const clgl_status status = clgli_probe(bridge, route, both_finish, shape);
     const char *reason = status == CLGL_OK ? NULL : clgli_keep_cause(bridge);
-    struct format_verdict *verdict = malloc(sizeof *verdict);
+    struct format_verdict *verdict = is_final(status) ? malloc(sizeof *verdict) : NULL;
     if (verdict) {
         *verdict =
             (struct format_verdict){bridge->format_verdicts, route, shape->format, volume, reason};

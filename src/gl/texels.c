@@ -1,5 +1,5 @@
-// Desktop GL converts to and from nearly any layout as it transfers. The host converts what is
-// left: buffer textures, depth in four channels, depth beside stencil, and much of ES.
+// Desktop GL adds, drops and unpacks channels as it transfers. The host converts what is left:
+// wider channels, buffer textures, depth in four channels, depth beside stencil, and much of ES.
 #include "gl/gl.h"
 
 #include <stdlib.h>
@@ -23,9 +23,11 @@ static struct layout writable_layout(const struct gl *gl, const struct texels *t
 {
     if (gl->es || texels->shape.target == GL_TEXTURE_BUFFER)
         return texels->shape.format->layout;
+    // NVIDIA converts signed normalised values by the formula of old GL, which has no zero.
+    struct layout layout = {texels->layout.channels, texels->shape.format->layout.component};
     if (is_depth(texels->shape.format))
-        return (struct layout){1, texels->layout.component};
-    return texels->layout;
+        layout.channels = 1;
+    return layout;
 }
 
 // And that it gives.

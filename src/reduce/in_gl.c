@@ -16,6 +16,12 @@ enum {
     PLACE,
 };
 
+// On NVIDIA, a dispatch with more groups than the card holds at once loses a third of the
+// bandwidth.
+enum {
+    MAX_GROUPS = 1024,
+};
+
 // ES promises no more than 128.
 static size_t group_size(const struct gl *gl)
 {
@@ -56,7 +62,8 @@ static size_t spread(const struct gl *gl, const clgl_reduce_desc *desc, GLuint p
     bind(gl, RESULTS, partials, 0, MAX_PARTIALS * SCALAR_SIZE);
     for (size_t piece = 0, done = 0; piece < pieces; piece++) {
         const size_t count = divide_up(desc->count - done, pieces - piece);
-        const size_t groups = reduce_groups(count, group_size(gl), MAX_PARTIALS / pieces);
+        const size_t groups =
+            reduce_groups(count, group_size(gl), min_size(MAX_GROUPS, MAX_PARTIALS / pieces));
         run_pass(gl, desc->input->storage.name, desc->offset + done * desc->stride, count,
                  desc->stride, (GLuint)made, groups);
         made += groups;
