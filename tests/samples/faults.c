@@ -54,11 +54,14 @@ clgl_status __wrap_clgl_acquire(clgl_bridge *bridge, const clgl_use *uses, size_
 
 clgl_status __wrap_clgl_ring_begin_draw(clgl_ring *ring, uint64_t timeout_ns, clgl_slot *slot)
 {
-    static clgl_slot before;
+    static void *before;
     clgl_status status = __real_clgl_ring_begin_draw(ring, timeout_ns, slot);
-    if (strikes("sync"))
-        *slot = before;
-    before = *slot;
+    if (status != CLGL_OK || app.frame > 2)
+        return status;
+    if (before && strikes("sync"))
+        write_buffer(clgl_gl_name(slot->object), clgl_size(slot->object), before);
+    free(before);
+    before = read_buffer(clgl_gl_name(slot->object), clgl_size(slot->object));
     return status;
 }
 // NOLINTEND(bugprone-reserved-identifier)
