@@ -42,6 +42,7 @@ static void assert_every_method(const char *system)
         if (!find(results, "method", maybe[i]))
             assert_true(*text_of(find(member(json, "skipped"), "method", maybe[i]), "reason"));
     }
+    assert_lacks(out, "is forced");
     assert_true(truth_of(results->child, "default"));
     assert_true(cJSON_IsNumber(member(results->child, "switch_us")));
     assert_has(err, "[100%");

@@ -53,8 +53,8 @@ const struct bench_case bench_cases[CASE_COUNT] = {
      "An RGBA8 texture that a kernel writes and GL draws",
      WORK_TEXTURE,
      {{"default,cuda", TEXTURE " reader=draw,compute", true},
-      {ROUTES ",raw/event,raw/naive-copy", TEXTURE " reader=compute storage=created,wrapped",
-       false}}},
+      {"default," ROUTES ",raw/event,raw/naive-copy",
+       TEXTURE " reader=compute storage=created,wrapped", false}}},
     // Its size depends on the device.
     {"reduce",
      "Reduction, against a copy on the device",

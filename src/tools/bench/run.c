@@ -52,14 +52,30 @@ bool run_use_cl(struct run *run)
     return run->queue || run_fail(run, "%s", run->session->no_cl);
 }
 
+// clgl_create's message tells the reader to stop forcing the method, but here nobody asked for
+// that.
+static const char *plain_reason(struct run *run, const char *fallback)
+{
+    const char *reason = NULL;
+    clgl_bridge *bridge = session_bridge(run->session, CLGL_ROUTE_AUTO, CLGL_SYNC_AUTO, 0, &reason);
+    reason = NULL;
+    if (bridge && run->method->route)
+        clgl_check_method(bridge, run->method->route, run->method->sync, &reason);
+    return reason && *reason ? reason : fallback;
+}
+
 clgl_bridge *run_use_bridge(struct run *run, uint32_t flags)
 {
     const char *reason = NULL;
     flags |= run_dim(run, DIM_WAITS) ? CLGL_SLEEP_IN_WAITS : 0;
     clgl_bridge *bridge =
         session_bridge(run->session, run->method->route, run->method->sync, flags, &reason);
-    if (!bridge)
-        run_fail(run, "%s", reason);
+    if (!bridge) {
+        // Making another bridge may move the text.
+        char message[REASON_SIZE];
+        cli_copy_text(message, sizeof message, reason);
+        run_fail(run, "%s", plain_reason(run, message));
+    }
     run->queue = clgl_queue(bridge);
     return bridge;
 }
