@@ -143,3 +143,37 @@ void clgli_merge_depth(const void *source, struct layout from, void *target, GLe
             store((uint8_t *)&out[2 * i], FLOAT32, depth);
     }
 }
+
+static const uint32_t rgb10_a2_most[4] = {1023, 1023, 1023, 3};
+
+void clgli_unpack_rgb10_a2(void *texels, size_t count)
+{
+    uint8_t *bytes = texels;
+    for (size_t i = count; i-- > 0;) {
+        uint32_t word;
+        uint16_t channels[4];
+        memcpy(&word, bytes + i * sizeof word, sizeof word);
+        for (unsigned c = 0; c < 4; c++) {
+            const uint32_t most = rgb10_a2_most[c];
+            channels[c] = (uint16_t)(((word >> 10 * c & most) * UINT16_MAX + most / 2) / most);
+        }
+        memcpy(bytes + i * sizeof channels, channels, sizeof channels);
+    }
+}
+
+void clgli_pack_rgb10_a2(void *texels, enum component from, size_t count)
+{
+    uint8_t *bytes = texels;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t word = 0;
+        uint16_t channels[4];
+        memcpy(channels, bytes + i * sizeof channels, sizeof channels);
+        for (unsigned c = 0; c < 4; c++) {
+            const uint32_t most = rgb10_a2_most[c];
+            const uint32_t value =
+                from == UNORM16 ? (channels[c] * most + UINT16_MAX / 2) / UINT16_MAX : channels[c];
+            word |= (value < most ? value : most) << 10 * c;
+        }
+        memcpy(bytes + i * sizeof word, &word, sizeof word);
+    }
+}

@@ -6,7 +6,7 @@ static clgl_status check_es_format(const struct gl *gl, const struct format *for
     const enum component component = format->layout.component;
     const bool normalized_otherwise =
         component == UNORM16 || component == SNORM8 || component == SNORM16;
-    if (gl->es && (is_depth(format) || normalized_otherwise || format->gl == GL_RGB10_A2UI))
+    if (gl->es && (is_depth(format) || (normalized_otherwise && format->gl != GL_RGB10_A2)))
         return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT,
                     "OpenGL ES cannot read %s back; use an 8-bit, integer or float colour format",
                     format->name);

@@ -285,6 +285,11 @@ static clgl_status create_context(struct cl *cl, struct search *search)
 static clgl_status find_gl_property(const struct cl *cl, cl_context context, void **gl_context)
 {
     cl_context_properties properties[MAX_PROPERTIES] = {0};
+    // PoCL crashes when it copies the properties of a context that has none.
+    size_t size = 0;
+    TRY(CALL_CL(cl, clGetContextInfo, context, CL_CONTEXT_PROPERTIES, 0, NULL, &size));
+    if (size <= sizeof *properties)
+        return CLGL_OK;
     TRY(CALL_CL(cl, clGetContextInfo, context, CL_CONTEXT_PROPERTIES, sizeof properties, properties,
                 NULL));
     for (size_t i = 0; i + 1 < MAX_PROPERTIES && properties[i]; i += 2)

@@ -78,7 +78,12 @@ clgl_status clgli_cl_follow(const struct cl *cl, cl_command_queue queue, cl_comm
 
 void clgli_cl_finish(const struct cl *cl, cl_command_queue queue)
 {
-    if (queue && cl->fn.clFinish(queue) != CL_SUCCESS)
+    if (!queue)
+        return;
+    // In Mesa 22, rusticl's clFinish waits only if there is something left to flush.
+    if (cl->is_cpu)
+        cl->fn.clEnqueueMarkerWithWaitList(queue, 0, NULL, NULL);
+    if (cl->fn.clFinish(queue) != CL_SUCCESS)
         cl->fn.clFinish(queue);
 }
 

@@ -18,6 +18,13 @@ static size_t buffer_size(const struct texels *texels)
     return texel_count(&texels->shape) * clgli_texel_size(texels->layout);
 }
 
+// ES transfers these only as they are stored.
+static bool stays_packed(const struct gl *gl, const struct texels *texels)
+{
+    const GLenum format = texels->shape.format->gl;
+    return gl->es && (format == GL_RGB10_A2 || format == GL_RGB10_A2UI);
+}
+
 // The closest to the buffer's layout that GL takes.
 static struct layout writable_layout(const struct gl *gl, const struct texels *texels)
 {
@@ -35,19 +42,20 @@ static struct layout readable_layout(const struct gl *gl, const struct texels *t
 {
     const enum component own = texels->shape.format->layout.component;
     if (gl->es)
-        return (struct layout){4, own == UNORM8 ? UNORM8 : clgli_widest_component(own)};
+        return (struct layout){4,
+                               own == UNORM8 || own == UNORM16 ? own : clgli_widest_component(own)};
     return writable_layout(gl, texels);
 }
 
 static bool reads_directly(const struct gl *gl, const struct texels *texels)
 {
-    return same_layout(readable_layout(gl, texels), texels->layout);
+    return same_layout(readable_layout(gl, texels), texels->layout) && !stays_packed(gl, texels);
 }
 
 static bool writes_directly(const struct gl *gl, const struct texels *texels)
 {
     return same_layout(writable_layout(gl, texels), texels->layout) &&
-           texels->shape.format->class != FORMAT_DEPTH_STENCIL;
+           texels->shape.format->class != FORMAT_DEPTH_STENCIL && !stays_packed(gl, texels);
 }
 
 static struct pixels pixels_of(const struct texels *texels, struct layout layout)
@@ -106,11 +114,15 @@ static clgl_status read_to_host(const struct gl *gl, const struct texels *texels
     const struct layout given = readable_layout(gl, texels);
     const bool direct = reads_directly(gl, texels);
     void *raw = direct ? data : texels->scratch + buffer_size(texels);
-    if (shape->target == GL_TEXTURE_BUFFER)
+    if (shape->target == GL_TEXTURE_BUFFER) {
         TRY(clgli_buffer_read(gl, shape->store, shape->store_offset,
                               shape->width * clgli_texel_size(given), raw));
-    else
+    } else if (stays_packed(gl, texels) && given.component == UNORM16) {
+        read_image(gl, texels, (struct pixels){GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV}, 0, raw);
+        clgli_unpack_rgb10_a2(raw, texel_count(shape));
+    } else {
         read_image(gl, texels, pixels_of(texels, given), 0, raw);
+    }
     if (!direct)
         clgli_convert(raw, given, data, texels->layout, texel_count(shape));
     return CLGL_OK;
@@ -137,6 +149,10 @@ static void write_from_host(const struct gl *gl, const struct texels *texels, co
         clgli_merge_depth(data, texels->layout, raw, pixels.type, texel_count(&texels->shape));
     } else {
         clgli_convert(data, texels->layout, raw, taken, texel_count(&texels->shape));
+    }
+    if (stays_packed(gl, texels)) {
+        clgli_pack_rgb10_a2(raw, taken.component, texel_count(&texels->shape));
+        pixels.type = GL_UNSIGNED_INT_2_10_10_10_REV;
     }
     write_image(gl, texels, pixels, 0, raw);
 }
