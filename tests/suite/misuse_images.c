@@ -143,7 +143,8 @@ static void bad_ranges_and_resizes(UNUSED void **state)
           clgl_acquire(suite.rig.bridge, &(clgl_use){.object = object, .size = 4}, 1));
     GIVES(CLGL_ERROR_ZERO_SIZE, clgl_resize_texture(object, 0, 4, 0));
     GIVES(CLGL_ERROR_TOO_LARGE, clgl_resize_texture(object, 1U << 30, 4, 0));
-    GIVES(CLGL_ERROR_INVALID_ARGUMENT, clgl_resize_texture(object, 4, 4, 4));
+    GIVES(gl_is_es() ? CLGL_ERROR_GL_VERSION : CLGL_ERROR_INVALID_ARGUMENT,
+          clgl_resize_texture(object, 4, 4, 4));
     picture_acquire(&picture, CLGL_READ);
     GIVES(CLGL_ERROR_ALREADY_ACQUIRED, clgl_resize_texture(object, 4, 4, 0));
     picture_check_cl(&picture);
