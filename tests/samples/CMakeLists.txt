@@ -20,6 +20,12 @@ function(sample_test name)
     endif()
 endfunction()
 
+foreach(sample minimal particles softbody dilate heightfield)
+    if(CLGL_SANITIZE AND TARGET clgl-${sample})
+        target_sources(clgl-${sample} PRIVATE "${here}/keep_loaded.c")
+    endif()
+endforeach()
+
 set(verifies sh "${here}/expect.sh" 0 "^verify: ok")
 set(differs sh "${here}/expect.sh" 1 "^verify: FAILED")
 
