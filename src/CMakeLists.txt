@@ -39,7 +39,7 @@ add_library(clgl_core OBJECT
 clgl_strict(clgl_core)
 clgl_embed(clgl_core ../kernels/reduce.cl ../shaders/copy.comp ../shaders/reduce.comp)
 set_source_files_properties("${glad}/src/gl.c" PROPERTIES
-    COMPILE_OPTIONS -w COMPILE_DEFINITIONS strcmp=clgli_glad_compare)
+    COMPILE_OPTIONS "-w;-include;${CMAKE_CURRENT_SOURCE_DIR}/gl/glad_guard.h")
 set_target_properties(clgl_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_compile_definitions(clgl_core
     PUBLIC ${glad_names} PRIVATE CLGL_BUILDING CLGL_VERSION_TEXT="${PROJECT_VERSION}")

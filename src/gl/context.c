@@ -10,13 +10,6 @@ static GLADapiproc load(void *window, const char *name)
     return (GLADapiproc)clgli_window_function(window, name);
 }
 
-// glad's strcmp. When it has no memory to copy an extension's name, it compares NULL.
-int clgli_glad_compare(const char *listed, const char *wanted);
-int clgli_glad_compare(const char *listed, const char *wanted)
-{
-    return listed ? strcmp(listed, wanted) : 1;
-}
-
 static clgl_status no_context(void)
 {
     return FAIL(CLGL_ERROR_NO_GL_CONTEXT,

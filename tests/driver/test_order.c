@@ -20,7 +20,7 @@ static const struct {
      "clEnqueueReleaseGLObjects clFlush"},
     {NATIVE_FINISH,
      "glMemoryBarrier glFenceSync glFlush glClientWaitSync clEnqueueAcquireGLObjects",
-     "clEnqueueReleaseGLObjects clEnqueueMarkerWithWaitList clFlush clWaitForEvents"},
+     "clEnqueueReleaseGLObjects clFlush clWaitForEvents"},
 };
 
 static void expect_order(size_t order, struct item *const *items, size_t count)
