@@ -73,8 +73,6 @@ static const char *try_route(clgl_bridge *bridge, clgl_route id)
         status = clgli_probe(bridge, id, both_finish, NULL);
     if (judge(bridge, verdict, status) && route->close)
         route->close(bridge, &bridge->gl);
-    // Nothing comes after the last resort, so a passing fault must not close it for good.
-    verdict->known = status == CLGL_OK || id != CLGL_ROUTE_COPY;
     return verdict->reason;
 }
 

@@ -244,9 +244,6 @@ void clgli_heap_give_back(struct heap *heap, struct region *region, const struct
         absorb_next(region);
     }
     if (region->before || region->after) {
-        // Without it, a shader's writes to the old object could land in the next.
-        if (gl)
-            gl_barrier(gl);
         add_hole(heap, region);
         return;
     }

@@ -32,6 +32,8 @@ add_library(clgl_test_driver OBJECT
     machines.c
     rig.c)
 clgl_strict(clgl_test_driver)
+# The fault sweep replays its scenarios thousands of times, under the sanitizers too.
+target_compile_options(clgl_test_driver PRIVATE -O2)
 target_include_directories(clgl_test_driver SYSTEM PRIVATE "${vulkan}/include")
 target_link_libraries(clgl_test_driver PUBLIC clgl::clgl_static clgl_glad PkgConfig::CMOCKA)
 foreach(name malloc calloc realloc aligned_alloc free memcpy close dlopen dlsym dlclose)

@@ -42,6 +42,7 @@ static void sweep(void **state, void (*scenario)(int method))
                         rig_failure);
         fault_index++;
     } while (failed);
+    print_message("%ld faults\n", fault_index - 1);
     assert_int_equal(failures, 0);
     assert_true(fault_index > 1);
 }
@@ -116,10 +117,12 @@ SCENARIO(making_buffers)
     make_and_use(method, CREATED_BUFFER, WRAPPED_BUFFER);
 }
 
+// Only `external` has the shader.
 SCENARIO(copying_by_shader)
 {
     rig_open_index(method);
-    struct item *item = item_new(LARGE_BUFFER);
+    struct item *item =
+        item_new(methods[method].route == CLGL_ROUTE_EXTERNAL ? LARGE_BUFFER : WRAPPED_BUFFER);
     arm();
     round_trip(&item, 1);
 }
@@ -356,6 +359,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(destroying_in_mid_frame),
         cmocka_unit_test(building_and_reducing),
     };
+    // One scenario can be picked by a pattern, such as "reading_back*".
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
     return run_on_every_method("faults", tests, COUNT(tests));
