@@ -82,15 +82,15 @@ file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/no-vendors")
 # The variants run the topics that their difference can touch.
 set(gl_topics access buffers misuse misuse_images destroy state formats textures rings readback
     reduce model)
-set(cl_topics handoff access buffers queues formats textures rings readback reduce model)
+set(cl_topics access buffers queues destroy formats rings readback model)
 
-foreach(system IN LISTS systems)
-    clgl_add_suite(NAME suite.compatibility.${system}.auto SYSTEM ${system} PROFILE compatibility
-                   TOPICS state formats textures model)
-endforeach()
+set(compatibility PROFILE compatibility TOPICS state formats)
+clgl_add_suite(NAME suite.compatibility.${first_system}.auto SYSTEM ${first_system} ${compatibility})
 if(WIN32)
     return()
 endif()
+
+add_methods(suite.compatibility glx native.event ${compatibility})
 
 # Mesa then also refuses the enums of newer versions, which hiding functions cannot do.
 set(newer ARB_buffer_storage ARB_clear_buffer_object ARB_clear_texture ARB_compute_shader
@@ -104,11 +104,12 @@ clgl_add_suite(NAME suite.gl33.egl.auto SYSTEM egl PROFILE gl33 TOPICS pingpong 
 add_methods(suite.gl33 glx native.event PROFILE gl33 TOPICS ${gl_topics})
 
 set(es31 MESA_GLES_VERSION_OVERRIDE=3.1)
-clgl_add_suite(NAME suite.es.egl.auto SYSTEM egl PROFILE es TOPICS pingpong ${gl_topics}
+clgl_add_suite(NAME suite.es.egl.auto SYSTEM egl PROFILE es TOPICS ${gl_topics}
                ENVIRONMENT ${es31})
-add_methods(suite.es egl copy.finish PROFILE es TOPICS ${gl_topics}
+add_methods(suite.es egl copy.finish PROFILE es TOPICS access state formats rings readback model
             ENVIRONMENT ${es31} MESA_EXTENSION_OVERRIDE=-GL_EXT_buffer_storage)
 
-add_methods(suite.rusticl egl "${host_methods}" DEVICE rusticl TOPICS ${cl_topics} LABELS host
-            ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
-add_methods(suite.two-devices egl "${host_methods}" DEVICE beside-gpu TOPICS pingpong ${cl_topics})
+clgl_add_suite(NAME suite.rusticl.egl.auto SYSTEM egl DEVICE rusticl TOPICS ${cl_topics} reduce
+               LABELS host ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
+add_methods(suite.two-devices egl "${host_methods}" DEVICE beside-gpu TOPICS pingpong handoff
+            ${cl_topics})

@@ -7,38 +7,49 @@ struct range {
     size_t offset, size;
 };
 
-static void use_ranges(enum origin origin, size_t size, const struct range *ranges, size_t count)
+static const struct range small_ranges[] = {
+    {0, 0},    {0, 1},   {1, 1},    {3, 2},    {5, 4093}, {4095, 4099},
+    {64, 128}, {777, 0}, {0, 9001}, {9000, 1}, {9000, 0}, {1, 8999},
+};
+
+// A copy by shader moves whole vectors, and must leave the ragged ends to something else.
+static const struct range large_ranges[] = {
+    {0, 0}, {1, MIB + 2}, {260, MIB + 4}, {4096, MIB}, {70001, 0}};
+
+static void use_range(enum origin origin, size_t size, struct range range)
 {
     struct twin twin = twin_create(&suite.rig, origin, size);
-    for (size_t i = 0; i < count; i++) {
-        for (clgl_access access = CLGL_READ_WRITE; access <= CLGL_OVERWRITE; access++) {
-            set_case("access %d to %zu bytes at %zu", access, ranges[i].size, ranges[i].offset);
-            // All bytes change, so that a stale copy of those outside the range would show.
-            twin_gl_step(&twin);
-            twin_gl_write(&twin, size - 3, 3);
-            twin_acquire(&twin, access, ranges[i].offset, ranges[i].size);
-            twin_cl_step(&twin);
-            twin_release(&twin);
-            twin_check(&twin);
-        }
+    for (clgl_access access = CLGL_READ_WRITE; access <= CLGL_OVERWRITE; access++) {
+        set_case("access %d to %zu bytes at %zu", access, range.size, range.offset);
+        // All bytes change, so that a stale copy of those outside the range would show.
+        twin_gl_step(&twin);
+        twin_gl_write(&twin, size - 3, 3);
+        twin_acquire(&twin, access, range.offset, range.size);
+        twin_cl_step(&twin);
+        twin_release(&twin);
+        twin_check(&twin);
     }
     twin_destroy(&twin);
 }
 
-static void odd_ranges(void **state)
+static void use_small_range(size_t index, uint32_t origin)
 {
-    static const struct range ranges[] = {{0, 0},    {0, 1},       {1, 1},    {3, 2},
-                                          {5, 4093}, {4095, 4099}, {64, 128}, {777, 0},
-                                          {0, 9001}, {9000, 1},    {9000, 0}, {1, 8999}};
-    use_ranges(ARGUMENT(enum origin), 9001, ranges, COUNT(ranges));
+    use_range((enum origin)origin, 9001, small_ranges[index]);
 }
 
-// A copy by shader moves whole vectors, and must leave the ragged ends to something else.
+static void use_large_range(size_t index, uint32_t origin)
+{
+    use_range((enum origin)origin, MIB + 100003, large_ranges[index]);
+}
+
+static void odd_ranges(void **state)
+{
+    run_cases(use_small_range, COUNT(small_ranges), ARGUMENT(enum origin));
+}
+
 static void odd_ranges_of_a_large_buffer(void **state)
 {
-    static const struct range ranges[] = {
-        {0, 0}, {1, MIB + 2}, {260, MIB + 4}, {4096, MIB}, {70001, 0}};
-    use_ranges(ARGUMENT(enum origin), MIB + 100003, ranges, COUNT(ranges));
+    run_cases(use_large_range, COUNT(large_ranges), ARGUMENT(enum origin));
 }
 
 static void a_release_uses_the_range_of_the_acquire(void **state)

@@ -27,6 +27,8 @@ static void an_acquired_object_is_released_first(UNUSED void **state)
     cl_delay(&suite.rig, 1);
     twin_cl_step(&twin);
     picture_cl_write(&picture);
+    // After this, a clFinish of Mesa 22's rusticl would not wait.
+    CL(clFlush(suite.rig.queue));
     clgl_destroy_object(twin.object);
     clgl_destroy_object(picture.object);
     twin.object = picture.object = NULL;

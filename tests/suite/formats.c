@@ -28,55 +28,49 @@ static void check_and_destroy(struct picture *picture)
     picture_finish(picture);
 }
 
-static void wrapped_textures(UNUSED void **state)
+static void wrap_one(size_t index, uint32_t target)
 {
-    const struct format *format;
-    for (size_t i = 0; (format = format_at(i)); i++) {
-        if (!usable(format))
-            continue;
-        set_case("%s", format->name);
-        struct picture picture = picture_in_gl(&suite.rig, format->gl, odd_plane);
+    const struct format *format = format_at(index);
+    if (!usable(format) || (target == GL_RENDERBUFFER && format->flags & NO_TARGET))
+        return;
+    set_case("%s", format->name);
+    struct picture picture =
+        picture_in_gl(&suite.rig, format->gl, (struct shape){target, 37, 11, 1, 0});
+    if (target != GL_RENDERBUFFER) {
         // Only a complete texture can take `native`.
-        GLenum binding = picture_bind(&picture);
-        glTexParameteri(binding, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-        glTexParameteri(binding, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-        picture_share(&picture);
-        if (format->gl == GL_RGBA8)
-            rig_check_method(&suite.rig, picture.object, false);
-        check_and_destroy(&picture);
+        glTexParameteri(picture_bind(&picture), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     }
+    picture_share(&picture);
+    if (format->gl == GL_RGBA8 && target == GL_TEXTURE_2D)
+        rig_check_method(&suite.rig, picture.object, false);
+    check_and_destroy(&picture);
 }
 
-static void created_textures(void **state)
+static void wrapped(void **state)
 {
-    GLenum target = ARGUMENT(GLenum);
+    run_cases(wrap_one, format_count(), ARGUMENT(GLenum));
+}
+
+static void create_one(size_t index, uint32_t target)
+{
+    const struct format *format = format_at(index);
     bool volume = target == GL_TEXTURE_3D;
-    skip_unless(!volume || !gl_is_es(), "desktop GL");
-    const struct format *format;
-    for (size_t i = 0; (format = format_at(i)); i++) {
-        if (!usable(format) || format->flags & (volume ? DEPTH : STENCIL))
-            continue;
-        set_case("%s", format->name);
-        struct shape shape = {target, 21, 7, volume ? 3 : 1, 0};
-        struct picture picture = picture_create(&suite.rig, format->gl, shape);
-        picture_acquire(&picture, CLGL_READ);
-        picture_check_cl(&picture);
-        picture_release(&picture);
-        check_and_destroy(&picture);
-    }
+    if (!usable(format) || format->flags & (volume ? DEPTH : STENCIL))
+        return;
+    set_case("%s", format->name);
+    struct shape shape = {target, 21, 7, volume ? 3 : 1, 0};
+    struct picture picture = picture_create(&suite.rig, format->gl, shape);
+    picture_acquire(&picture, CLGL_READ);
+    picture_check_cl(&picture);
+    picture_release(&picture);
+    check_and_destroy(&picture);
 }
 
-static void renderbuffers(UNUSED void **state)
+static void created(void **state)
 {
-    const struct format *format;
-    for (size_t i = 0; (format = format_at(i)); i++) {
-        if (!usable(format) || format->flags & NO_TARGET)
-            continue;
-        set_case("%s", format->name);
-        struct picture picture =
-            picture_wrap(&suite.rig, format->gl, (struct shape){GL_RENDERBUFFER, 33, 9, 1, 0});
-        check_and_destroy(&picture);
-    }
+    skip_unless(ARGUMENT(GLenum) == GL_TEXTURE_2D || !gl_is_es(), "desktop GL");
+    run_cases(create_one, format_count(), ARGUMENT(GLenum));
 }
 
 // Overwriting promises the depth alone.
@@ -98,7 +92,7 @@ static void overwriting_keeps_the_stencil(void **state)
     }
 }
 
-TOPIC(formats, TEST(wrapped_textures), TEST_WITH(created_textures, GL_TEXTURE_2D),
-      TEST_WITH(created_textures, GL_TEXTURE_3D), TEST(renderbuffers),
+TOPIC(formats, TEST_WITH(wrapped, GL_TEXTURE_2D), TEST_WITH(wrapped, GL_RENDERBUFFER),
+      TEST_WITH(created, GL_TEXTURE_2D), TEST_WITH(created, GL_TEXTURE_3D),
       TEST_WITH(overwriting_keeps_the_stencil, GL_TEXTURE_2D),
       TEST_WITH(overwriting_keeps_the_stencil, GL_RENDERBUFFER));

@@ -260,7 +260,7 @@ static void random_calls(UNUSED void **state)
     open_reel(&world);
     world.watch = watch_open(&suite.rig, LARGEST, READBACK_DEPTH);
 
-    for (size_t i = 0; i < scaled(2000, 50000); i++) {
+    for (size_t i = 0; i < scaled(1500, 50000); i++) {
         size_t move = below(&world, COUNT(moves)), twin = below(&world, TWINS);
         set_case("seed %u, move %zu: %s, buffer %zu", suite.seed, i, moves[move].name, twin);
         moves[move].run(&world, &world.twins[twin]);

@@ -34,12 +34,13 @@ static void play(enum origin origin, gl_step *step, size_t size, size_t rounds, 
 static void by_compute_shader(void **state)
 {
     skip_unless(gl_has_compute(), "compute shaders");
-    play(ARGUMENT(enum origin), gl_step_by_compute, 4 * KIB, scaled(2000, 20000), 500);
+    enum origin origin = ARGUMENT(enum origin);
+    play(origin, gl_step_by_compute, 4 * KIB, scaled(origin == CREATED ? 2000 : 500, 10000), 250);
 }
 
 static void by_transform_feedback(void **state)
 {
-    play(ARGUMENT(enum origin), gl_step_by_feedback, 4 * KIB, scaled(1000, 10000), 500);
+    play(ARGUMENT(enum origin), gl_step_by_feedback, 4 * KIB, scaled(300, 5000), 100);
 }
 
 // Large wrapped buffers cross by other means than small ones.

@@ -135,7 +135,9 @@ static void work(struct workout *w)
     if (w->hazards & ERROR_PENDING)
         glEnable(GL_NONE);
     if (w->hazards & NEW_BRIDGE) {
-        UNCHANGED_BY(w, rig_open(w->rig, NULL));
+        clgl_params params = {
+            .flags = w->hazards & DRAWS_ARE_DISCARDED ? 0 : CLGL_NO_CONDITIONAL_RENDER};
+        UNCHANGED_BY(w, rig_open(w->rig, &params));
         UNCHANGED_BY(w, OK(clgl_check_method(w->rig->bridge, CLGL_ROUTE_COPY, 0, NULL)));
         assert_int_equal(clgl_default_route(w->rig->bridge), clgl_default_route(suite.rig.bridge));
     }
@@ -206,9 +208,20 @@ static void discard_scissor_and_masks(UNUSED void **state)
     work_under(upset_fragment_operations, 0);
 }
 
-static void a_pending_error(UNUSED void **state)
+static void a_pending_error_and_an_occlusion_query(UNUSED void **state)
 {
-    work_under(upset_everything, ERROR_PENDING | NEW_BRIDGE);
+    struct workout w;
+    prepare(&w, ERROR_PENDING | NEW_BRIDGE);
+    GLuint query = 0, any_passed = GL_TRUE;
+    glGenQueries(1, &query);
+    glBeginQuery(GL_ANY_SAMPLES_PASSED, query);
+    upset_everything();
+    work(&w);
+    glEndQuery(GL_ANY_SAMPLES_PASSED);
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &any_passed);
+    glDeleteQueries(1, &query);
+    assert_false(any_passed);
+    verify(&w);
 }
 
 static void a_program_pipeline(UNUSED void **state)
@@ -338,6 +351,6 @@ static void a_failing_conditional_render(UNUSED void **state)
 }
 
 TOPIC(state, TEST(pixel_store), TEST(pixel_transfer), TEST(bindings),
-      TEST(discard_scissor_and_masks), TEST(a_pending_error), TEST(a_program_pipeline),
-      TEST(subroutine_uniforms), TEST(a_program_flagged_for_deletion),
+      TEST(discard_scissor_and_masks), TEST(a_pending_error_and_an_occlusion_query),
+      TEST(a_program_pipeline), TEST(subroutine_uniforms), TEST(a_program_flagged_for_deletion),
       TEST(active_transform_feedback), TEST(timer_queries), TEST(a_failing_conditional_render));

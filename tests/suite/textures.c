@@ -58,29 +58,31 @@ static size_t make_complete(struct picture *images, GLenum target, GLenum format
 }
 
 // Checking all images at the end shows a write that strayed into another level or face.
+static void share_every_level(size_t f, uint32_t target)
+{
+    if ((target == GL_TEXTURE_BUFFER && some_formats[f] == GL_RGB8) ||
+        (gl_is_es() && some_formats[f] == GL_R32F))
+        return;
+    struct picture images[18];
+    size_t count = make_complete(images, target, some_formats[f]);
+    for (size_t i = 0; i < count; i++) {
+        set_case("image %zu, %s", i, images[i].format->name);
+        picture_share(&images[i]);
+        picture_round(&images[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        set_case("image %zu afterwards, %s", i, images[i].format->name);
+        picture_check(&images[i]);
+        if (i > 0)
+            clgl_destroy_object(images[i].object);
+    }
+    picture_destroy(&images[0]);
+}
+
 static void every_level(void **state)
 {
-    GLenum target = ARGUMENT(GLenum);
-    need_target(target);
-    for (size_t f = 0; f < COUNT(some_formats); f++) {
-        if ((target == GL_TEXTURE_BUFFER && some_formats[f] == GL_RGB8) ||
-            (gl_is_es() && some_formats[f] == GL_R32F))
-            continue;
-        struct picture images[18];
-        size_t count = make_complete(images, target, some_formats[f]);
-        for (size_t i = 0; i < count; i++) {
-            set_case("image %zu, %s", i, images[i].format->name);
-            picture_share(&images[i]);
-            picture_round(&images[i]);
-        }
-        for (size_t i = 0; i < count; i++) {
-            set_case("image %zu afterwards, %s", i, images[i].format->name);
-            picture_check(&images[i]);
-            if (i > 0)
-                clgl_destroy_object(images[i].object);
-        }
-        picture_destroy(&images[0]);
-    }
+    need_target(ARGUMENT(GLenum));
+    run_cases(share_every_level, COUNT(some_formats), ARGUMENT(GLenum));
 }
 
 static GLint parameter(const struct picture *picture, GLenum name)
@@ -92,20 +94,23 @@ static GLint parameter(const struct picture *picture, GLenum name)
     return value;
 }
 
+static void share_a_lone_level(size_t index, uint32_t target)
+{
+    int32_t level = (int32_t)index;
+    set_case("level %d alone", level);
+    struct picture picture = picture_wrap(&suite.rig, GL_RGBA8, shape_of(target, level));
+    picture_round(&picture);
+    assert_int_equal(parameter(&picture, GL_TEXTURE_MIN_FILTER), GL_NEAREST_MIPMAP_LINEAR);
+    assert_int_equal(parameter(&picture, GL_TEXTURE_BASE_LEVEL), 0);
+    assert_int_equal(parameter(&picture, GL_TEXTURE_MAX_LEVEL), 1000);
+    picture_finish(&picture);
+}
+
 static void incomplete_textures(void **state)
 {
     need_target(ARGUMENT(GLenum));
     // ES cannot attach, and so cannot read, a higher level of an incomplete texture.
-    for (int32_t level = 0; level < (gl_is_es() ? 1 : 2); level++) {
-        set_case("level %d alone", level);
-        struct picture picture =
-            picture_wrap(&suite.rig, GL_RGBA8, shape_of(ARGUMENT(GLenum), level));
-        picture_round(&picture);
-        assert_int_equal(parameter(&picture, GL_TEXTURE_MIN_FILTER), GL_NEAREST_MIPMAP_LINEAR);
-        assert_int_equal(parameter(&picture, GL_TEXTURE_BASE_LEVEL), 0);
-        assert_int_equal(parameter(&picture, GL_TEXTURE_MAX_LEVEL), 1000);
-        picture_finish(&picture);
-    }
+    run_cases(share_a_lone_level, gl_is_es() ? 1 : 2, ARGUMENT(GLenum));
 }
 
 static void a_buffer_texture_of_three_channels(UNUSED void **state)
@@ -139,22 +144,26 @@ static void a_buffer_texture_over_a_range(UNUSED void **state)
     twin_finish(&twin);
 }
 
+static const struct shape created_shapes[] = {
+    {GL_TEXTURE_2D, 1, 1, 1, 0},    {GL_TEXTURE_2D, 1, 67, 1, 0},    {GL_TEXTURE_2D, 2049, 3, 1, 0},
+    {GL_TEXTURE_2D, 64, 64, 1, 0},  {GL_TEXTURE_2D, 301, 171, 1, 0}, {GL_TEXTURE_3D, 5, 3, 2, 0},
+    {GL_TEXTURE_3D, 32, 32, 32, 0}, {GL_TEXTURE_3D, 67, 19, 35, 0},
+};
+
+static void create_a_size(size_t index, uint32_t format)
+{
+    struct shape shape = created_shapes[index];
+    if (gl_is_es() && shape.target == GL_TEXTURE_3D)
+        return;
+    set_case("%ux%ux%u", shape.width, shape.height, shape.depth);
+    struct picture picture = picture_create(&suite.rig, format, shape);
+    picture_round(&picture);
+    picture_finish(&picture);
+}
+
 static void created_sizes(UNUSED void **state)
 {
-    static const struct shape shapes[] = {
-        {GL_TEXTURE_2D, 1, 1, 1, 0},     {GL_TEXTURE_2D, 1, 67, 1, 0},
-        {GL_TEXTURE_2D, 2049, 3, 1, 0},  {GL_TEXTURE_2D, 64, 64, 1, 0},
-        {GL_TEXTURE_2D, 301, 171, 1, 0}, {GL_TEXTURE_3D, 5, 3, 2, 0},
-        {GL_TEXTURE_3D, 32, 32, 32, 0},  {GL_TEXTURE_3D, 67, 19, 35, 0},
-    };
-    for (size_t i = 0; i < COUNT(shapes); i++) {
-        if (gl_is_es() && shapes[i].target == GL_TEXTURE_3D)
-            continue;
-        set_case("%ux%ux%u", shapes[i].width, shapes[i].height, shapes[i].depth);
-        struct picture picture = picture_create(&suite.rig, GL_RGBA8, shapes[i]);
-        picture_round(&picture);
-        picture_finish(&picture);
-    }
+    run_cases(create_a_size, COUNT(created_shapes), GL_RGBA8);
 }
 
 // Two drivers may tile a large image differently where they agree on a small one.
@@ -221,33 +230,35 @@ static void check_on_both_sides(const struct picture *picture)
     picture_check(picture);
 }
 
-static void resizing_keeps_texels_and_filters(void **state)
+static void resize_often(size_t f, uint32_t target)
 {
     static const uint32_t sizes[][3] = {{60, 20, 11}, {7, 31, 2}, {7, 31, 2}, {45, 3, 6}};
-    GLenum target = ARGUMENT(GLenum);
-    need_target(target);
-    for (size_t f = 0; f < COUNT(some_formats); f++) {
-        if (gl_is_es() && some_formats[f] == GL_R32F)
-            continue;
-        struct picture picture = picture_create(&suite.rig, some_formats[f], shape_of(target, 0));
-        GLint filter = picture.format->number >= SIGNED ? GL_NEAREST : GL_LINEAR;
-        assert_int_equal(parameter(&picture, GL_TEXTURE_MIN_FILTER), filter);
-        assert_int_equal(parameter(&picture, GL_TEXTURE_MAG_FILTER), filter);
-        assert_int_equal(parameter(&picture, GL_TEXTURE_WRAP_S), GL_CLAMP_TO_EDGE);
-        glTexParameteri(picture_bind(&picture), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-        glTexParameteri(picture_bind(&picture), GL_TEXTURE_WRAP_T, GL_MIRRORED_REPEAT);
-        for (size_t i = 0; i < COUNT(sizes); i++) {
-            set_case("%s, resize %zu", picture.format->name, i);
-            if (i % 2 == 0)
-                slow_cl_write(&picture);
-            picture_resize(&picture, sizes[i][0], sizes[i][1],
-                           target == GL_TEXTURE_3D ? sizes[i][2] : 1);
-            check_on_both_sides(&picture);
-        }
-        assert_int_equal(parameter(&picture, GL_TEXTURE_MAG_FILTER), GL_NEAREST);
-        assert_int_equal(parameter(&picture, GL_TEXTURE_WRAP_T), GL_MIRRORED_REPEAT);
-        picture_destroy(&picture);
+    if (gl_is_es() && some_formats[f] == GL_R32F)
+        return;
+    struct picture picture = picture_create(&suite.rig, some_formats[f], shape_of(target, 0));
+    GLint filter = picture.format->number >= SIGNED ? GL_NEAREST : GL_LINEAR;
+    assert_int_equal(parameter(&picture, GL_TEXTURE_MIN_FILTER), filter);
+    assert_int_equal(parameter(&picture, GL_TEXTURE_MAG_FILTER), filter);
+    assert_int_equal(parameter(&picture, GL_TEXTURE_WRAP_S), GL_CLAMP_TO_EDGE);
+    glTexParameteri(picture_bind(&picture), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(picture_bind(&picture), GL_TEXTURE_WRAP_T, GL_MIRRORED_REPEAT);
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        set_case("%s, resize %zu", picture.format->name, i);
+        if (i % 2 == 0)
+            slow_cl_write(&picture);
+        picture_resize(&picture, sizes[i][0], sizes[i][1],
+                       target == GL_TEXTURE_3D ? sizes[i][2] : 1);
+        check_on_both_sides(&picture);
     }
+    assert_int_equal(parameter(&picture, GL_TEXTURE_MAG_FILTER), GL_NEAREST);
+    assert_int_equal(parameter(&picture, GL_TEXTURE_WRAP_T), GL_MIRRORED_REPEAT);
+    picture_destroy(&picture);
+}
+
+static void resizing_keeps_texels_and_filters(void **state)
+{
+    need_target(ARGUMENT(GLenum));
+    run_cases(resize_often, COUNT(some_formats), ARGUMENT(GLenum));
 }
 
 static void respecifying_is_noticed(void **state)
