@@ -49,6 +49,7 @@ struct chart {
     struct bar *bars;
     size_t count;
     bool bandwidth;
+    bool broken; // whether a bar runs past its scale
     size_t left, column_width;
 };
 
@@ -114,7 +115,7 @@ static double column_scale(const struct chart *chart, size_t column)
     return scale;
 }
 
-static void write_bar(const struct chart *chart, const struct bar *bar, double scale)
+static void write_bar(struct chart *chart, const struct bar *bar, double scale)
 {
     enum series kind = result_is_clgl(bar->result) ? SERIES_CLGL : SERIES_BASELINE;
     size_t x = chart->left + bar->column * chart->column_width;
@@ -122,6 +123,7 @@ static void write_bar(const struct chart *chart, const struct bar *bar, double s
     double share = scale > 0 ? fmin(bar->value / scale, 1) : 0;
     size_t width = 1 + (size_t)(share * (double)(chart->column_width - VALUE_WIDTH));
     write_box(chart, x, y, width, series[bar->result->is_default ? SERIES_DEFAULT : kind].colour);
+    chart->broken |= bar->value > scale;
     if (bar->value > scale)
         fprintf(chart->file, "<path d=\"M%zu %zul-5 %d\" stroke=\"#fff\" stroke-width=\"3\"/>\n",
                 x + width - 8, y - 1, BAR + 2);
@@ -168,9 +170,11 @@ static void write_chart(struct chart *chart, const cJSON *machine, const char *t
         write_text(chart, x + BAR + 5, bottom + BAR - 2, "fill=\"" FAINT "\"", series[s].name);
         x += 2 * BAR + LETTER * strlen(series[s].name);
     }
-    if (chart->columns.count > 1)
-        write_text(chart, x + MARGIN, bottom + BAR - 2, "fill=\"" FAINT "\"",
-                   "Each size has its own scale. A broken bar runs past it.");
+    char note[80];
+    snprintf(note, sizeof note, "%s%s",
+             chart->columns.count > 1 ? "Each size has its own scale. " : "",
+             chart->broken ? "A broken bar is cut short." : "");
+    write_text(chart, x + MARGIN, bottom + BAR - 2, "fill=\"" FAINT "\"", note);
     fputs("</svg>\n", chart->file);
 }
 
