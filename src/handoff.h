@@ -25,9 +25,10 @@ struct handoff {
     bool out_of_order;
     struct lists lists;
     size_t count;
-    cl_event *event; // where the caller wants an event for the CL side's end
-    bool probing;    // counts nothing, and fails where it would fall back
-    bool deferred;   // the halves are apart
+    cl_event *event;     // where the caller wants an event for the CL side's end
+    bool probing;        // counts nothing, and fails where it would fall back
+    bool gl_may_be_gone; // and with it GL's mapped memory
+    bool deferred;       // the halves are apart
 
     clgl_direction direction;
     unsigned routes, syncs; // a bit for each one in the list

@@ -42,10 +42,11 @@ static void take_back(clgl_object *object, const struct gl *gl)
     single.handoff.context = bridge->context;
     single.handoff.queue = bridge->cl.service;
     single.handoff.out_of_order = false;
+    single.handoff.gl_may_be_gone = !gl;
 
-    // With its context perhaps gone, the driver must not be sent to GL's memory.
-    if (gl && (clgli_object_check_fresh(object) != CLGL_OK ||
-               clgli_handoff_run(&single.handoff, CLGL_TO_GL) != CLGL_OK))
+    // NVIDIA hangs in the last release of a context that has an object still acquired.
+    if (!gl || clgli_object_check_fresh(object) != CLGL_OK ||
+        clgli_handoff_run(&single.handoff, CLGL_TO_GL) != CLGL_OK)
         clgli_handoff_turn(&single.handoff, CLGL_TO_GL);
     clgli_cl_finish(&bridge->cl, bridge->cl.service);
     object->owner = OWNER_GL;
@@ -228,6 +229,13 @@ static clgl_status refresh(clgl_object *object)
         TRY(clgli_object_check_idle(object));
     struct shape shape;
     TRY(clgli_shape_now(&object->resource.bridge->gl, &object->storage, &shape));
+
+    // While the old cl_mem lives, NVIDIA gives a new one the old storage too.
+    const struct route *route = clgli_routes[object->storage.route];
+    if (route && route->borrows) {
+        stop_object(&object->resource, &object->resource.bridge->gl);
+        object->storage.lapsed = true;
+    }
     return replace_storage(object, &shape);
 }
 

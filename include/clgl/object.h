@@ -73,7 +73,8 @@ CLGL_API clgl_status clgl_resize_buffer(clgl_object *object, size_t size);
 // Shares a wrapped object again after the application re-specified its storage. clgl_mem changes.
 // GL must have the object, unless it was re-specified while acquired: then GL gets it back without
 // what CL wrote.
-// Thread: GL. May block. On failure the object is as it was.
+// Thread: GL. May block. On failure the GL object is untouched, and hand-offs may give
+// CLGL_ERROR_RESPECIFIED until a refresh succeeds.
 CLGL_API clgl_status clgl_refresh(clgl_object *object);
 
 // Frees the object, and the GL name of a created one. It is safe with work in flight. An object

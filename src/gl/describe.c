@@ -137,6 +137,7 @@ static clgl_status describe_store(const struct gl *gl, GLuint name, struct shape
         shape->store_offset = (size_t)level_value(gl, shape, GL_TEXTURE_BUFFER_OFFSET);
         size -= min_size(size, shape->store_offset);
         const GLint range = level_value(gl, shape, GL_TEXTURE_BUFFER_SIZE);
+        shape->part_of_store = shape->store_offset || (range > 0 && (size_t)range < size);
         if (range > 0)
             size = min_size(size, (size_t)range);
     }
@@ -230,6 +231,18 @@ static GLint texture_value(const struct gl *gl, GLenum target, GLenum name)
     GLint value = 0;
     gl->fn.GetTexParameteriv(clgli_texture_object_target(target), name, &value);
     return value;
+}
+
+bool clgli_texture_has_mipmaps(const struct gl *gl, GLuint name, const struct shape *shape)
+{
+    if (shape->level > 0)
+        return true;
+    struct shape next = *shape;
+    next.level = 1;
+    const GLuint before = clgli_texture_bind(gl, shape->target, name);
+    const GLint width = level_value(gl, &next, GL_TEXTURE_WIDTH);
+    clgli_texture_bind(gl, shape->target, before);
+    return width > 0;
 }
 
 bool clgli_texture_lacks_levels(const struct gl *gl, GLuint name, const struct shape *shape)

@@ -170,6 +170,8 @@ void clgli_fast_copy_end(const struct gl *gl, struct fast_copy *copy);
 // Fills in a shape whose kind, target and level are set, or says why it cannot be shared.
 clgl_status clgli_describe(const struct gl *gl, GLuint name, struct shape *shape);
 
+// For a target that can have them.
+bool clgli_texture_has_mipmaps(const struct gl *gl, GLuint name, const struct shape *shape);
 // Whether a wrapped texture is known to lack levels that its filter needs.
 bool clgli_texture_lacks_levels(const struct gl *gl, GLuint name, const struct shape *shape);
 

@@ -74,6 +74,14 @@ static void close_route(clgl_bridge *bridge, const struct gl *gl)
     bridge->route_state[CLGL_ROUTE_EXTERNAL] = NULL;
 }
 
+static const char *objection(const clgl_bridge *bridge, const struct storage *storage)
+{
+    (void)bridge;
+    return storage->shape.target == GL_TEXTURE_1D_ARRAY
+               ? "NVIDIA cannot copy a buffer to a 1D array image"
+               : NULL;
+}
+
 static clgl_status share(clgl_bridge *bridge, struct storage *storage)
 {
     struct driver *driver = bridge->route_state[CLGL_ROUTE_EXTERNAL];
@@ -218,6 +226,7 @@ const struct route clgli_route_external = {
     .state_size = sizeof(struct external),
     .open = open_route,
     .close = close_route,
+    .objection = objection,
     .share = share,
     .stop = stop,
     .free = free_gl,

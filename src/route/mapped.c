@@ -85,6 +85,8 @@ static clgl_status cl_in(struct handoff *handoff)
 
 static clgl_status cl_out(struct handoff *handoff)
 {
+    if (handoff->gl_may_be_gone)
+        return CLGL_OK;
     FOR_EACH_ON (handoff, CLGL_ROUTE_MAPPED, object) {
         if (object->storage.held)
             TRY(map(&handoff->bridge->cl, handoff->queue, &object->storage, CL_FALSE));

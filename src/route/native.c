@@ -14,6 +14,12 @@ static const char *objection(const clgl_bridge *bridge, const struct storage *st
         return "with CLGL_MAY_ORPHAN, the driver's cl_mem could lose its storage unnoticed";
     if (storage->wrapped && clgli_texture_lacks_levels(&bridge->gl, storage->name, &storage->shape))
         return "the texture is incomplete: its filter needs mipmaps that it does not have";
+    const GLenum target = storage->shape.target;
+    if ((target == GL_TEXTURE_1D_ARRAY || target == GL_TEXTURE_2D_ARRAY) &&
+        clgli_texture_has_mipmaps(&bridge->gl, storage->name, &storage->shape))
+        return "NVIDIA finds the wrong layers in an array texture with mipmaps";
+    if (storage->shape.part_of_store)
+        return "NVIDIA ignores the range of a buffer texture";
     return clgli_needs_conversion(storage);
 }
 
