@@ -8,7 +8,8 @@ set(gl_extensions
     GL_ARB_texture_buffer_range GL_ARB_texture_cube_map_array GL_ARB_texture_storage
     GL_ARB_transform_feedback_overflow_query GL_EXT_buffer_storage GL_EXT_memory_object
     GL_EXT_memory_object_fd GL_EXT_semaphore GL_EXT_semaphore_fd GL_MESA_pack_invert
-    GL_NV_conditional_render GL_OES_texture_float_linear)
+    GL_NV_conditional_render GL_NV_shader_buffer_load GL_NV_shader_buffer_store
+    GL_OES_texture_float_linear)
 clgl_generate_glad("${glad}" gl "gl:compatibility=4.6,gles2=3.2" "${gl_extensions}" --mx)
 clgl_generate_glad("${glad}" vulkan "vulkan=1.1"
     "VK_KHR_external_memory_fd;VK_KHR_external_semaphore_fd" --mx)
@@ -26,7 +27,7 @@ add_library(clgl_core OBJECT
     trace.c wait.c
     cl/device.c cl/image.c cl/info.c cl/memory.c cl/queue.c
     gl/buffer.c gl/compute.c gl/conditional.c gl/context.c gl/describe.c gl/fast_copy.c
-    gl/framebuffer.c gl/pixel_store.c gl/staging.c gl/texels.c gl/texture.c
+    gl/framebuffer.c gl/pixel_store.c gl/staging.c gl/texels.c gl/texture.c gl/touch.c
     os/$<IF:$<BOOL:${WIN32}>,windows,posix>.c
     reduce/in_cl.c reduce/in_gl.c reduce/reduce.c
     ring/ring.c ring/turns.c

@@ -21,8 +21,8 @@ enum {
     // without calling clgl_refresh. This keeps the object off `native`.
     CLGL_MAY_ORPHAN = 1 << 8,
 
-    // The application will call clCreateSubBuffer on clgl_mem. Without this flag, clgl_mem may
-    // itself be a sub-buffer: `external` pools its memory once there are many objects.
+    // The application will call clCreateSubBuffer on clgl_mem. This keeps the buffer off `native`,
+    // and out of the pool that `external` uses for many objects, where it is a sub-buffer itself.
     CLGL_SUB_BUFFERS = 1 << 9,
 };
 

@@ -93,6 +93,16 @@ clgl_status clgli_buffer_describe(const struct gl *gl, GLuint name, size_t *size
     return CLGL_OK;
 }
 
+bool clgli_buffer_is_persistent(const struct gl *gl, GLuint name)
+{
+    GLint flags = 0;
+    const GLuint before = bind(gl, GL_COPY_READ_BUFFER, name);
+    if (gl->fn.BufferStorage)
+        gl->fn.GetBufferParameteriv(GL_COPY_READ_BUFFER, GL_BUFFER_STORAGE_FLAGS, &flags);
+    gl->fn.BindBuffer(GL_COPY_READ_BUFFER, before);
+    return flags & GL_MAP_PERSISTENT_BIT;
+}
+
 void clgli_buffer_copy(const struct gl *gl, GLuint from, size_t from_offset, GLuint to,
                        size_t to_offset, size_t size)
 {

@@ -42,6 +42,8 @@ static void learn_limits(struct gl *gl)
 {
     const char *renderer = (const char *)gl->fn.GetString(GL_RENDERER);
     snprintf(gl->renderer, sizeof gl->renderer, "%s", renderer ? renderer : "");
+    const char *vendor = (const char *)gl->fn.GetString(GL_VENDOR);
+    gl->needs_touch = vendor && strstr(vendor, "NVIDIA");
     gl->compatibility =
         !gl->es &&
         (gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) &&

@@ -14,6 +14,7 @@ struct gl {
     bool es;
     bool compatibility;
     bool compute;
+    bool needs_touch; // see touch.c
 
     // A shader object whose source no other has. Where it exists, the context shares objects with
     // this one. Handles cannot tell that, and a new context may get a dead one's handle.
@@ -78,6 +79,9 @@ void clgli_buffer_delete(const struct gl *gl, GLuint *name);
 
 // Fails unless the name is a buffer that has storage and is free of ordinary maps.
 clgl_status clgli_buffer_describe(const struct gl *gl, GLuint name, size_t *size);
+
+// Whether its storage allows a persistent map.
+bool clgli_buffer_is_persistent(const struct gl *gl, GLuint name);
 
 void clgli_buffer_copy(const struct gl *gl, GLuint from, size_t from_offset, GLuint to,
                        size_t to_offset, size_t size);
@@ -188,6 +192,24 @@ clgl_status clgli_texture_create(const struct gl *gl, const struct shape *shape,
                                  GLuint *name);
 void clgli_texture_delete(const struct gl *gl, GLuint *name);
 void clgli_texture_copy_sampling(const struct gl *gl, GLenum target, GLuint from, GLuint to);
+
+// touch.c
+
+// Tells GL that a buffer or a created texture has been used behind its back. A zeroed one does
+// nothing.
+struct touch {
+    GLuint name, scratch;
+    size_t size;   // for a buffer
+    GLenum target; // for a texture
+    bool integer;
+};
+
+bool clgli_can_touch_textures(const struct gl *gl);
+clgl_status clgli_touch_open(const struct gl *gl, GLuint name, const struct shape *shape,
+                             struct touch *touch);
+// `gl` is NULL if GL may not be called.
+void clgli_touch_close(const struct gl *gl, struct touch *touch);
+void clgli_touch(const struct gl *gl, const struct touch *touch);
 
 // framebuffer.c
 

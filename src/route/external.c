@@ -19,6 +19,7 @@ struct external {
     GLuint stage;     // the GL buffer in shared memory, for an object that is not there itself
     cl_mem stage_mem; // the same in CL, for an image; a buffer's storage.mem is that already
     struct texels texels;
+    struct touch touch;
 };
 
 static clgl_status check_drivers(const clgl_bridge *bridge, uint8_t uuid[UUID_SIZE])
@@ -88,7 +89,8 @@ static clgl_status share(clgl_bridge *bridge, struct storage *storage)
     struct external *external = storage->state;
     const bool image = is_image(storage);
     const bool direct = !storage->wrapped &&
-                        (!image || (!clgli_needs_conversion(storage) && clgli_heap_has_room()));
+                        (!image || (!clgli_needs_conversion(storage) && clgli_heap_has_room() &&
+                                    clgli_can_touch_textures(&bridge->gl)));
 
     struct placement placement = {0};
     const clgl_status status =
@@ -103,6 +105,9 @@ static clgl_status share(clgl_bridge *bridge, struct storage *storage)
     *(direct || !image ? &storage->mem : &external->stage_mem) = placement.mem;
     if (status != CLGL_OK)
         return status == CLGL_ERROR_CL && storage->verbatim ? CLGL_ERROR_UNAVAILABLE : status;
+    const struct shape stage = {.size = storage->size};
+    TRY(clgli_touch_open(&bridge->gl, placement.name, direct ? &storage->shape : &stage,
+                         &external->touch));
     return image && !direct ? clgli_stage_image(bridge, storage, &external->texels) : CLGL_OK;
 }
 
@@ -117,6 +122,7 @@ static void free_gl(clgl_bridge *bridge, struct storage *storage, const struct g
 {
     struct driver *driver = bridge->route_state[CLGL_ROUTE_EXTERNAL];
     struct external *external = storage->state;
+    clgli_touch_close(gl, &external->touch);
     clgli_texels_close(gl, &external->texels);
     clgli_buffer_delete(gl, &external->stage);
     clgli_heap_give_back(&driver->heap, external->region, gl);
@@ -158,6 +164,15 @@ static clgl_status gl_copy(struct handoff *handoff)
     if (copied)
         clgli_fast_copy_end(&bridge->gl, &bridge->fast_copy);
     return CLGL_OK;
+}
+
+static clgl_status gl_in(struct handoff *handoff)
+{
+    FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
+        const struct external *external = object->storage.state;
+        clgli_touch(&handoff->bridge->gl, &external->touch);
+    }
+    return gl_copy(handoff);
 }
 
 static clgl_status cl_copy_image(const struct handoff *handoff, const struct storage *storage,
@@ -230,5 +245,5 @@ const struct route clgli_route_external = {
     .share = share,
     .stop = stop,
     .free = free_gl,
-    .steps = {gl_copy, cl_in, cl_out, gl_copy},
+    .steps = {gl_copy, cl_in, cl_out, gl_in},
 };

@@ -14,6 +14,11 @@ static const char *objection(const clgl_bridge *bridge, const struct storage *st
         return "with CLGL_MAY_ORPHAN, the driver's cl_mem could lose its storage unnoticed";
     if (storage->wrapped && clgli_texture_lacks_levels(&bridge->gl, storage->name, &storage->shape))
         return "the texture is incomplete: its filter needs mipmaps that it does not have";
+    if (!is_image(storage) && (storage->flags & CLGL_SUB_BUFFERS))
+        return "NVIDIA crashes on a sub-buffer of a GL buffer";
+    const GLuint buffer = is_image(storage) ? storage->shape.store : storage->name;
+    if (buffer && clgli_buffer_is_persistent(&bridge->gl, buffer))
+        return "NVIDIA leaves what CL writes out of a persistent map";
     const GLenum target = storage->shape.target;
     if ((target == GL_TEXTURE_1D_ARRAY || target == GL_TEXTURE_2D_ARRAY) &&
         clgli_texture_has_mipmaps(&bridge->gl, storage->name, &storage->shape))
@@ -62,7 +67,14 @@ static clgl_status share(clgl_bridge *bridge, struct storage *storage)
     const clgl_status status = cl_made(call, storage->mem, error);
     if (status != CLGL_OK)
         return status == CLGL_ERROR_CL ? CLGL_ERROR_UNAVAILABLE : status;
-    return is_image(storage) ? check_format(cl, storage) : CLGL_OK;
+    return is_image(storage) ? check_format(cl, storage)
+                             : clgli_touch_open(&bridge->gl, storage->name, shape, storage->state);
+}
+
+static void free_gl(clgl_bridge *bridge, struct storage *storage, const struct gl *gl)
+{
+    (void)bridge;
+    clgli_touch_close(gl, storage->state);
 }
 
 static cl_mem own_mem(const struct storage *storage)
@@ -101,12 +113,21 @@ static clgl_status cl_out(struct handoff *handoff)
     return change_hands(handoff, false);
 }
 
+static clgl_status gl_in(struct handoff *handoff)
+{
+    FOR_EACH_ON (handoff, CLGL_ROUTE_NATIVE, object)
+        clgli_touch(&handoff->bridge->gl, object->storage.state);
+    return CLGL_OK;
+}
+
 const struct route clgli_route_native = {
     .name = "native",
     .syncs = 1U << CLGL_SYNC_EVENT | 1U << CLGL_SYNC_IMPLICIT | 1U << CLGL_SYNC_FINISH,
+    .state_size = sizeof(struct touch),
     .borrows = true,
     .open = open_route,
     .objection = objection,
     .share = share,
-    .steps = {[CL_IN] = cl_in, [CL_OUT] = cl_out},
+    .free = free_gl,
+    .steps = {[CL_IN] = cl_in, [CL_OUT] = cl_out, [GL_IN] = gl_in},
 };

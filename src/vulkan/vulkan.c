@@ -9,12 +9,12 @@
     X(vkDestroyInstance)                                                                           \
     X(vkAllocateMemory)                                                                            \
     X(vkBindImageMemory)                                                                           \
-    X(vkCreateBuffer) X(vkCreateDevice) X(vkCreateImage) X(vkCreateSemaphore) X(vkDestroyBuffer)   \
-        X(vkDestroyDevice) X(vkDestroyImage) X(vkDestroySemaphore) X(vkEnumeratePhysicalDevices)   \
-            X(vkFreeMemory) X(vkGetBufferMemoryRequirements) X(vkGetImageMemoryRequirements)       \
-                X(vkGetMemoryFdKHR) X(vkGetPhysicalDeviceImageFormatProperties)                    \
-                    X(vkGetPhysicalDeviceMemoryProperties) X(vkGetPhysicalDeviceProperties2)       \
-                        X(vkGetSemaphoreFdKHR)
+    X(vkCreateBuffer)                                                                              \
+    X(vkCreateDevice) X(vkCreateImage) X(vkCreateSemaphore) X(vkDestroyBuffer) X(vkDestroyDevice)  \
+        X(vkDestroyImage) X(vkDestroySemaphore) X(vkEnumeratePhysicalDevices) X(vkFreeMemory)      \
+            X(vkGetBufferMemoryRequirements) X(vkGetImageMemoryRequirements) X(vkGetMemoryFdKHR)   \
+                X(vkGetPhysicalDeviceImageFormatProperties) X(vkGetPhysicalDeviceMemoryProperties) \
+                    X(vkGetPhysicalDeviceProperties2) X(vkGetSemaphoreFdKHR)
 
 #define CALL_VK(vulkan, name, ...) vk_status(#name, (vulkan)->name(__VA_ARGS__))
 
