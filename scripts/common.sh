@@ -62,7 +62,8 @@ with_xvfb() {
 
 # ctest lists the tests that were skipped whole, but not the cases skipped inside one that passed.
 report_skipped_cases() {
-    awk '/^[0-9]+\/[0-9]+ Test: / { test = $3 }
+    awk '{ sub(/\r$/, "") }
+         /^[0-9]+\/[0-9]+ Test: / { test = $3 }
          /^\[ +RUN +\]/ { running = $NF }
          /^\[ +SKIPPED +\]/ && $NF == running { cases[test] = cases[test] " " $NF; running = "" }
          END { for (test in cases) print "Skipped inside " test ":" cases[test] }' \

@@ -25,6 +25,13 @@ static void CL_CALLBACK free_pages(cl_mem mem, void *pages)
     clgli_pages_free(pages);
 }
 
+static clgl_status plain_buffer(const struct cl *cl, size_t size, cl_mem *mem)
+{
+    cl_int error = CL_SUCCESS;
+    *mem = cl->fn.clCreateBuffer(cl->context, CL_MEM_READ_WRITE, size, NULL, &error);
+    return cl_made("clCreateBuffer", *mem, error);
+}
+
 // Bringing the memory pads it, and leaves CL_MEM_SIZE exact.
 static clgl_status padded_buffer(const struct cl *cl, size_t size, cl_mem *mem)
 {
@@ -35,22 +42,21 @@ static clgl_status padded_buffer(const struct cl *cl, size_t size, cl_mem *mem)
     *mem = cl->fn.clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size, pages,
                                  &error);
     clgl_status status = cl_made("clCreateBuffer", *mem, error);
-    if (status == CLGL_OK)
-        status = CALL_CL(cl, clSetMemObjectDestructorCallback, *mem, free_pages, pages);
+    if (status == CLGL_OK) {
+        error = cl->fn.clSetMemObjectDestructorCallback(*mem, free_pages, pages);
+        status = cl_status("clSetMemObjectDestructorCallback", error);
+    }
     if (status != CLGL_OK) {
         clgli_cl_free_mem(cl, mem);
         clgli_pages_free(pages);
     }
-    return status;
+    // Wine has no destructor callbacks, so nothing would say when the pages are free.
+    return error == CL_INVALID_OPERATION ? plain_buffer(cl, size, mem) : status;
 }
 
 clgl_status clgli_cl_buffer(const struct cl *cl, size_t size, cl_mem *mem)
 {
-    if (cl->is_cpu)
-        return padded_buffer(cl, size, mem);
-    cl_int error = CL_SUCCESS;
-    *mem = cl->fn.clCreateBuffer(cl->context, CL_MEM_READ_WRITE, size, NULL, &error);
-    return cl_made("clCreateBuffer", *mem, error);
+    return cl->is_cpu ? padded_buffer(cl, size, mem) : plain_buffer(cl, size, mem);
 }
 
 // GPU drivers page-lock the host pointer of a buffer, even one that is never used. On NVIDIA that
