@@ -57,7 +57,6 @@ struct shape {
 
     GLuint store; // the buffer under a buffer texture
     size_t store_offset;
-    bool part_of_store;
 };
 
 // format.c

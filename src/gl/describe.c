@@ -137,7 +137,6 @@ static clgl_status describe_store(const struct gl *gl, GLuint name, struct shape
         shape->store_offset = (size_t)level_value(gl, shape, GL_TEXTURE_BUFFER_OFFSET);
         size -= min_size(size, shape->store_offset);
         const GLint range = level_value(gl, shape, GL_TEXTURE_BUFFER_SIZE);
-        shape->part_of_store = shape->store_offset || (range > 0 && (size_t)range < size);
         if (range > 0)
             size = min_size(size, (size_t)range);
     }

@@ -16,15 +16,15 @@ static const char *objection(const clgl_bridge *bridge, const struct storage *st
         return "the texture is incomplete: its filter needs mipmaps that it does not have";
     if (!is_image(storage) && (storage->flags & CLGL_SUB_BUFFERS))
         return "NVIDIA crashes on a sub-buffer of a GL buffer";
-    const GLuint buffer = is_image(storage) ? storage->shape.store : storage->name;
-    if (buffer && clgli_buffer_is_persistent(&bridge->gl, buffer))
+    if (!is_image(storage) && storage->wrapped &&
+        clgli_buffer_is_persistent(&bridge->gl, storage->name))
         return "NVIDIA leaves what CL writes out of a persistent map";
     const GLenum target = storage->shape.target;
     if ((target == GL_TEXTURE_1D_ARRAY || target == GL_TEXTURE_2D_ARRAY) &&
         clgli_texture_has_mipmaps(&bridge->gl, storage->name, &storage->shape))
         return "NVIDIA finds the wrong layers in an array texture with mipmaps";
-    if (storage->shape.part_of_store)
-        return "NVIDIA ignores the range of a buffer texture";
+    if (target == GL_TEXTURE_BUFFER)
+        return "NVIDIA ignores a buffer texture's range, and refuses it new storage while shared";
     return clgli_needs_conversion(storage);
 }
 
