@@ -152,7 +152,7 @@ static void bad_handoffs_are_refused(void **state)
     pair_open(&pair, CL_MEM_READ_WRITE);
     cl_mem plain = clCreateBuffer(fx.context, CL_MEM_READ_WRITE, BYTES, NULL, NULL);
     const cl_mem list[] = {pair.mem, plain, NULL};
-    const cl_event none = NULL;
+    cl_event none = NULL;
     const cl_api_clEnqueueAcquireGLObjects calls[] = {clEnqueueAcquireGLObjects,
                                                       clEnqueueReleaseGLObjects};
     for (size_t i = 0; i < 2; i++) {
