@@ -20,6 +20,7 @@ add_library(clgl_test_driver OBJECT
     fake/gl_buffer.c
     fake/gl_context.c
     fake/gl_external.c
+    fake/gl_host_copy.c
     fake/gl_image.c
     fake/gl_shader.c
     fake/gl_sync.c
@@ -40,7 +41,7 @@ foreach(name malloc calloc realloc aligned_alloc free memcpy close dlopen dlsym 
     target_link_options(clgl_test_driver INTERFACE "LINKER:--wrap=${name}")
 endforeach()
 
-foreach(name strictness order handoff quirks resources faults)
+foreach(name strictness order handoff quirks nvidia resources faults)
     add_executable(test-driver-${name} test_${name}.c)
     clgl_strict(test-driver-${name})
     target_link_libraries(test-driver-${name} PRIVATE clgl_test_driver)

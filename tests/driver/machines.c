@@ -5,11 +5,16 @@
     "cl_khr_semaphore cl_khr_external_semaphore cl_khr_external_semaphore_opaque_fd"
 #define EXTERNAL_GL                                                                                \
     "GL_EXT_memory_object GL_EXT_memory_object_fd GL_EXT_semaphore GL_EXT_semaphore_fd"
+#define NVIDIA_GL "GL_ARB_cl_event " EXTERNAL_GL
 
 // Driver 580 shares under GLX, but lists only cl_khr_gl_event.
-const struct platform nvidia_cl = {
-    "NVIDIA CUDA",      "NVIDIA H100", "cl_khr_gl_event " EXTERNAL_CL,
-    CL_DEVICE_TYPE_GPU, true,          REFUSES_EGL};
+const struct platform nvidia_cl = {"NVIDIA CUDA",
+                                   "NVIDIA H100",
+                                   "cl_khr_gl_event " EXTERNAL_CL,
+                                   CL_DEVICE_TYPE_GPU,
+                                   true,
+                                   REFUSES_EGL | HANGS_IF_ACQUIRED | SHARES_OLD_STORAGE |
+                                       PLAIN_BUFFERS_ONLY};
 const struct platform pocl_cl = {
     "Portable Computing Language", "pthread-cpu", "cl_khr_icd", CL_DEVICE_TYPE_CPU, false,
     FAKES_SHARING | ZERO_COPY};
@@ -24,13 +29,22 @@ const struct platform amd_cl = {"AMD Accelerated Parallel Processing",
                                 true,
                                 OWN_CONTEXT_ONLY};
 
-struct machine nvidia_glx(void)
+struct machine nvidia_without_residency(void)
 {
     return (struct machine){.gl_version = 46,
+                            .gl_vendor = "NVIDIA Corporation",
                             .gl_renderer = "NVIDIA H100/PCIe/SSE2",
-                            .gl_extensions = "GL_ARB_cl_event " EXTERNAL_GL,
+                            .gl_extensions = NVIDIA_GL,
+                            .gl_keeps_host_copies = true,
                             .vulkan = VULKAN_PRESENT,
                             .platforms = {nvidia_cl}};
+}
+
+struct machine nvidia_glx(void)
+{
+    struct machine machine = nvidia_without_residency();
+    machine.gl_extensions = NVIDIA_GL " GL_NV_shader_buffer_load GL_NV_shader_buffer_store";
+    return machine;
 }
 
 struct machine nvidia_egl(void)

@@ -10,6 +10,7 @@ extern const struct platform nvidia_cl, pocl_cl, clover_cl, intel_cl, amd_cl;
 
 struct machine nvidia_glx(void);
 struct machine nvidia_egl(void);
+struct machine nvidia_without_residency(void); // under GLX
 struct machine llvmpipe(void);
 struct machine intel(void);
 struct machine amd(void);

@@ -22,6 +22,7 @@ struct _cl_context {
     cl_context_properties properties[16];
     size_t property_count;
     int gl_context; // NO_CONTEXT without sharing
+    int acquired;   // objects, counting those that were freed so
 };
 
 struct _cl_command_queue {

@@ -69,6 +69,8 @@ cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_typ
         return created(NULL, CL_MEM_OBJECT_ALLOCATION_FAILURE, error);
     if (parent->parent || type != CL_BUFFER_CREATE_TYPE_REGION)
         return created(NULL, CL_INVALID_MEM_OBJECT, error);
+    require(!parent->gl || !(parent->context->platform->quirks & PLAIN_BUFFERS_ONLY),
+            "ends the process for a GL buffer");
     if (!require(region->origin % 128 == 0, "has a misaligned origin"))
         return created(NULL, CL_MISALIGNED_SUB_BUFFER_OFFSET, error);
     cl_mem mem =
@@ -177,7 +179,8 @@ struct span mem_touch(const struct enqueue *enqueue, cl_mem mem, size_t offset, 
         !require(mem->context == enqueue->queue->context, "uses another context's cl_mem"))
         return (struct span){0};
     require(!mem->stale, "uses a cl_mem that was unmapped before GL's writes had landed");
-    if (mem->gl)
+    // What was re-specified while acquired must still be released.
+    if (mem->gl && touch != TOUCH_RELEASE)
         require(mem->gl->generation == mem->gl_generation,
                 "uses a cl_mem whose GL object was re-specified or deleted");
     if (mem->gl || mem->span.external)
@@ -200,6 +203,7 @@ cl_int change_hands(struct enqueue *enqueue, cl_uint count, const cl_mem *mems, 
         cl_mem mem = mems[i];
         require(mem->acquired != acquire,
                 acquire ? "acquires a cl_mem twice" : "releases a cl_mem that is not acquired");
+        mem->context->acquired += acquire - mem->acquired;
         mem->acquired = true;
         mem_touch(enqueue, mem, 0, mem->span.size, acquire ? TOUCH_ACQUIRE : TOUCH_RELEASE);
         mem->acquired = acquire;

@@ -224,7 +224,10 @@ cl_int clRetainContext(cl_context context)
 
 cl_int clReleaseContext(cl_context context)
 {
-    return release_handle(context, LIVE_CL_CONTEXT, __func__);
+    const cl_int error = release_handle(context, LIVE_CL_CONTEXT, __func__);
+    if (!error && !context->handle.references && context->platform->quirks & HANGS_IF_ACQUIRED)
+        require(!context->acquired, "hangs, as an object is still acquired");
+    return error;
 }
 
 cl_int clGetContextInfo(cl_context context, cl_context_info name, INFO_PARAMETERS)

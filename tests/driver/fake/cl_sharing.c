@@ -84,12 +84,18 @@ static cl_mem share(const char *name, cl_context context, cl_mem_flags flags,
         (is_float && quirks & REFUSES_FLOAT_IMAGES))
         return created(NULL, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, error);
 
-    struct span span = object->span;
+    require(!(quirks & PLAIN_BUFFERS_ONLY && object->storage_flags & GL_MAP_PERSISTENT_BIT),
+            "shares a buffer whose persistent map will miss what CL writes");
+    if (!(quirks & SHARES_OLD_STORAGE && object->cl_users && !object->format)) {
+        object->cl_span = object->span;
+        object->cl_generation = object->generation;
+    }
+    struct span span = object->cl_span;
     if (quirks & SHARES_ZEROS || (is_float && quirks & ZEROS_IN_FLOAT_IMAGES))
         span.bytes = arena_new(span.size);
     cl_mem mem = mem_new(context, flags, span);
     mem->gl = object;
-    mem->gl_generation = object->generation;
+    mem->gl_generation = object->cl_generation;
     object->cl_users++;
     if (object->format)
         mem_shape(mem, object->extent[2] > 1 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D,

@@ -26,7 +26,10 @@ enum {
     IMPORTS_ZEROS = 1 << 9,         // likewise imported ones
     REFUSES_FLOAT_IMAGES = 1 << 10, // sharing or importing one fails
     ZEROS_IN_FLOAT_IMAGES = 1 << 11,
-    ZERO_COPY = 1 << 12, // works in a host pointer's memory, where others keep a copy
+    ZERO_COPY = 1 << 12,          // works in a host pointer's memory, where others keep a copy
+    HANGS_IF_ACQUIRED = 1 << 13,  // in a context's last release, if an object was never released
+    SHARES_OLD_STORAGE = 1 << 14, // of a re-specified buffer, while an older cl_mem of it lives
+    PLAIN_BUFFERS_ONLY = 1 << 15, // a shared one can have no persistent map and no sub-buffer
 };
 
 struct platform {
@@ -52,9 +55,12 @@ enum vulkan {
 
 struct machine {
     bool egl;
-    int gl_version; // 46 for 4.6
+    int gl_version;        // 46 for 4.6
+    const char *gl_vendor; // NULL to give the renderer
     const char *gl_renderer;
     const char *gl_extensions;
+    // What GL has read back it serves again, whatever CL writes, until it writes on the GPU itself.
+    bool gl_keeps_host_copies;
     enum vulkan vulkan;
     struct platform platforms[DRIVER_PLATFORMS];
 };

@@ -49,10 +49,14 @@ struct gl_object {
     unsigned generation; // of the storage
     struct stamp last_write;
     int cl_users;
+    struct span cl_span; // the storage that they were given
+    unsigned cl_generation;
+    uint8_t *host_copy;
     bool immutable;
     struct settings *parameters;
 
     GLbitfield storage_flags, map_access;
+    bool resident[DRIVER_CONTEXTS];
 
     GLenum target;
     const struct gl_format *format;
@@ -119,12 +123,16 @@ bool fence_is_flushed(const struct fence *fence);
 struct span gl_touch(const struct command *command, struct gl_object *object, size_t offset,
                      size_t size, enum touch touch, enum use use);
 
+// Where the host reads and writes `part` of the object: in its host copy, if GL keeps one.
+struct span gl_host_view(struct gl_object *object, struct span part);
+
 // The host waits for `command`, to read what it fetched.
 void gl_host_waits(const struct command *command);
 
 extern const struct entry gl_buffer_entries[];
 extern const struct entry gl_external_entries[];
 extern const struct entry gl_image_entries[];
+extern const struct entry gl_residency_entries[];
 extern const struct entry gl_shader_entries[];
 extern const struct entry gl_sync_entries[];
 extern const struct entry gl_transfer_entries[];

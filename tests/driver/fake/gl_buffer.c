@@ -90,12 +90,17 @@ static void glBufferStorage(GLenum target, GLsizeiptr size, const void *data, GL
 
 void gl_upload(struct gl_object *buffer, size_t offset, size_t size, const void *data)
 {
+    uint8_t *host_copy = buffer->host_copy;
     struct command command = gl_submit();
     struct span span = gl_touch(&command, buffer, offset, size, TOUCH_WRITE, USE_BUFFER_UPDATE);
     count_host_bytes(size);
     order_host_touch(data, size, TOUCH_READ);
     if (span.size)
         memmove(span.bytes, data, size);
+    // A write from the host goes through the copy, and does not end it.
+    buffer->host_copy = host_copy;
+    if (span.size && host_copy)
+        memmove(host_copy + offset, data, size);
 }
 
 static void glBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size, const void *data)
@@ -117,7 +122,8 @@ static struct span fetch(struct gl_object *buffer, GLintptr offset, GLsizeiptr s
 
 static void glGetBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size, void *data)
 {
-    struct span span = fetch(gl_call(__func__) ? gl_bound_buffer(target) : NULL, offset, size);
+    struct gl_object *buffer = gl_call(__func__) ? gl_bound_buffer(target) : NULL;
+    struct span span = gl_host_view(buffer, fetch(buffer, offset, size));
     count_host_bytes(span.size);
     if (span.size)
         memmove(data, span.bytes, span.size);
@@ -186,6 +192,8 @@ static void glGetBufferParameteri64v(GLenum target, GLenum name, GLint64 *value)
         *value = (GLint64)buffer->span.size;
     else if (name == GL_BUFFER_MAPPED)
         *value = buffer->map_access != 0;
+    else if (name == GL_BUFFER_STORAGE_FLAGS)
+        *value = gl_needs(44, "GL_ARB_buffer_storage") ? buffer->storage_flags : 0;
     else if (require(name == GL_BUFFER_ACCESS_FLAGS, "the test driver lacks this query"))
         *value = buffer->map_access;
 }

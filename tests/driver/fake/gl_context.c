@@ -140,6 +140,8 @@ void gl_set_storage(struct gl_object *object, struct span span)
         host_memory -= object->span.size;
     object->span = span;
     object->map_access = 0;
+    object->host_copy = NULL;
+    memset(object->resident, 0, sizeof object->resident);
     object->generation++;
 }
 
@@ -164,6 +166,8 @@ static const GLubyte *glGetString(GLenum name)
     snprintf(version, sizeof version, "%d.%d", machine.gl_version / 10 % 10,
              machine.gl_version % 10);
     gl_valid(name != GL_EXTENSIONS, "a core context has no extension string");
+    if (name == GL_VENDOR && machine.gl_vendor)
+        return (const GLubyte *)machine.gl_vendor;
     return (const GLubyte *)(name == GL_VERSION ? version : machine.gl_renderer);
 }
 
@@ -296,8 +300,9 @@ void *glXGetCurrentDisplay(void);
 function eglGetProcAddress(const char *name)
 {
     static const struct entry *const tables[] = {
-        context_entries,   gl_buffer_entries, gl_external_entries, gl_image_entries,
-        gl_shader_entries, gl_sync_entries,   gl_transfer_entries, cl_sharing_entries};
+        context_entries,     gl_buffer_entries,    gl_external_entries,
+        gl_image_entries,    gl_shader_entries,    gl_sync_entries,
+        gl_transfer_entries, gl_residency_entries, cl_sharing_entries};
     // Every bridge asks for a thousand names, all of them literals.
     static struct entry known[8191];
     struct entry *slot = &known[(uintptr_t)name % COUNT(known)];

@@ -36,8 +36,10 @@ struct span gl_touch(const struct command *command, struct gl_object *object, si
         return (struct span){0};
     struct span span = span_part(object->span, offset, size);
     gl->last_work = command->stamp;
-    if (touch != TOUCH_READ)
+    if (touch != TOUCH_READ) {
         object->last_write = command->stamp;
+        object->host_copy = NULL;
+    }
     order_touch(command, span, touch, use);
     return span;
 }

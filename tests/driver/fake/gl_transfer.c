@@ -1,4 +1,4 @@
-// Moving whole images to and from buffers, the host and each other.
+// Moving whole images, or a first texel, to and from buffers, the host and each other.
 #include "gl.h"
 
 static size_t texel_count(const struct gl_object *image)
@@ -58,8 +58,10 @@ static void transfer(struct gl_object *image, bool packing, enum use use, GLenum
         sequence_call();
         other = gl_touch(&command, buffer, (size_t)pixels, size, touch, USE_PIXEL_BUFFER);
     } else {
-        if (packing)
+        if (packing) {
             gl_host_waits(&command);
+            texels = gl_host_view(image, texels);
+        }
         count_host_bytes(size);
         order_host_touch(pixels, size, touch);
     }
@@ -102,6 +104,18 @@ static void copy_image(struct gl_object *to, struct gl_object *from, enum use us
     convert(gl_touch(&command, to, 0, to->span.size, TOUCH_WRITE, use), source, texel_count(to));
 }
 
+static void copy_first_texel(struct gl_object *to, struct gl_object *from)
+{
+    if (!gl_valid(from->format && to->format, "the image has no storage"))
+        return;
+    const size_t size = from->span.size / texel_count(from);
+    if (!gl_valid(size == to->span.size / texel_count(to), "the formats are not compatible"))
+        return;
+    struct command command = gl_submit();
+    struct span source = gl_touch(&command, from, 0, size, TOUCH_READ, USE_TEXTURE_UPDATE);
+    convert(gl_touch(&command, to, 0, size, TOUCH_WRITE, USE_TEXTURE_UPDATE), source, 1);
+}
+
 static struct gl_object *image_of(GLenum target, GLuint name)
 {
     return gl_get(target == GL_RENDERBUFFER ? LIVE_GL_RENDERBUFFER : LIVE_GL_TEXTURE, name);
@@ -114,9 +128,14 @@ static void glCopyImageSubData(GLuint from_name, GLenum from_target, GLint from_
 {
     struct gl_object *from = gl_call(__func__) ? image_of(from_target, from_name) : NULL;
     struct gl_object *to = image_of(to_target, to_name);
-    if (is_whole(from, from_level | from_x | from_y | from_z, width, height, depth) &&
-        is_whole(to, to_level | to_x | to_y | to_z, width, height, depth) &&
-        gl_valid(gl_is_complete(from) && gl_is_complete(to), "a texture is incomplete"))
+    if (!from || !to || !gl_needs(43, "GL_ARB_copy_image") ||
+        !gl_valid(gl_is_complete(from) && gl_is_complete(to), "a texture is incomplete"))
+        return;
+    const GLint offsets = from_level | from_x | from_y | from_z | to_level | to_x | to_y | to_z;
+    if (!offsets && width == 1 && height == 1 && depth == 1)
+        copy_first_texel(to, from);
+    else if (is_whole(from, offsets, width, height, depth) &&
+             is_whole(to, offsets, width, height, depth))
         copy_image(to, from, USE_TEXTURE_UPDATE);
 }
 
