@@ -15,9 +15,11 @@ static void fill_buffer(const struct gl *gl, const struct storage *storage, cons
         filled = min_size(old->size, storage->size);
         gl_barrier(gl);
         clgli_buffer_copy(gl, old->name, 0, storage->name, 0, filled);
+        gl_seal(gl);
     }
     if (filled < storage->size)
         clgli_buffer_zero(gl, storage->name, filled, storage->size - filled);
+    gl_seal(gl);
 }
 
 static struct shape overlap(const struct shape *a, const struct shape *b)

@@ -3,8 +3,9 @@
 
 #include <stdlib.h>
 
-// Up to this size, copying a wrapped buffer on the GPU measures no slower than `native`.
-static const size_t max_cheap_copy = 64 * MIB;
+// Up to these sizes, copying a wrapped buffer on the GPU measures no slower than `native`.
+static const size_t max_shader_copy = 64 * MIB;
+static const size_t max_plain_copy = 6 * MIB;
 
 clgl_status clgli_storage_make_gl(const struct gl *gl, struct storage *storage)
 {
@@ -80,6 +81,14 @@ static clgl_status try_route(clgl_bridge *bridge, struct storage *storage, clgl_
     return FAIL(CLGL_ERROR_UNAVAILABLE, "%s", reason);
 }
 
+static bool is_dear_to_copy(const clgl_bridge *bridge, const struct storage *storage)
+{
+    if (is_image(storage) || storage->size > max_shader_copy)
+        return true;
+    return storage->size > max_plain_copy &&
+           !clgli_fast_copy_is_allowed(&bridge->gl, &bridge->fast_copy);
+}
+
 // The routes to try, in order, ending in AUTO. Those that lose their turn get the reason.
 static void plan(const clgl_bridge *bridge, struct storage *storage, clgl_route order[ROUTE_COUNT])
 {
@@ -88,8 +97,7 @@ static void plan(const clgl_bridge *bridge, struct storage *storage, clgl_route 
     if (bridge->forced_route) {
         first = bridge->forced_route;
         reason = "another route is forced";
-    } else if (!first && storage->wrapped &&
-               (is_image(storage) || storage->size > max_cheap_copy)) {
+    } else if (!first && storage->wrapped && is_dear_to_copy(bridge, storage)) {
         first = CLGL_ROUTE_NATIVE;
         reason = "it would copy this object, and native need not";
     }

@@ -22,7 +22,7 @@ enum {
 
     // Promises that no hand-off is made under conditional rendering. `external` copies a large
     // wrapped buffer with a shader, which that would discard, and GL cannot be asked whether it
-    // is on. So without this flag, a context with occlusion queries gets a slower copy.
+    // is on. So without this flag, a context with any query object gets a slower copy.
     CLGL_NO_CONDITIONAL_RENDER = 1 << 2,
 };
 

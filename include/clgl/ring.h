@@ -64,7 +64,8 @@ CLGL_API void clgl_destroy_ring(clgl_ring *ring);
 CLGL_API clgl_status clgl_ring_begin_fill(clgl_ring *ring, uint64_t timeout_ns, clgl_slot *slot);
 
 // Queues the slot for drawing, behind the commands enqueued so far.
-// Thread: any. Waits for neither side. On failure CL still has the slot.
+// Thread: any. Waits for neither side, though NVIDIA blocks while a user event holds the queue.
+// On failure CL still has the slot.
 CLGL_API clgl_status clgl_ring_end_fill(clgl_ring *ring);
 
 // Gives GL the oldest filled slot, or in CLGL_RING_NEWEST the newest finished one, which may be the

@@ -43,7 +43,7 @@ static void learn_limits(struct gl *gl)
     const char *renderer = (const char *)gl->fn.GetString(GL_RENDERER);
     snprintf(gl->renderer, sizeof gl->renderer, "%s", renderer ? renderer : "");
     const char *vendor = (const char *)gl->fn.GetString(GL_VENDOR);
-    gl->needs_touch = vendor && strstr(vendor, "NVIDIA");
+    gl->is_nvidia = vendor && strstr(vendor, "NVIDIA");
     gl->compatibility =
         !gl->es &&
         (gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) &&
@@ -54,7 +54,7 @@ static void learn_limits(struct gl *gl)
 
     GLint64 limit = 0;
     gl->fn.GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &limit);
-    gl->storage_limit = limit > 0 && limit < (GLint64)GIB ? (size_t)limit : GIB;
+    gl->storage_limit = limit > 0 && limit < INT32_MAX ? (size_t)limit : INT32_MAX;
     gl->storage_alignment =
         max_size((size_t)gl_integer(gl, GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT), 16);
 }

@@ -12,9 +12,14 @@ enum {
 static const size_t worthwhile = MIB;
 static const size_t max_piece = 128 * MIB;
 
+bool clgli_fast_copy_is_allowed(const struct gl *gl, const struct fast_copy *copy)
+{
+    return gl->compute && !copy->broken && (copy->unconditional || !clgli_may_be_conditional(gl));
+}
+
 static bool start(const struct gl *gl, struct fast_copy *copy)
 {
-    if (!gl->compute || copy->broken || (!copy->unconditional && clgli_may_be_conditional(gl)))
+    if (!clgli_fast_copy_is_allowed(gl, copy))
         return false;
     if (!copy->program)
         copy->broken = clgli_compute_build(gl, "", copy_comp, &copy->program) != CLGL_OK;

@@ -14,7 +14,7 @@ struct gl {
     bool es;
     bool compatibility;
     bool compute;
-    bool needs_touch; // see touch.c
+    bool is_nvidia;
 
     // A shader object whose source no other has. Where it exists, the context shares objects with
     // this one. Handles cannot tell that, and a new context may get a dead one's handle.
@@ -55,6 +55,14 @@ static inline void gl_barrier(const struct gl *gl)
 {
     if (gl->fn.MemoryBarrier)
         gl->fn.MemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+// Follows clgl's own writes to a buffer. NVIDIA lets a small glBufferSubData overtake a copy or a
+// dispatch that has not been flushed, barrier or no barrier.
+static inline void gl_seal(const struct gl *gl)
+{
+    if (gl->is_nvidia)
+        gl->fn.Flush();
 }
 
 // buffer.c
@@ -163,6 +171,9 @@ struct fast_copy {
     } phase;
     struct compute_state saved;
 };
+
+// Whether a large range would go by shader now.
+bool clgli_fast_copy_is_allowed(const struct gl *gl, const struct fast_copy *copy);
 
 // The range has the same offset in both buffers. A run of these ends with clgli_fast_copy_end.
 void clgli_fast_copy(const struct gl *gl, struct fast_copy *copy, GLuint from, GLuint to,

@@ -12,14 +12,14 @@ static bool has_residency(const struct gl *gl)
 
 bool clgli_can_touch_textures(const struct gl *gl)
 {
-    return !gl->needs_touch || gl->fn.CopyImageSubData;
+    return !gl->is_nvidia || gl->fn.CopyImageSubData;
 }
 
 clgl_status clgli_touch_open(const struct gl *gl, GLuint name, const struct shape *shape,
                              struct touch *touch)
 {
     *touch = (struct touch){0};
-    if (!gl->needs_touch)
+    if (!gl->is_nvidia)
         return CLGL_OK;
     touch->name = name;
     if (shape->kind == CLGL_BUFFER) {

@@ -16,8 +16,7 @@ enum {
     PLACE,
 };
 
-// On NVIDIA, a dispatch with more groups than the card holds at once loses a third of the
-// bandwidth.
+// On NVIDIA, more groups in flight than the card holds at once lose a third of the bandwidth.
 enum {
     MAX_GROUPS = 1024,
 };
@@ -62,8 +61,7 @@ static size_t spread(const struct gl *gl, const clgl_reduce_desc *desc, GLuint p
     bind(gl, RESULTS, partials, 0, MAX_PARTIALS * SCALAR_SIZE);
     for (size_t piece = 0, done = 0; piece < pieces; piece++) {
         const size_t count = divide_up(desc->count - done, pieces - piece);
-        const size_t groups =
-            reduce_groups(count, group_size(gl), min_size(MAX_GROUPS, MAX_PARTIALS / pieces));
+        const size_t groups = reduce_groups(count, group_size(gl), MAX_GROUPS / pieces);
         run_pass(gl, desc->input->storage.name, desc->offset + done * desc->stride, count,
                  desc->stride, (GLuint)made, groups);
         made += groups;
@@ -110,6 +108,7 @@ clgl_status clgli_reduce_in_gl(clgl_bridge *bridge, const clgl_reduce_desc *desc
         bind(gl, RESULTS, desc->output->storage.name, desc->output_offset, SCALAR_SIZE);
     run_pass(gl, reducer->gl_partials, 0, partials, SCALAR_SIZE, place, 1);
     gl_barrier(gl);
+    gl_seal(gl);
 
     clgli_compute_end(gl, &reducer->saved);
     return CLGL_OK;

@@ -168,11 +168,17 @@ static clgl_status gl_copy(struct handoff *handoff)
 
 static clgl_status gl_in(struct handoff *handoff)
 {
+    bool staged = false;
     FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
         const struct external *external = object->storage.state;
         clgli_touch(&handoff->bridge->gl, &external->touch);
+        staged |= external->stage != 0;
     }
-    return gl_copy(handoff);
+    if (!staged)
+        return CLGL_OK;
+    TRY(gl_copy(handoff));
+    gl_seal(&handoff->bridge->gl);
+    return CLGL_OK;
 }
 
 static clgl_status cl_copy_image(const struct handoff *handoff, const struct storage *storage,

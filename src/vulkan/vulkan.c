@@ -10,8 +10,9 @@
     X(vkAllocateMemory)                                                                            \
     X(vkBindImageMemory)                                                                           \
     X(vkCreateBuffer)                                                                              \
-    X(vkCreateDevice) X(vkCreateImage) X(vkCreateSemaphore) X(vkDestroyBuffer) X(vkDestroyDevice)  \
-        X(vkDestroyImage) X(vkDestroySemaphore) X(vkEnumeratePhysicalDevices) X(vkFreeMemory)      \
+    X(vkCreateDevice)                                                                              \
+    X(vkCreateImage) X(vkCreateSemaphore) X(vkDestroyBuffer) X(vkDestroyDevice) X(vkDestroyImage)  \
+        X(vkDestroySemaphore) X(vkEnumeratePhysicalDevices) X(vkFreeMemory)                        \
             X(vkGetBufferMemoryRequirements) X(vkGetImageMemoryRequirements) X(vkGetMemoryFdKHR)   \
                 X(vkGetPhysicalDeviceImageFormatProperties) X(vkGetPhysicalDeviceMemoryProperties) \
                     X(vkGetPhysicalDeviceProperties2) X(vkGetSemaphoreFdKHR)

@@ -51,8 +51,17 @@ static void full_and_empty(UNUSED void **state)
 }
 
 // The point of a ring: CL is stuck on a later frame, and GL draws an earlier one all the same.
+// NVIDIA blocks in a release behind a user event. The test driver checks these routes' waits.
+static void need_a_gate(void)
+{
+    clgl_route route = clgl_default_route(suite.rig.bridge);
+    skip_unless(!gl_is_nvidia() || route == CLGL_ROUTE_MAPPED || route == CLGL_ROUTE_COPY,
+                "a driver that can queue a release behind a user event");
+}
+
 static void a_draw_waits_only_for_its_slot(UNUSED void **state)
 {
+    need_a_gate();
     struct reel reel;
     reel_open(&reel, &suite.rig, 3, CLGL_OVERWRITE);
     reel_fill(&reel, false);
@@ -198,6 +207,7 @@ static void newest_in_a_frame_loop(UNUSED void **state)
 
 static void newest_never_waits_for_cl(UNUSED void **state)
 {
+    need_a_gate();
     clgl_ring *ring = newest_ring(3, CLGL_OVERWRITE);
     draw_until(ring, fill_stamp(&suite.rig, ring, 0));
 
