@@ -8,27 +8,21 @@ static bool is_bridge_queue(const struct cl *cl, cl_command_queue queue)
     return !queue || queue == cl->queue || queue == cl->service;
 }
 
-// It is tried twice, as a release on another queue could not follow one that is forgotten.
-static bool retain_queue(const struct cl *cl, cl_command_queue queue)
+clgl_status clgli_queue_retain(const struct cl *cl, cl_command_queue queue)
 {
-    for (int attempt = 0; attempt < 2; attempt++)
-        if (cl->fn.clRetainCommandQueue(queue) == CL_SUCCESS)
-            return true;
-    return false;
+    return is_bridge_queue(cl, queue) ? CLGL_OK : CALL_CL(cl, clRetainCommandQueue, queue);
+}
+
+void clgli_queue_release(const struct cl *cl, cl_command_queue queue)
+{
+    if (!is_bridge_queue(cl, queue))
+        cl->fn.clReleaseCommandQueue(queue);
 }
 
 void clgli_object_set_queue(clgl_object *object, cl_command_queue queue)
 {
-    const struct cl *cl = &object->resource.bridge->cl;
-    if (queue == object->queue)
-        return;
-    if (!is_bridge_queue(cl, queue) && !retain_queue(cl, queue)) {
-        // A queue that cannot be kept cannot be waited for later.
-        clgli_cl_finish(cl, queue);
-        queue = NULL;
-    }
-    if (!is_bridge_queue(cl, object->queue))
-        cl->fn.clReleaseCommandQueue(object->queue);
+    if (queue != object->queue)
+        clgli_queue_release(&object->resource.bridge->cl, object->queue);
     object->queue = queue;
 }
 

@@ -71,7 +71,12 @@ static inline const char *noun(const struct storage *storage)
 clgl_status clgli_object_create(clgl_bridge *bridge, const clgl_object_desc *desc, bool wrap,
                                 clgl_object **object);
 
-// Notes the queue that has the object. NULL forgets it: the caller knows its work to be complete.
+// These do nothing for NULL and for the bridge's own queues, which outlive its objects.
+clgl_status clgli_queue_retain(const struct cl *cl, cl_command_queue queue);
+void clgli_queue_release(const struct cl *cl, cl_command_queue queue);
+
+// Notes the queue that has the object; if that is a new one, the caller has retained it for the
+// object. NULL forgets it: the caller knows its work to be complete.
 void clgli_object_set_queue(clgl_object *object, cl_command_queue queue);
 
 // object_checks.c

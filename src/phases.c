@@ -247,13 +247,38 @@ clgl_status clgli_handoff_recall(struct handoff *handoff)
     return CLGL_OK;
 }
 
-clgl_status clgli_handoff_run(struct handoff *handoff, clgl_direction direction)
+static clgl_status send_and_receive(struct handoff *handoff, clgl_direction direction)
 {
     TRY(clgli_handoff_send(handoff, direction));
     const clgl_status status = clgli_handoff_receive(handoff);
+    if (status == CLGL_OK)
+        return CLGL_OK;
+    clgli_handoff_abandon(handoff);
+    return direction == CLGL_TO_GL ? undo(handoff, status) : status;
+}
+
+// Once for each object that comes to the queue, and first, as a later failure could not be undone.
+static clgl_status retain_queue(const struct handoff *handoff, size_t *references)
+{
+    for (size_t i = 0; i < handoff->count; i++) {
+        if (handoff->lists.objects[i]->queue == handoff->queue)
+            continue;
+        TRY(clgli_queue_retain(&handoff->bridge->cl, handoff->queue));
+        ++*references;
+    }
+    return CLGL_OK;
+}
+
+clgl_status clgli_handoff_run(struct handoff *handoff, clgl_direction direction)
+{
+    size_t references = 0;
+    clgl_status status = retain_queue(handoff, &references);
+    if (status == CLGL_OK)
+        status = send_and_receive(handoff, direction);
     if (status != CLGL_OK) {
-        clgli_handoff_abandon(handoff);
-        return direction == CLGL_TO_GL ? undo(handoff, status) : status;
+        for (; references; references--)
+            clgli_queue_release(&handoff->bridge->cl, handoff->queue);
+        return status;
     }
     for (size_t i = 0; i < handoff->count; i++) {
         handoff->lists.objects[i]->owner = direction == CLGL_TO_CL ? OWNER_CL : OWNER_GL;

@@ -1,6 +1,7 @@
 // What the library allocates and holds, over many frames and many objects.
 #include "rig.h"
 
+#include <string.h>
 #include <sys/resource.h>
 
 struct scene {
@@ -191,11 +192,43 @@ static void pooled_memory_is_reused_safely(void **state)
     rig_close();
 }
 
+// Each object holds the queue, so the fault comes at the first retain and then at a later one.
+static void a_queue_that_cannot_be_retained_fails_the_hand_off(void **state)
+{
+    rig_open_method(state);
+    struct item *items[] = {item_new(CREATED_BUFFER), item_new(WRAPPED_BUFFER)};
+    const clgl_use uses[] = {{.object = items[0]->object}, {.object = items[1]->object}};
+    round_trip(items, COUNT(items));
+    for (int releasing = 0; releasing < 2; releasing++) {
+        const clgl_handoff_desc desc = {.queue = new_queue(0)};
+        clgl_status status = CLGL_ERROR_CL;
+        size_t refusals = 0;
+        for (long fault = 0; status != CLGL_OK; fault++) {
+            driver_clear_record();
+            driver_fail_call(refusals < COUNT(uses) ? fault : -1);
+            status = (releasing ? clgl_release_with : clgl_acquire_with)(bridge, uses, COUNT(uses),
+                                                                         &desc);
+            if (!driver_failed_call() || strcmp(driver_failed_call(), "clRetainCommandQueue") != 0)
+                continue;
+            assert_int_equal(status, CLGL_ERROR_OUT_OF_MEMORY);
+            EXPECT_TEXT(clgl_last_error(), "clRetainCommandQueue");
+            assert_int_equal(driver_calls("glMemoryBarrier") + driver_totals().host_waits, 0);
+            refusals++;
+        }
+        assert_int_equal(refusals, COUNT(uses));
+        if (!releasing)
+            cl_step_on(items[0], desc.queue, 0, 0);
+    }
+    expect_contents(items[0]);
+    rig_close();
+}
+
 int main(void)
 {
     const struct CMUnitTest on_each[] = {
         cmocka_unit_test(a_steady_frame_allocates_nothing),
         cmocka_unit_test(creating_and_destroying_leaves_everything_flat),
+        cmocka_unit_test(a_queue_that_cannot_be_retained_fails_the_hand_off),
     };
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(semaphores_stay_few_while_the_devices_lag),
