@@ -29,6 +29,7 @@ enum counter {
 // The outcome of trying something, kept so that it is not tried again.
 struct verdict {
     bool known;
+    bool out_of_memory;
     unsigned faults;
     const char *reason; // NULL if it works
 };
@@ -132,6 +133,9 @@ void clgli_method_close(clgl_bridge *bridge, const struct gl *gl);
 // Fills in the route's best syncs from `first` on. Returns why it cannot be used, or NULL.
 const char *clgli_method_try(clgl_bridge *bridge, clgl_route route, clgl_sync first,
                              clgl_sync sync[DIRECTIONS]);
+
+// The status that goes with a reason from clgli_method_try.
+clgl_status clgli_method_status(const clgl_bridge *bridge, clgl_route route, const char *reason);
 
 // Why images of this shape's format do not cross intact on the route, or NULL.
 const char *clgli_method_try_format(clgl_bridge *bridge, clgl_route route,

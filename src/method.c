@@ -58,6 +58,7 @@ static bool is_final(clgl_status status)
 static const char *judge(clgl_bridge *bridge, struct verdict *verdict, clgl_status status)
 {
     verdict->known = is_final(status) || ++verdict->faults == MAX_FAULTS;
+    verdict->out_of_memory = status == CLGL_ERROR_OUT_OF_MEMORY;
     verdict->reason = status == CLGL_OK ? NULL : clgli_keep_cause(bridge);
     return verdict->reason;
 }
@@ -117,6 +118,15 @@ const char *clgli_method_try(clgl_bridge *bridge, clgl_route route, clgl_sync fi
     return NULL;
 }
 
+// Any other route is passed over, whatever the cause. After `copy` there is none to go on to.
+clgl_status clgli_method_status(const clgl_bridge *bridge, clgl_route route, const char *reason)
+{
+    const struct verdict *verdict = &bridge->methods[route].route;
+    return route == CLGL_ROUTE_COPY && verdict->out_of_memory && reason == verdict->reason
+               ? CLGL_ERROR_OUT_OF_MEMORY
+               : CLGL_ERROR_UNAVAILABLE;
+}
+
 const char *clgli_method_try_format(clgl_bridge *bridge, clgl_route route,
                                     const struct shape *shape)
 {
@@ -158,6 +168,10 @@ clgl_status clgli_method_choose(clgl_bridge *bridge)
         if (route == forced)
             break;
     }
+    if (clgli_method_status(bridge, CLGL_ROUTE_COPY, objection) == CLGL_ERROR_OUT_OF_MEMORY)
+        return FAIL(CLGL_ERROR_OUT_OF_MEMORY,
+                    "there is too little memory to try copy on %s: %s; free some and try again",
+                    bridge->cl.name, objection);
     if (!forced && !sync)
         return FAIL(CLGL_ERROR_UNAVAILABLE,
                     "no route works on %s, not even copy: %s; try another device with CLGL_DEVICE",
@@ -197,8 +211,13 @@ static clgl_status check_method(clgl_bridge *bridge, clgl_route route, clgl_sync
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "CLGL_ROUTE_AUTO is no route to check; name one");
     TRY(clgli_bridge_require_cl(bridge));
     clgl_sync found[DIRECTIONS];
-    *reason = clgli_method_try(bridge, route, sync, found);
-    return *reason ? FAIL(CLGL_ERROR_UNAVAILABLE, "%s", *reason) : CLGL_OK;
+    const char *why = clgli_method_try(bridge, route, sync, found);
+    if (!why)
+        return CLGL_OK;
+    const clgl_status status = clgli_method_status(bridge, route, why);
+    if (status == CLGL_ERROR_UNAVAILABLE)
+        *reason = why;
+    return FAIL(status, "%s", why);
 }
 
 clgl_status clgl_check_method(clgl_bridge *bridge, clgl_route route, clgl_sync sync,

@@ -70,7 +70,7 @@ static clgl_status try_route(clgl_bridge *bridge, struct storage *storage, clgl_
     if (!reason)
         reason = clgli_method_try(bridge, id, first, storage->sync);
     if (reason)
-        return FAIL(CLGL_ERROR_UNAVAILABLE, "%s", reason);
+        return FAIL(clgli_method_status(bridge, id, reason), "%s", reason);
 
     const struct storage request = *storage;
     TRY(clgli_storage_share(bridge, storage, id));

@@ -223,6 +223,55 @@ static void a_queue_that_cannot_be_retained_fails_the_hand_off(void **state)
     rig_close();
 }
 
+static clgl_status create_on_copy(long fault)
+{
+    rig_start(llvmpipe());
+    driver_fail_call(fault);
+    return clgl_create(&(clgl_params){.route = CLGL_ROUTE_COPY}, &bridge);
+}
+
+static clgl_status check_copy(long fault)
+{
+    const char *reason = NULL;
+    rig_open(llvmpipe(), (clgl_params){0});
+    driver_fail_call(fault);
+    const clgl_status status = clgl_check_method(bridge, CLGL_ROUTE_COPY, CLGL_SYNC_AUTO, &reason);
+    assert_int_equal(reason != NULL, status == CLGL_ERROR_UNAVAILABLE);
+    return status;
+}
+
+static clgl_status fall_back_to_copy(long fault)
+{
+    clgl_object *object = NULL;
+    rig_open(amd(), (clgl_params){.route = CLGL_ROUTE_NATIVE});
+    driver_fail_call(fault);
+    return clgl_create_object(bridge, &(clgl_object_desc){.size = 64, .flags = CLGL_SUB_BUFFERS},
+                              &object);
+}
+
+static void a_probe_of_copy_without_memory_says_so(void **state)
+{
+    static clgl_status (*const calls[])(long) = {create_on_copy, check_copy, fall_back_to_copy};
+    (void)state;
+    for (size_t i = 0; i < COUNT(calls); i++) {
+        int lacks = 0;
+        const char *failed = "";
+        for (long fault = 0; failed; fault++) {
+            const clgl_status status = calls[i](fault);
+            failed = driver_failed_call();
+            if (failed && status != CLGL_OK &&
+                (!strcmp(failed, "clCreateBuffer") || !strcmp(failed, "glBufferData"))) {
+                assert_int_equal(status, CLGL_ERROR_OUT_OF_MEMORY);
+                lacks++;
+            } else if (failed && !strcmp(failed, "glGenBuffers")) {
+                assert_int_not_equal(status, CLGL_ERROR_OUT_OF_MEMORY);
+            }
+            rig_close();
+        }
+        assert_true(lacks >= 2);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest on_each[] = {
@@ -236,6 +285,7 @@ int main(void)
         cmocka_unit_test(external_and_native_keep_no_host_copy),
         cmocka_unit_test(ten_thousand_buffers_leave_half_of_the_descriptors),
         cmocka_unit_test(pooled_memory_is_reused_safely),
+        cmocka_unit_test(a_probe_of_copy_without_memory_says_so),
     };
     return run_on_every_method("steady state", on_each, COUNT(on_each)) +
            cmocka_run_group_tests_name("resources", tests, NULL, NULL);
