@@ -21,6 +21,7 @@ struct token {
 struct handoff {
     clgl_bridge *bridge;
     void *context; // the current GL context; NULL on a ring's filling thread
+    void *gl_side; // the GL context that sent last, or that is to receive
     cl_command_queue queue;
     bool out_of_order;
     struct lists lists;

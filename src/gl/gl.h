@@ -58,11 +58,14 @@ static inline void gl_barrier(const struct gl *gl)
 }
 
 // Follows clgl's own writes to a buffer. NVIDIA lets a small glBufferSubData overtake a copy or a
-// dispatch that has not been flushed, barrier or no barrier.
+// dispatch that is still running, barrier or no barrier. A fence holds it back on the GPU.
 static inline void gl_seal(const struct gl *gl)
 {
-    if (gl->is_nvidia)
-        gl->fn.Flush();
+    GLsync fence = gl->is_nvidia ? gl->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0) : NULL;
+    if (!fence)
+        return;
+    gl->fn.WaitSync(fence, 0, GL_TIMEOUT_IGNORED);
+    gl->fn.DeleteSync(fence);
 }
 
 // buffer.c

@@ -70,7 +70,16 @@ static clgl_status issue_signal(struct handoff *handoff, struct semaphore_pool *
     const bool from_gl = handoff->direction == CLGL_TO_CL;
     const void *stream = from_gl ? handoff->context : (void *)handoff->queue;
     struct semaphore *semaphore = NULL;
-    TRY(clgli_semaphore_take(pool, handoff->direction, stream, handoff->context, &semaphore));
+    // A ring's slot most likely goes back to the context that it came from.
+    if (from_gl || !handoff->deferred)
+        handoff->gl_side = handoff->context;
+    const struct semaphore_need need = {
+        .direction = handoff->direction,
+        .stream = stream,
+        .home = handoff->gl_side,
+        .has_gl = handoff->context != NULL,
+    };
+    TRY(clgli_semaphore_take(pool, &need, &semaphore));
     if (from_gl)
         call_gl(handoff, handoff->bridge->gl.fn.SignalSemaphoreEXT, semaphore);
     else

@@ -64,7 +64,7 @@ static clgl_status share(const struct semaphore_pool *pool, struct semaphore *se
     return cl_made("clCreateSemaphoreWithPropertiesKHR", semaphore->cl, error);
 }
 
-static clgl_status add(struct semaphore_pool *pool, clgl_direction direction)
+static clgl_status add(struct semaphore_pool *pool, clgl_direction direction, const void *home)
 {
     struct semaphore *semaphore = calloc(1, sizeof *semaphore);
     if (!semaphore)
@@ -74,6 +74,7 @@ static clgl_status add(struct semaphore_pool *pool, clgl_direction direction)
         free_semaphore(pool, semaphore, &pool->bridge->gl);
         return status;
     }
+    semaphore->home = home;
     semaphore->next = pool->semaphores[direction];
     pool->semaphores[direction] = semaphore;
     return CLGL_OK;
@@ -100,42 +101,43 @@ static void learn_from_events(struct semaphore_pool *pool)
     }
 }
 
-static struct semaphore *find(const struct semaphore_pool *pool, clgl_direction direction,
-                              const void *stream)
+static struct semaphore *find(const struct semaphore_pool *pool, const struct semaphore_need *need)
 {
-    struct semaphore *semaphore = pool->semaphores[direction];
-    while (semaphore &&
-           (semaphore->busy || (semaphore->wait.stream && semaphore->clear_for != stream)))
-        semaphore = semaphore->next;
-    return semaphore;
+    for (struct semaphore *at = pool->semaphores[need->direction]; at; at = at->next)
+        if (at->home == need->home && !at->busy &&
+            (!at->wait.stream || at->clear_for == need->stream))
+            return at;
+    return NULL;
 }
 
-static size_t count(const struct semaphore_pool *pool, clgl_direction direction, bool only_idle)
+static size_t count(const struct semaphore_pool *pool, clgl_direction direction, const void *home,
+                    bool only_idle)
 {
     size_t total = 0;
     for (const struct semaphore *at = pool->semaphores[direction]; at; at = at->next)
-        total += !only_idle || !at->busy;
+        total += at->home == home && (!only_idle || !at->busy);
     return total;
 }
 
-clgl_status clgli_semaphore_take(struct semaphore_pool *pool, clgl_direction direction,
-                                 const void *stream, bool has_gl, struct semaphore **semaphore)
+clgl_status clgli_semaphore_take(struct semaphore_pool *pool, const struct semaphore_need *need,
+                                 struct semaphore **semaphore)
 {
-    *semaphore = find(pool, direction, stream);
+    const void *home = need->home;
+    *semaphore = find(pool, need);
     if (!*semaphore) {
         learn_from_events(pool);
-        *semaphore = find(pool, direction, stream);
+        *semaphore = find(pool, need);
     }
     if (*semaphore)
         return CLGL_OK;
-    if (!has_gl || count(pool, direction, true) >= MAX_IDLE)
+    if (!need->has_gl || count(pool, need->direction, home, true) >= MAX_IDLE)
         return FAIL(CLGL_ERROR_UNAVAILABLE, "every semaphore is still in use");
 
-    TRY(add(pool, direction));
-    *semaphore = pool->semaphores[direction];
+    TRY(add(pool, need->direction, home));
+    *semaphore = pool->semaphores[need->direction];
     // A ring's filling thread has no GL context to make its own, so they come in pairs.
-    if (count(pool, CLGL_TO_GL, false) < count(pool, CLGL_TO_CL, false))
-        add(pool, CLGL_TO_GL);
+    if (count(pool, CLGL_TO_GL, home, false) < count(pool, CLGL_TO_CL, home, false))
+        add(pool, CLGL_TO_GL, home);
     return CLGL_OK;
 }
 

@@ -27,6 +27,7 @@ struct semaphore {
     VkSemaphore vulkan;
     GLuint gl;
     cl_semaphore_handle cl;
+    const void *home; // the one GL context that uses it: NVIDIA loses signals between two threads'
 
     bool busy; // from its signal to its wait; for good, if the wait is never made
     struct moment signal;
@@ -48,9 +49,15 @@ struct semaphore_pool {
     uint64_t tick;
 };
 
-// A semaphore that the stream may signal. New ones need GL.
-clgl_status clgli_semaphore_take(struct semaphore_pool *pool, clgl_direction direction,
-                                 const void *stream, bool has_gl, struct semaphore **semaphore);
+struct semaphore_need {
+    clgl_direction direction;
+    const void *stream; // that will signal
+    const void *home;   // the GL context on the one side
+    bool has_gl;        // new semaphores need it
+};
+
+clgl_status clgli_semaphore_take(struct semaphore_pool *pool, const struct semaphore_need *need,
+                                 struct semaphore **semaphore);
 
 void clgli_semaphore_signalled(struct semaphore_pool *pool, struct semaphore *semaphore,
                                const void *stream);

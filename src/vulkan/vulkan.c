@@ -11,7 +11,8 @@
     X(vkBindImageMemory)                                                                           \
     X(vkCreateBuffer)                                                                              \
     X(vkCreateDevice)                                                                              \
-    X(vkCreateImage) X(vkCreateSemaphore) X(vkDestroyBuffer) X(vkDestroyDevice) X(vkDestroyImage)  \
+    X(vkCreateImage)                                                                               \
+    X(vkCreateSemaphore) X(vkDestroyBuffer) X(vkDestroyDevice) X(vkDestroyImage)                   \
         X(vkDestroySemaphore) X(vkEnumeratePhysicalDevices) X(vkFreeMemory)                        \
             X(vkGetBufferMemoryRequirements) X(vkGetImageMemoryRequirements) X(vkGetMemoryFdKHR)   \
                 X(vkGetPhysicalDeviceImageFormatProperties) X(vkGetPhysicalDeviceMemoryProperties) \
