@@ -151,8 +151,13 @@ static void a_busy_bridge(void **state)
 
     if (ending == NO_CONTEXT)
         desk_use(NULL);
-    if (ending == CONTEXT_GONE)
+    if (ending == CONTEXT_GONE) {
+        // GL frees its memory with the context, and no library can stop a kernel that is using it.
+        // The marker is for rusticl, whose clFinish waits only for what it flushes.
+        CL(clEnqueueMarkerWithWaitList(rig.queue, 0, NULL, NULL));
+        CL(clFinish(rig.queue));
         desk_close(&desk);
+    }
     // After the other has gone, this one may even get its address.
     if (ending >= ANOTHER_CONTEXT)
         open_with_bystanders(&stranger, bystanders);
