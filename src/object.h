@@ -99,7 +99,7 @@ clgl_status clgli_object_check_fresh(const clgl_object *object);
 clgl_status clgli_storage_create(clgl_bridge *bridge, struct storage *storage);
 
 // The same for one route, with the size and the layout already worked out.
-clgl_status clgli_storage_share(clgl_bridge *bridge, struct storage *storage, clgl_route route);
+clgl_status clgli_storage_share(clgl_bridge *bridge, struct storage *storage, clgl_route id);
 
 // The two steps of freeing, as for a resource.
 void clgli_storage_stop(clgl_bridge *bridge, struct storage *storage, const struct gl *gl);
