@@ -9,6 +9,7 @@ endif()
 
 add_subdirectory(suite)
 add_subdirectory(platform)
+add_subdirectory(docs)
 if(NOT WIN32)
     add_subdirectory(driver)
 endif()

@@ -1,0 +1,40 @@
+if(WIN32)
+    return()
+endif()
+
+find_program(CLGL_SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED) # glad itself needs one
+set(script "${CMAKE_CURRENT_SOURCE_DIR}/pages.py")
+set(out "${CMAKE_CURRENT_BINARY_DIR}")
+
+set(pages "${PROJECT_SOURCE_DIR}/docs/guide.md" "${PROJECT_SOURCE_DIR}/docs/porting.md")
+add_custom_command(
+    OUTPUT "${out}/guide.h" "${out}/guide.cl" "${out}/porting.h" "${out}/porting.cl"
+    COMMAND "${CLGL_SYSTEM_PYTHON}" "${script}" extract "${out}" ${pages}
+    DEPENDS "${script}" ${pages}
+    COMMENT "Extracting the examples from the docs"
+    VERBATIM)
+
+add_executable(test-docs test_examples.c "${out}/guide.h" "${out}/porting.h")
+clgl_strict(test-docs)
+clgl_embed(test-docs "${out}/guide.cl")
+target_include_directories(test-docs PRIVATE "${out}")
+target_link_libraries(test-docs PRIVATE clgl::clgl clgl_support PkgConfig::CMOCKA)
+
+add_executable(test-docs-kernels build_kernels.c)
+clgl_strict(test-docs-kernels)
+target_link_libraries(test-docs-kernels PRIVATE clgl::clgl clgl_support)
+
+# The project's own flags, but for -Wshadow: a block of statements may declare its own bridge.
+set(flags -std=c11 "$<TARGET_PROPERTY:test-docs,COMPILE_OPTIONS>" -Wno-shadow
+    "-D$<JOIN:$<TARGET_PROPERTY:test-docs,COMPILE_DEFINITIONS>,$<SEMICOLON>-D>"
+    "-I$<JOIN:$<TARGET_PROPERTY:test-docs,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>"
+    -Wstrict-prototypes)
+
+add_test(NAME docs.run COMMAND test-docs)
+add_test(NAME docs.compile COMMAND_EXPAND_LISTS
+    COMMAND "${CLGL_SYSTEM_PYTHON}" "${script}" compile $<TARGET_FILE:test-docs-kernels>
+            "${CMAKE_C_COMPILER}" "${flags}")
+add_test(NAME docs.links COMMAND "${CLGL_SYSTEM_PYTHON}" "${script}" links)
+add_test(NAME docs.statuses COMMAND "${CLGL_SYSTEM_PYTHON}" "${script}" statuses)
+set_tests_properties(docs.compile docs.links docs.statuses PROPERTIES LABELS host)
+set_tests_properties(docs.run docs.compile PROPERTIES TIMEOUT 300)

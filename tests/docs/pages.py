@@ -1,0 +1,120 @@
+"""usage: pages.py extract FOLDER PAGE...
+       pages.py compile KERNEL_BUILDER COMPILER [FLAG...]
+       pages.py links | statuses
+
+Checks the repository's Markdown files, or writes the examples of some to FOLDER/PAGE.h and .cl.
+
+The `c` blocks of a page make one source file after renderer.h, and its `opencl` blocks another. A
+`c` block that defines no function is compiled as the body of one, with a `bridge` in scope. A block
+with main() stands alone.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+FENCE = re.compile(r"^( *)```(\S*)\n(.*?)^\1```$", re.M | re.S)
+LINK = re.compile(r"\]\(([^)\s]+)[^)]*\)|(?:src|href)=\"([^\"]+)\"|^\[[^]]+\]: *(\S+)", re.M)
+NOT_COMPILED = {"", "sh", "cmake", "json", "text", "glsl", "python"}
+
+
+def pages():
+    """Walks the tree, as an unpacked archive has no git."""
+    for folder, folders, files in os.walk(ROOT):
+        skipped = "CMakeCache.txt" in files and Path(folder) != ROOT
+        folders[:] = [] if skipped else sorted(name for name in folders if name != ".git")
+        yield from (Path(folder, name) for name in files if name.endswith(".md") and not skipped)
+
+
+def read(path):
+    return path.read_text(encoding="utf-8")
+
+
+def blocks(page):
+    """The language, first line and text of each fenced block."""
+    text = read(page)
+    return [(m[2], text.count("\n", 0, m.start(3)) + 1, m[3]) for m in FENCE.finditer(text)]
+
+
+def is_program(code):
+    return re.search(r"^int main\(", code, re.M)
+
+
+def source(page, wanted):
+    parts = []
+    for language, line, code in blocks(page):
+        if language != wanted or is_program(code):
+            continue
+        part = f'#line {line} "{page.as_posix()}"\n{code}'
+        if language == "c" and not re.search(r"^\{$", code, re.M):
+            part = f"static void line_{line}(clgl_bridge *bridge) {{ (void)bridge; {{\n{part}}} }}\n"
+        parts.append(part)
+    return "".join(parts)
+
+
+def extract(folder, *names):
+    for page in map(Path, names):
+        Path(folder, f"{page.stem}.h").write_text(source(page, "c"), encoding="utf-8")
+        Path(folder, f"{page.stem}.cl").write_text(source(page, "opencl"), encoding="utf-8")
+    return []
+
+
+def compile_examples(builder, *compiler):
+    def run(page, command, code):
+        print(f"{page}: {Path(command[0]).name}", flush=True)
+        if subprocess.run(command, input=code.encode()).returncode:
+            yield f"{page}: an example does not compile"
+
+    with tempfile.TemporaryDirectory() as folder:
+        cc = [*compiler, "-Werror", "-c", "-o", f"{folder}/example.o", "-x", "c", "-"]
+        for page in pages():
+            for language, line, code in blocks(page):
+                looks_like_c = not language and re.search(r"\);$", code, re.M)
+                if looks_like_c or language not in NOT_COMPILED | {"c", "opencl"}:
+                    yield f"{page}:{line}: mark the block as c or opencl, so that it is compiled"
+                elif language == "c" and is_program(code):
+                    yield from run(page, cc, code)
+                    if page.name == "README.md" and code != read(ROOT / "samples/minimal.c"):
+                        yield f"{page}:{line}: the program differs from samples/minimal.c"
+            if code := source(page, "c"):
+                yield from run(page, [*cc, "-Wno-unused", "-include", HERE / "renderer.h"], code)
+            if code := source(page, "opencl"):
+                yield from run(page, [builder], code)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", FENCE.sub("", read(page)), re.M)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links():
+    for page in pages():
+        prose = re.sub(r"`[^`\n]*`", "", FENCE.sub("", read(page)))
+        for link in map("".join, LINK.findall(prose)):
+            if re.match(r"[a-z]+:", link):
+                continue
+            name, _, anchor = link.partition("#")
+            target = page.parent / name if name else page
+            if not target.exists():
+                yield f"{page}: {link} does not exist"
+            elif anchor and target.suffix == ".md" and anchor not in anchors(target):
+                yield f"{page}: {link} names no heading"
+
+
+def statuses():
+    defined = set(re.findall(r"(CLGL_\w+) = [1-9]", read(ROOT / "include/clgl/base.h")))
+    explained = set(re.findall(r"^\| `(CLGL_\w+)` \|", read(ROOT / "docs/troubleshooting.md"), re.M))
+    return [f"{name} is in only one of base.h and troubleshooting.md" for name in defined ^ explained]
+
+
+COMMANDS = {"extract": extract, "compile": compile_examples, "links": links, "statuses": statuses}
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or sys.argv[1] not in COMMANDS:
+        sys.exit(__doc__)
+    sys.exit("\n".join(COMMANDS[sys.argv[1]](*sys.argv[2:])) or None)

@@ -1,0 +1,277 @@
+// Runs the examples of the guide and of porting. One that no test calls is an unused function.
+#include "context.h"
+#include "renderer.h"
+
+#include "guide.cl.h"
+#include "guide.h"
+#include "porting.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+enum {
+    VERTICES = 4,
+    FLOATS = 3 * VERTICES,
+    SIZE = FLOATS * sizeof(float),
+};
+
+static const float start[FLOATS] = {0, 1, 2, 3, 40, 5, 6, 7, 8, 9, 10, 99};
+
+static struct context *window;
+static GLuint vbo;
+static struct scene stage;
+static float drawn[FLOATS];
+
+void check(int error)
+{
+    if (error)
+        fail_msg("error %d: %s", error, error > 0 ? clgl_last_error() : "from OpenCL");
+}
+
+void draw(GLuint buffer)
+{
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glGetBufferSubData(GL_ARRAY_BUFFER, 0, SIZE, drawn);
+}
+
+static void assert_drawn_lifted(int times)
+{
+    for (int i = 0; i < FLOATS; i++)
+        assert_int_equal((int)drawn[i], (int)start[i] + (i % 3 == 1 ? times : 0));
+}
+
+static clgl_object *new_buffer(size_t size, const void *data)
+{
+    clgl_object *buffer = NULL;
+    check(clgl_create_buffer(stage.bridge, size, data, &buffer));
+    return buffer;
+}
+
+static cl_kernel new_kernel(const char *name)
+{
+    cl_program program = NULL;
+    cl_int error = CL_SUCCESS;
+    check(clGetKernelInfo(stage.lift, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
+    cl_kernel kernel = clCreateKernel(program, name, &error);
+    check(error);
+    return kernel;
+}
+
+static void set_buffer(cl_kernel kernel, const clgl_object *buffer)
+{
+    check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &(cl_mem){clgl_mem(buffer)}));
+}
+
+static int set_up(void **state)
+{
+    (void)state;
+    window = context_create(NULL);
+    if (!window)
+        fail_msg("%s", context_error());
+    glGenBuffers(1, &vbo);
+    glBindBuffer(GL_ARRAY_BUFFER, vbo);
+    glBufferData(GL_ARRAY_BUFFER, SIZE, start, GL_DYNAMIC_DRAW);
+    scene_open(&stage, vbo, guide_cl);
+    memset(drawn, 0, sizeof drawn);
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    (void)state;
+    scene_close(&stage);
+    const GLenum error = glGetError();
+    context_destroy(window);
+    return error != GL_NO_ERROR;
+}
+
+static void frames_and_their_cost(void **state)
+{
+    (void)state;
+    scene_frame(&stage);
+    scene_frame(&stage);
+    assert_drawn_lifted(2);
+
+    char line[200] = "";
+    FILE *out = fmemopen(line, sizeof line, "w");
+    assert_non_null(out);
+    print_cost(stage.bridge, out, 2);
+    fclose(out);
+    assert_non_null(strstr(line, " 1.0 acquires"));
+}
+
+static void orphaning(void **state)
+{
+    (void)state;
+    clgl_destroy_object(stage.vertices);
+    stage.vertices = wrap_streaming_buffer(stage.bridge, vbo);
+    scene_frame(&stage);
+    glBufferData(GL_ARRAY_BUFFER, SIZE, start, GL_DYNAMIC_DRAW);
+    scene_frame(&stage);
+    assert_drawn_lifted(1);
+}
+
+static void ranges(void **state)
+{
+    (void)state;
+    clgl_object *to = new_buffer(SIZE, NULL);
+    copy_head(stage.bridge, stage.vertices, to, SIZE / 2);
+    draw(clgl_gl_name(to));
+    for (int i = 0; i < FLOATS; i++)
+        assert_int_equal((int)drawn[i], i < FLOATS / 2 ? (int)start[i] : 0);
+}
+
+static void layouts(void **state)
+{
+    (void)state;
+    clgl_object *particles = new_buffer(SIZE, start);
+    cl_kernel drift = new_kernel("drift");
+    set_buffer(drift, particles);
+    check(clSetKernelArg(drift, 1, sizeof(float), &(float){2}));
+    ported_frame(stage.bridge, drift, particles, 1);
+    clReleaseKernel(drift);
+    draw(clgl_gl_name(particles));
+    for (int i = 0; i < FLOATS; i++)
+        assert_int_equal((int)drawn[i], (int)(start[i] + (i < 3 ? 2 * start[i + 4] : 0)));
+}
+
+static void textures(void **state)
+{
+    (void)state;
+    static uint8_t texels[256][256][4];
+    cl_kernel paint = new_kernel("paint");
+    glBindTexture(GL_TEXTURE_2D, clgl_gl_name(make_gradient(stage.bridge, paint)));
+    clReleaseKernel(paint);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    for (int y = 0; y < 256; y++)
+        for (int x = 0; x < 256; x++)
+            assert_memory_equal(texels[y][x], ((uint8_t[]){(uint8_t)x, (uint8_t)y, 0, 255}), 4);
+}
+
+static void a_full_ring_of_three_is_two_frames_late(void **state)
+{
+    (void)state;
+    cl_int error = CL_SUCCESS;
+    cl_mem input =
+        clCreateBuffer(clgl_context(stage.bridge), CL_MEM_READ_WRITE, SIZE, NULL, &error);
+    check(error);
+    clgl_ring *ring = make_ring(stage.bridge, SIZE, CLGL_RING_IN_ORDER);
+    for (int frame = 1; frame < 10; frame++) {
+        check(clEnqueueFillBuffer(clgl_queue(stage.bridge), input, &(float){(float)frame},
+                                  sizeof(float), 0, SIZE, 0, NULL, NULL));
+        ring_frame(stage.bridge, ring, input);
+        assert_int_equal((int)drawn[0], frame > 2 ? frame - 2 : 1);
+    }
+    clReleaseMemObject(input);
+}
+
+static void a_reduction_is_read_back(void **state)
+{
+    (void)state;
+    clgl_object *top = new_buffer(sizeof(float), NULL);
+    clgl_readback *readback = make_readback(stage.bridge);
+    float latest = 0;
+    find_top(stage.bridge, stage.vertices, top);
+    watch(readback, top, 0, &latest);
+    glFinish();
+    watch(readback, top, 1, &latest);
+    assert_int_equal((int)latest, 40);
+}
+
+static void adopting(void **state)
+{
+    (void)state;
+    clgl_bridge *bridge = adopt();
+    cl_command_queue_properties properties = 0;
+    check(clGetCommandQueueInfo(clgl_queue(bridge), CL_QUEUE_PROPERTIES, sizeof properties,
+                                &properties, NULL));
+    assert_true(properties & CL_QUEUE_PROFILING_ENABLE);
+    assert_int_equal(clgl_default_route(bridge), clgl_default_route(stage.bridge));
+    clgl_destroy(bridge);
+}
+
+static void two_windows(void **state)
+{
+    (void)state;
+    scene_frame(&stage);
+    GLsync fence = leave_context();
+    struct context *second = context_create(&(struct context_desc){.share = window});
+    assert_non_null(second);
+    enter_context(fence);
+    scene_frame(&stage);
+    assert_drawn_lifted(2);
+    assert_true(context_make_current(window));
+    context_destroy(second);
+}
+
+static void another_queue(void **state)
+{
+    (void)state;
+    cl_int error = CL_SUCCESS;
+    cl_command_queue queue =
+        clCreateCommandQueue(clgl_context(stage.bridge), clgl_device(stage.bridge), 0, &error);
+    check(error);
+    cl_event ready = NULL;
+    check(clEnqueueMarkerWithWaitList(clgl_queue(stage.bridge), 0, NULL, &ready));
+    check(clFlush(clgl_queue(stage.bridge)));
+    set_buffer(stage.lift, stage.vertices);
+    cl_event done = run_after(stage.bridge, queue, ready, stage.lift, stage.vertices, VERTICES);
+    draw(vbo);
+    assert_drawn_lifted(1);
+    check(clWaitForEvents(1, &done));
+    clReleaseEvent(done);
+    clReleaseEvent(ready);
+    clReleaseCommandQueue(queue);
+}
+
+static void asking_for_native(void **state)
+{
+    (void)state;
+    clgl_bridge *bridge = NULL;
+    assert_int_equal(create_native(&bridge),
+                     clgl_check_method(stage.bridge, CLGL_ROUTE_NATIVE, CLGL_SYNC_EVENT, NULL));
+    clgl_destroy(bridge);
+}
+
+static void raw_sharing(void **state)
+{
+    (void)state;
+    if (clgl_check_method(stage.bridge, CLGL_ROUTE_NATIVE, CLGL_SYNC_AUTO, NULL) != CLGL_OK)
+        skip();
+    clgl_destroy_object(stage.vertices);
+    cl_int error = CL_SUCCESS;
+    cl_mem mem = clCreateFromGLBuffer(clgl_context(stage.bridge), CL_MEM_READ_WRITE, vbo, &error);
+    check(error);
+    check(clSetKernelArg(stage.lift, 0, sizeof mem, &mem));
+    raw_frame(clgl_queue(stage.bridge), stage.lift, mem, VERTICES);
+    clReleaseMemObject(mem);
+    draw(vbo);
+    assert_drawn_lifted(1);
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    // They would win over what the examples ask for.
+    unsetenv("CLGL_ROUTE");
+    unsetenv("CLGL_SYNC");
+    const struct CMUnitTest tests[] = {
+        TEST(frames_and_their_cost),
+        TEST(orphaning),
+        TEST(ranges),
+        TEST(layouts),
+        TEST(textures),
+        TEST(a_full_ring_of_three_is_two_frames_late),
+        TEST(a_reduction_is_read_back),
+        TEST(adopting),
+        TEST(two_windows),
+        TEST(another_queue),
+        TEST(asking_for_native),
+        TEST(raw_sharing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
