@@ -28,7 +28,8 @@ static size_t group_size(const struct gl *gl)
 }
 
 // Binds from the aligned offset before `offset`, and returns how many values that adds in front.
-static GLuint bind(const struct gl *gl, GLuint binding, GLuint buffer, size_t offset, size_t size)
+static GLuint bind_range(const struct gl *gl, GLuint binding, GLuint buffer, size_t offset,
+                         size_t size)
 {
     const size_t start = offset / gl->storage_alignment * gl->storage_alignment;
     gl->fn.BindBufferRange(GL_SHADER_STORAGE_BUFFER, binding, buffer, (GLintptr)start,
@@ -40,8 +41,8 @@ static void run_pass(const struct gl *gl, GLuint input, size_t offset, size_t co
                      GLuint place, size_t groups)
 {
     const size_t span = count ? (count - 1) * stride + SCALAR_SIZE : SCALAR_SIZE;
-    const GLuint first = bind(gl, VALUES, input, offset, span);
-    bind(gl, VECTORS, input, offset, span);
+    const GLuint first = bind_range(gl, VALUES, input, offset, span);
+    bind_range(gl, VECTORS, input, offset, span);
     gl->fn.Uniform3ui(RANGE, first, (GLuint)count, count > 1 ? (GLuint)(stride / SCALAR_SIZE) : 1);
     gl->fn.Uniform1ui(PLACE, place);
     gl->fn.DispatchCompute((GLuint)groups, 1, 1);
@@ -58,7 +59,7 @@ static size_t spread(const struct gl *gl, const clgl_reduce_desc *desc, GLuint p
                      size_t pieces)
 {
     size_t made = 0;
-    bind(gl, RESULTS, partials, 0, MAX_PARTIALS * SCALAR_SIZE);
+    bind_range(gl, RESULTS, partials, 0, MAX_PARTIALS * SCALAR_SIZE);
     for (size_t piece = 0, done = 0; piece < pieces; piece++) {
         const size_t count = divide_up(desc->count - done, pieces - piece);
         const size_t groups = reduce_groups(count, group_size(gl), MAX_GROUPS / pieces);
@@ -105,7 +106,7 @@ clgl_status clgli_reduce_in_gl(clgl_bridge *bridge, const clgl_reduce_desc *desc
     const size_t partials = spread(gl, desc, reducer->gl_partials, pieces);
     gl->fn.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     const GLuint place =
-        bind(gl, RESULTS, desc->output->storage.name, desc->output_offset, SCALAR_SIZE);
+        bind_range(gl, RESULTS, desc->output->storage.name, desc->output_offset, SCALAR_SIZE);
     run_pass(gl, reducer->gl_partials, 0, partials, SCALAR_SIZE, place, 1);
     gl_barrier(gl);
     gl_seal(gl);

@@ -5,18 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FUNCTIONS(X)                                                                               \
-    X(vkDestroyInstance)                                                                           \
-    X(vkAllocateMemory)                                                                            \
-    X(vkBindImageMemory)                                                                           \
-    X(vkCreateBuffer)                                                                              \
-    X(vkCreateDevice)                                                                              \
-    X(vkCreateImage)                                                                               \
-    X(vkCreateSemaphore) X(vkDestroyBuffer) X(vkDestroyDevice) X(vkDestroyImage)                   \
-        X(vkDestroySemaphore) X(vkEnumeratePhysicalDevices) X(vkFreeMemory)                        \
-            X(vkGetBufferMemoryRequirements) X(vkGetImageMemoryRequirements) X(vkGetMemoryFdKHR)   \
-                X(vkGetPhysicalDeviceImageFormatProperties) X(vkGetPhysicalDeviceMemoryProperties) \
-                    X(vkGetPhysicalDeviceProperties2) X(vkGetSemaphoreFdKHR)
+// clang-format off
+#define FUNCTIONS(X) \
+    X(vkDestroyInstance) X(vkAllocateMemory) X(vkBindImageMemory) X(vkCreateBuffer) \
+    X(vkCreateDevice) X(vkCreateImage) X(vkCreateSemaphore) X(vkDestroyBuffer) X(vkDestroyDevice) \
+    X(vkDestroyImage) X(vkDestroySemaphore) X(vkEnumeratePhysicalDevices) X(vkFreeMemory) \
+    X(vkGetBufferMemoryRequirements) X(vkGetImageMemoryRequirements) X(vkGetMemoryFdKHR) \
+    X(vkGetPhysicalDeviceImageFormatProperties) X(vkGetPhysicalDeviceMemoryProperties) \
+    X(vkGetPhysicalDeviceProperties2) X(vkGetSemaphoreFdKHR)
+// clang-format on
 
 #define CALL_VK(vulkan, name, ...) vk_status(#name, (vulkan)->name(__VA_ARGS__))
 
