@@ -8,6 +8,8 @@ static void fill_buffer(const struct gl *gl, const struct storage *storage, cons
                         const struct storage *old)
 {
     size_t filled = 0;
+    // Pooled memory may have work for its last user still running.
+    clgli_touch(gl, &storage->touch);
     if (data) {
         filled = storage->size;
         clgli_buffer_write(gl, storage->name, 0, filled, data);
@@ -15,11 +17,11 @@ static void fill_buffer(const struct gl *gl, const struct storage *storage, cons
         filled = min_size(old->size, storage->size);
         gl_barrier(gl);
         clgli_buffer_copy(gl, old->name, 0, storage->name, 0, filled);
-        gl_seal(gl);
+        clgli_touch(gl, &storage->touch);
     }
     if (filled < storage->size)
         clgli_buffer_zero(gl, storage->name, filled, storage->size - filled);
-    gl_seal(gl);
+    clgli_touch(gl, &storage->touch);
 }
 
 static struct shape overlap(const struct shape *a, const struct shape *b)

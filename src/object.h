@@ -21,6 +21,7 @@ struct storage {
     const char *passed_over[ROUTE_COUNT];
 
     // What the route makes.
+    struct touch touch; // of the object itself, where that is needed
     void *state;
     cl_mem mem;
     cl_mem backing;  // the buffer under a buffer texture's image

@@ -225,6 +225,8 @@ clgl_status clgli_handoff_receive(struct handoff *handoff)
     TRY(wait_all(handoff));
     if (handoff->direction == CLGL_TO_GL) {
         TRY(run_step(handoff, GL_IN));
+        for (size_t i = 0; i < handoff->count; i++)
+            clgli_touch(&handoff->bridge->gl, &handoff->lists.objects[i]->storage.touch);
     } else {
         const clgl_status status = take_in_cl(handoff);
         if (status != CLGL_OK)

@@ -28,6 +28,7 @@ void clgli_storage_stop(clgl_bridge *bridge, struct storage *storage, const stru
 void clgli_storage_free(clgl_bridge *bridge, struct storage *storage, const struct gl *gl)
 {
     const struct route *route = clgli_routes[storage->route];
+    clgli_touch_close(gl, &storage->touch);
     if (!storage->wrapped && is_image(storage))
         clgli_texture_delete(gl, &storage->name);
     else if (!storage->wrapped)
@@ -35,6 +36,13 @@ void clgli_storage_free(clgl_bridge *bridge, struct storage *storage, const stru
     if (route && route->free)
         route->free(bridge, storage, gl);
     free(storage->state);
+}
+
+static clgl_status open_touch(const struct gl *gl, struct storage *storage)
+{
+    return is_image(storage)
+               ? CLGL_OK
+               : clgli_touch_open(gl, storage->name, &storage->shape, &storage->touch);
 }
 
 // Undoes a share, back to the request.
@@ -55,7 +63,9 @@ clgl_status clgli_storage_share(clgl_bridge *bridge, struct storage *storage, cl
             return FAIL_MEMORY();
     }
     storage->route = id;
-    const clgl_status status = route->share(bridge, storage);
+    clgl_status status = route->share(bridge, storage);
+    if (status == CLGL_OK)
+        status = open_touch(&bridge->gl, storage);
     if (status != CLGL_OK)
         undo_share(bridge, storage, &request);
     return status;
@@ -163,5 +173,11 @@ clgl_status clgli_storage_create(clgl_bridge *bridge, struct storage *storage)
         return FAIL(CLGL_ERROR_TOO_LARGE,
                     "%zu bytes is more than the %zu that one object can have here; split it",
                     storage->size, limit);
-    return gl_only ? clgli_storage_make_gl(&bridge->gl, storage) : place(bridge, storage);
+    if (!gl_only)
+        return place(bridge, storage);
+    TRY(clgli_storage_make_gl(&bridge->gl, storage));
+    const clgl_status status = open_touch(&bridge->gl, storage);
+    if (status != CLGL_OK)
+        clgli_storage_free(bridge, storage, &bridge->gl);
+    return status;
 }

@@ -57,17 +57,6 @@ static inline void gl_barrier(const struct gl *gl)
         gl->fn.MemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
-// Follows clgl's own writes to a buffer. NVIDIA lets a small glBufferSubData overtake a copy or a
-// dispatch that is still running, barrier or no barrier. A fence holds it back on the GPU.
-static inline void gl_seal(const struct gl *gl)
-{
-    GLsync fence = gl->is_nvidia ? gl->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0) : NULL;
-    if (!fence)
-        return;
-    gl->fn.WaitSync(fence, 0, GL_TIMEOUT_IGNORED);
-    gl->fn.DeleteSync(fence);
-}
-
 // buffer.c
 
 enum buffer_kind {

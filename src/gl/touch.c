@@ -1,7 +1,8 @@
-// NVIDIA's GL tracks which objects the GPU has written. Of the others it keeps copies on the host,
-// and writes them from the host without waiting. It knows nothing of CL's work, whatever a
-// semaphore names, so glGetBufferSubData, glGetTexImage and unaligned copies would give old bytes,
-// and glBufferSubData could overtake a kernel. A write that changes nothing sets it right.
+// NVIDIA's GL keeps host copies of objects that it believes the GPU has not written, and updates
+// them without waiting. It knows nothing of CL's work, whatever a semaphore names, so
+// glGetBufferSubData, glGetTexImage and unaligned copies would give old bytes. It even lets a small
+// glBufferSubData overtake its own copy or dispatch, barrier or no barrier. A write that changes
+// nothing sets both right, so one follows whatever CL or clgl has done to an object.
 #include "gl/gl.h"
 
 // Making a buffer resident for writing counts as a write, and costs the GPU nothing.
@@ -20,6 +21,9 @@ clgl_status clgli_touch_open(const struct gl *gl, GLuint name, const struct shap
 {
     *touch = (struct touch){0};
     if (!gl->is_nvidia)
+        return CLGL_OK;
+    // Copying a few bytes out and back could undo what the host writes through its map.
+    if (shape->kind == CLGL_BUFFER && !has_residency(gl) && clgli_buffer_is_persistent(gl, name))
         return CLGL_OK;
     touch->name = name;
     if (shape->kind == CLGL_BUFFER) {

@@ -109,7 +109,7 @@ clgl_status clgli_reduce_in_gl(clgl_bridge *bridge, const clgl_reduce_desc *desc
         bind_range(gl, RESULTS, desc->output->storage.name, desc->output_offset, SCALAR_SIZE);
     run_pass(gl, reducer->gl_partials, 0, partials, SCALAR_SIZE, place, 1);
     gl_barrier(gl);
-    gl_seal(gl);
+    clgli_touch(gl, &desc->output->storage.touch);
 
     clgli_compute_end(gl, &reducer->saved);
     return CLGL_OK;

@@ -103,7 +103,6 @@ static clgl_status gl_in(struct handoff *handoff)
             clgli_buffer_copy(gl, copy->staging.name, object->offset, object->storage.name,
                               object->offset, object->size);
     }
-    gl_seal(gl);
     return CLGL_OK;
 }
 

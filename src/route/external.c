@@ -19,7 +19,7 @@ struct external {
     GLuint stage;     // the GL buffer in shared memory, for an object that is not there itself
     cl_mem stage_mem; // the same in CL, for an image; a buffer's storage.mem is that already
     struct texels texels;
-    struct touch touch;
+    struct touch touch; // of the stage
 };
 
 static clgl_status check_drivers(const clgl_bridge *bridge, uint8_t uuid[UUID_SIZE])
@@ -105,10 +105,13 @@ static clgl_status share(clgl_bridge *bridge, struct storage *storage)
     *(direct || !image ? &storage->mem : &external->stage_mem) = placement.mem;
     if (status != CLGL_OK)
         return status == CLGL_ERROR_CL && storage->verbatim ? CLGL_ERROR_UNAVAILABLE : status;
+    if (direct)
+        return image
+                   ? clgli_touch_open(&bridge->gl, storage->name, &storage->shape, &storage->touch)
+                   : CLGL_OK;
     const struct shape stage = {.size = storage->size};
-    TRY(clgli_touch_open(&bridge->gl, placement.name, direct ? &storage->shape : &stage,
-                         &external->touch));
-    return image && !direct ? clgli_stage_image(bridge, storage, &external->texels) : CLGL_OK;
+    TRY(clgli_touch_open(&bridge->gl, external->stage, &stage, &external->touch));
+    return image ? clgli_stage_image(bridge, storage, &external->texels) : CLGL_OK;
 }
 
 static void stop(clgl_bridge *bridge, struct storage *storage, const struct gl *gl)
@@ -168,17 +171,11 @@ static clgl_status gl_copy(struct handoff *handoff)
 
 static clgl_status gl_in(struct handoff *handoff)
 {
-    bool staged = false;
     FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
         const struct external *external = object->storage.state;
         clgli_touch(&handoff->bridge->gl, &external->touch);
-        staged |= external->stage != 0;
     }
-    if (!staged)
-        return CLGL_OK;
-    TRY(gl_copy(handoff));
-    gl_seal(&handoff->bridge->gl);
-    return CLGL_OK;
+    return gl_copy(handoff);
 }
 
 static clgl_status cl_copy_image(const struct handoff *handoff, const struct storage *storage,

@@ -232,10 +232,8 @@ void clgli_heap_give_back(struct heap *heap, struct region *region, const struct
     if (!region)
         return;
     // Shader writes to the old buffer must not land in the next one.
-    if (gl && region->block->pooled) {
+    if (gl && region->block->pooled)
         gl_barrier(gl);
-        gl_seal(gl);
-    }
     if (region->after && region->after->is_hole) {
         remove_hole(heap, region->after);
         absorb_next(region);

@@ -67,14 +67,7 @@ static clgl_status share(clgl_bridge *bridge, struct storage *storage)
     const clgl_status status = cl_made(call, storage->mem, error);
     if (status != CLGL_OK)
         return status == CLGL_ERROR_CL ? CLGL_ERROR_UNAVAILABLE : status;
-    return is_image(storage) ? check_format(cl, storage)
-                             : clgli_touch_open(&bridge->gl, storage->name, shape, storage->state);
-}
-
-static void free_gl(clgl_bridge *bridge, struct storage *storage, const struct gl *gl)
-{
-    (void)bridge;
-    clgli_touch_close(gl, storage->state);
+    return is_image(storage) ? check_format(cl, storage) : CLGL_OK;
 }
 
 static cl_mem own_mem(const struct storage *storage)
@@ -113,21 +106,12 @@ static clgl_status cl_out(struct handoff *handoff)
     return change_hands(handoff, false);
 }
 
-static clgl_status gl_in(struct handoff *handoff)
-{
-    FOR_EACH_ON (handoff, CLGL_ROUTE_NATIVE, object)
-        clgli_touch(&handoff->bridge->gl, object->storage.state);
-    return CLGL_OK;
-}
-
 const struct route clgli_route_native = {
     .name = "native",
     .syncs = 1U << CLGL_SYNC_EVENT | 1U << CLGL_SYNC_IMPLICIT | 1U << CLGL_SYNC_FINISH,
-    .state_size = sizeof(struct touch),
     .borrows = true,
     .open = open_route,
     .objection = objection,
     .share = share,
-    .free = free_gl,
-    .steps = {[CL_IN] = cl_in, [CL_OUT] = cl_out, [GL_IN] = gl_in},
+    .steps = {[CL_IN] = cl_in, [CL_OUT] = cl_out},
 };
