@@ -8,14 +8,13 @@ static void fill_buffer(const struct gl *gl, const struct storage *storage, cons
                         const struct storage *old)
 {
     size_t filled = 0;
-    // Pooled memory may have work for its last user still running.
-    clgli_touch(gl, &storage->touch);
     if (data) {
         filled = storage->size;
         clgli_buffer_write(gl, storage->name, 0, filled, data);
     } else if (old) {
         filled = min_size(old->size, storage->size);
         gl_barrier(gl);
+        clgli_touch(gl, &old->touch);
         clgli_buffer_copy(gl, old->name, 0, storage->name, 0, filled);
         clgli_touch(gl, &storage->touch);
     }

@@ -151,7 +151,8 @@ clgl_status clgli_method_choose(clgl_bridge *bridge)
     const clgl_route forced = bridge->forced_route;
     const clgl_sync sync = bridge->forced_sync;
     const char *objection = NULL;
-    for (clgl_route route = 1; route < (clgl_route)ROUTE_COUNT; route++) {
+    for (const clgl_route *next = clgli_route_order; *next; next++) {
+        const clgl_route route = *next;
         const char *reason = forced && route != forced
                                  ? "another route is forced"
                                  : clgli_method_try(bridge, route, sync, bridge->sync);

@@ -69,6 +69,9 @@ static clgl_status make_storage(clgl_bridge *bridge, struct storage *storage, co
                                 const struct storage *old)
 {
     TRY(clgli_storage_create(bridge, storage));
+    // An upload may still be running, or work for the last user of pooled memory.
+    if (!is_image(storage))
+        clgli_touch(&bridge->gl, &storage->touch);
     const clgl_status status =
         storage->wrapped ? CLGL_OK : clgli_storage_fill(&bridge->gl, storage, data, old);
     if (status != CLGL_OK) {

@@ -197,6 +197,11 @@ static clgl_status send_from_cl(struct handoff *handoff)
 static clgl_status send_from_gl(struct handoff *handoff)
 {
     gl_barrier(&handoff->bridge->gl);
+    for (size_t i = 0; i < handoff->count; i++) {
+        const struct storage *storage = &handoff->lists.objects[i]->storage;
+        if (storage->imported != storage->name)
+            clgli_touch(&handoff->bridge->gl, &storage->touch);
+    }
     TRY(run_step(handoff, GL_OUT));
     return signal_all(handoff);
 }

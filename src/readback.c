@@ -140,6 +140,7 @@ static clgl_status copy_in_gl(const clgl_object *buffer, size_t offset, struct r
     TRY(clgli_bridge_require_gl(bridge));
     TRY(clgli_object_check_fresh(buffer));
     gl_barrier(gl);
+    clgli_touch(gl, &buffer->storage.touch);
     clgli_buffer_copy(gl, buffer->storage.name, offset, request->staging->name, request->offset,
                       request->size);
     request->fence = gl->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);

@@ -115,21 +115,20 @@ static void plan(const clgl_bridge *bridge, struct storage *storage, clgl_route 
     size_t count = 0;
     if (first)
         order[count++] = first;
-    for (clgl_route route = 1; route < (clgl_route)ROUTE_COUNT; route++) {
-        if (route < first)
-            storage->passed_over[route] = reason;
-        if (route != first && (!bridge->forced_route || route == CLGL_ROUTE_COPY))
-            order[count++] = route;
-    }
+    for (const clgl_route *route = clgli_route_order; first && *route != first; route++)
+        storage->passed_over[*route] = reason;
+    for (const clgl_route *route = clgli_route_order; *route; route++)
+        if (*route != first && (!bridge->forced_route || *route == CLGL_ROUTE_COPY))
+            order[count++] = *route;
     order[count] = CLGL_ROUTE_AUTO;
 }
 
 static void settle(const clgl_bridge *bridge, struct storage *storage)
 {
     storage->passed_over[storage->route] = NULL;
-    for (clgl_route route = 1; bridge->forced_route && route < storage->route; route++)
-        if (!storage->passed_over[route])
-            storage->passed_over[route] = "another route is forced";
+    for (const clgl_route *route = clgli_route_order; *route != storage->route; route++)
+        if (bridge->forced_route && !storage->passed_over[*route])
+            storage->passed_over[*route] = "another route is forced";
     if (storage->route != bridge->route)
         clgli_log(bridge, "GL %s %u is on %s, and not %s: %s", noun(storage), storage->name,
                   clgl_route_name(storage->route), clgl_route_name(bridge->route),

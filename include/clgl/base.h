@@ -49,7 +49,7 @@ typedef enum clgl_status {
     CLGL_ERROR_WRONG_GL_CONTEXT = 5, // the current one shares nothing with the bridge's
     CLGL_ERROR_GL_VERSION = 6,       // the GL context is too old for the call
     CLGL_ERROR_NO_DEVICE = 7,        // there is no such CL device, or CLGL_GL_ONLY was asked for
-    CLGL_ERROR_UNAVAILABLE = 8,      // this machine cannot do the forced route or sync
+    CLGL_ERROR_UNAVAILABLE = 8,      // this machine cannot do the route or sync, or any
 
     CLGL_ERROR_FOREIGN_OBJECT = 9,    // the object belongs to another bridge
     CLGL_ERROR_WRONG_KIND = 10,       // the call is not for this kind of object
@@ -58,7 +58,7 @@ typedef enum clgl_status {
     CLGL_ERROR_DUPLICATE_OBJECT = 13, // one object is in a list twice
     CLGL_ERROR_OUT_OF_RANGE = 14,     // a range reaches past what it must lie in
     CLGL_ERROR_ZERO_SIZE = 15,        // the size is zero, or the GL object has no storage
-    CLGL_ERROR_TOO_LARGE = 16,        // the size is past a limit of the CL device or of GL
+    CLGL_ERROR_TOO_LARGE = 16,        // the size is past a limit of CL, GL or a readback
 
     CLGL_ERROR_NOT_A_BUFFER = 17,       // the name is no GL buffer
     CLGL_ERROR_NOT_A_TEXTURE = 18,      // the name is no GL texture of that target
@@ -68,7 +68,7 @@ typedef enum clgl_status {
     CLGL_ERROR_RESPECIFIED = 22,        // a wrapped object's size or format has changed
     CLGL_ERROR_DELETED = 23,            // a wrapped object has been deleted
 
-    CLGL_ERROR_OUT_OF_TURN = 24, // a ring's begin and end calls do not alternate
+    CLGL_ERROR_OUT_OF_TURN = 24, // a ring or its slot is used out of turn
     CLGL_ERROR_FULL = 25,        // a readback holds as many requests as it can
     CLGL_ERROR_EMPTY = 26,       // a readback holds no request to wait for
 

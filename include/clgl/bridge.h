@@ -26,8 +26,9 @@ enum {
     CLGL_NO_CONDITIONAL_RENDER = 1 << 2,
 };
 
-// The variables CLGL_ROUTE, CLGL_SYNC and CLGL_DEVICE win over the first three fields, so that a
-// user can get round a broken driver without rebuilding.
+// The variables CLGL_ROUTE, CLGL_SYNC and CLGL_DEVICE win over the program's choices, so that a
+// user can get round a broken driver without rebuilding. An adopted context cannot be replaced,
+// so there a CLGL_DEVICE that matches none of its devices is an error.
 typedef struct clgl_params {
     clgl_route route;        // forces a route
     clgl_sync sync;          // forces a sync; alone, it takes the best route that has it
@@ -61,7 +62,8 @@ CLGL_API clgl_status clgl_create(const clgl_params *params, clgl_bridge **bridge
 
 // Frees the bridge and its objects, rings and readbacks. It is safe with work in flight, objects
 // still acquired, or the GL context gone. Without the context, GL names are left for GL to free
-// with it. NULL is ignored.
+// with it. NULL is ignored. Destroying the GL context itself frees the memory of `mapped` and
+// `copy` objects, so CL work on them must be over before that.
 // Thread: any; best GL, before the context is destroyed. Blocks until the CL queue is idle.
 CLGL_API void clgl_destroy(clgl_bridge *bridge);
 

@@ -5,7 +5,8 @@
 //
 // Thread    "GL" means that the bridge's GL context, or one that shares objects with it, must be
 //           current. "Any" needs no context. Calls on one bridge from several threads are safe
-//           and take turns; only destroying must not overlap another use of what it destroys.
+//           and take turns, so one that blocks holds up the others; a ring's calls do not wait
+//           for a turn. Only destroying must not overlap another use of what it destroys.
 // Failure   A status other than CLGL_OK means that nothing has changed, that a handle to be
 //           returned is NULL, and that clgl_last_error gives the cause.
 // GL state  Bindings, enables and pending errors are the same afterwards.

@@ -1,4 +1,5 @@
-// Handing objects from GL to CL and back. A list costs one switch, whatever its length.
+// Handing objects from GL to CL and back. A list costs one switch, whatever its length. If a sync
+// fails or runs out of semaphores, that hand-off waits on the host instead.
 #ifndef CLGL_HANDOFF_H
 #define CLGL_HANDOFF_H
 
@@ -36,7 +37,7 @@ typedef struct clgl_handoff_desc {
 
 // Hands the objects to OpenCL. Commands enqueued on the bridge's queue afterwards, from any
 // thread, see all work issued on the current GL context before the call. clgl issues the memory
-// barriers. An empty list does nothing.
+// barriers. An empty list hands nothing over.
 // Thread: GL. Does not block on `semaphore`; may on other syncs.
 // On failure no object has changed hands.
 CLGL_API clgl_status clgl_acquire(clgl_bridge *bridge, const clgl_use *uses, size_t count);

@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-// In the order in which a created object tries them.
+// The values say nothing of speed; later releases may add more.
 typedef enum clgl_route {
     CLGL_ROUTE_AUTO = 0,     // as a request: the fastest. As an answer: none, GL only
     CLGL_ROUTE_EXTERNAL = 1, // Vulkan allocates; GL and CL import the memory
@@ -17,7 +17,7 @@ typedef enum clgl_route {
     CLGL_ROUTE_COPY = 4,     // staged copies through the host
 } clgl_route;
 
-// In the order in which a route tries them.
+// Likewise.
 typedef enum clgl_sync {
     CLGL_SYNC_AUTO = 0,      // as a request: the fastest. As an answer: none, GL only
     CLGL_SYNC_SEMAPHORE = 1, // shared semaphores; on `external`

@@ -12,16 +12,16 @@ extern "C" {
 // the infinities for floats, and the sum gives 0. A float sum with a NaN in it is NaN, and its
 // rounding depends on the device. Integer sums wrap.
 typedef enum clgl_reduce_op {
-    CLGL_MIN = 0,
-    CLGL_MAX = 1,
-    CLGL_SUM = 2,
+    CLGL_REDUCE_MIN = 0,
+    CLGL_REDUCE_MAX = 1,
+    CLGL_REDUCE_SUM = 2,
 } clgl_reduce_op;
 
 // All are four bytes.
 typedef enum clgl_scalar {
-    CLGL_FLOAT = 0,
-    CLGL_INT = 1,
-    CLGL_UINT = 2,
+    CLGL_SCALAR_FLOAT = 0,
+    CLGL_SCALAR_INT = 1,
+    CLGL_SCALAR_UINT = 2,
 } clgl_scalar;
 
 // Offsets and the stride are in bytes, and multiples of four.

@@ -71,8 +71,8 @@ static void start(void)
 static void reduce_peak(clgl_object *buffer)
 {
     clgl_reduce_desc desc = {
-        .op = CLGL_MAX,
-        .type = CLGL_FLOAT,
+        .op = CLGL_REDUCE_MAX,
+        .type = CLGL_SCALAR_FLOAT,
         .input = buffer,
         .offset = offsetof(struct surface, cells[0].amplitude),
         .count = CELLS,

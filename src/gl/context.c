@@ -44,10 +44,6 @@ static void learn_limits(struct gl *gl)
     snprintf(gl->renderer, sizeof gl->renderer, "%s", renderer ? renderer : "");
     const char *vendor = (const char *)gl->fn.GetString(GL_VENDOR);
     gl->is_nvidia = vendor && strstr(vendor, "NVIDIA");
-    gl->compatibility =
-        !gl->es &&
-        (gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) &&
-        !(gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT);
     gl->compute = (gl->es || gl->fn.VERSION_4_3) && gl->fn.DispatchCompute;
     if (!gl->compute)
         return;

@@ -12,7 +12,6 @@ struct gl {
     struct window window;
     char renderer[256];
     bool es;
-    bool compatibility;
     bool compute;
     bool is_nvidia;
 
@@ -233,6 +232,7 @@ enum {
 
 struct pixel_store {
     bool packing;
+    bool compatibility;
     GLuint buffer;
     GLint settings[PIXEL_STORE_SETTINGS];
     GLfloat transfer[PIXEL_TRANSFER_SETTINGS];

@@ -27,6 +27,14 @@ static const struct {
     {GL_INDEX_SHIFT, 0}, {GL_INDEX_OFFSET, 0},
 };
 
+// Contexts that share objects may differ in this.
+static bool is_compatibility(const struct gl *gl)
+{
+    return !gl->es &&
+           (gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) &&
+           !(gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT);
+}
+
 // 0 if this context has no such setting.
 static GLenum setting_name(const struct gl *gl, bool packing, size_t i)
 {
@@ -40,6 +48,7 @@ void clgli_pixel_store_begin(const struct gl *gl, bool packing, GLuint buffer,
                              struct pixel_store *saved)
 {
     saved->packing = packing;
+    saved->compatibility = is_compatibility(gl);
     saved->buffer =
         gl_binding(gl, packing ? GL_PIXEL_PACK_BUFFER_BINDING : GL_PIXEL_UNPACK_BUFFER_BINDING);
     gl->fn.BindBuffer(packing ? GL_PIXEL_PACK_BUFFER : GL_PIXEL_UNPACK_BUFFER, buffer);
@@ -50,7 +59,7 @@ void clgli_pixel_store_begin(const struct gl *gl, bool packing, GLuint buffer,
         if (saved->settings[i] != settings[i].neutral)
             gl->fn.PixelStorei(name, settings[i].neutral);
     }
-    for (size_t i = 0; gl->compatibility && i < COUNT(transfer); i++) {
+    for (size_t i = 0; saved->compatibility && i < COUNT(transfer); i++) {
         gl->fn.GetFloatv(transfer[i].name, &saved->transfer[i]);
         if (saved->transfer[i] != transfer[i].neutral)
             gl->fn.PixelTransferf(transfer[i].name, transfer[i].neutral);
@@ -64,7 +73,7 @@ void clgli_pixel_store_end(const struct gl *gl, const struct pixel_store *saved)
     for (size_t i = 0; i < COUNT(settings); i++)
         if (saved->settings[i] != settings[i].neutral)
             gl->fn.PixelStorei(setting_name(gl, saved->packing, i), saved->settings[i]);
-    for (size_t i = 0; gl->compatibility && i < COUNT(transfer); i++)
+    for (size_t i = 0; saved->compatibility && i < COUNT(transfer); i++)
         if (saved->transfer[i] != transfer[i].neutral)
             gl->fn.PixelTransferf(transfer[i].name, saved->transfer[i]);
 }

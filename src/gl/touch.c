@@ -2,7 +2,7 @@
 // them without waiting. It knows nothing of CL's work, whatever a semaphore names, so
 // glGetBufferSubData, glGetTexImage and unaligned copies would give old bytes. It even lets a small
 // glBufferSubData overtake its own copy or dispatch, barrier or no barrier. A write that changes
-// nothing sets both right, so one follows whatever CL or clgl has done to an object.
+// nothing sets both right, so one goes before and after what CL or clgl does to a buffer.
 #include "gl/gl.h"
 
 // Making a buffer resident for writing counts as a write, and costs the GPU nothing.

@@ -6,8 +6,8 @@
 #include "object.h"
 
 enum {
-    REDUCE_OPS = CLGL_SUM + 1,
-    SCALARS = CLGL_UINT + 1,
+    REDUCE_OPS = CLGL_REDUCE_SUM + 1,
+    SCALARS = CLGL_SCALAR_UINT + 1,
     SCALAR_SIZE = 4,
     MAX_PARTIALS = 4096,
     VALUES_PER_STEP = 16, // what an invocation has in flight: four vectors of four

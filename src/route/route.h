@@ -1,4 +1,4 @@
-// A route is how an object's bytes get across. A new one is a file here and a line in table.c.
+// A route is how an object's bytes get across. A new one is a file here and its place in table.c.
 #ifndef CLGL_ROUTE_H
 #define CLGL_ROUTE_H
 
@@ -41,6 +41,8 @@ struct route {
 extern const struct route clgli_route_external, clgli_route_native, clgli_route_mapped,
     clgli_route_copy;
 extern const struct route *const clgli_routes[ROUTE_COUNT];
+// The fastest first, ending in AUTO.
+extern const clgl_route clgli_route_order[ROUTE_COUNT];
 
 // common.c: what several routes do alike.
 

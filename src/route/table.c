@@ -7,6 +7,9 @@ const struct route *const clgli_routes[ROUTE_COUNT] = {
     [CLGL_ROUTE_COPY] = &clgli_route_copy,
 };
 
+const clgl_route clgli_route_order[ROUTE_COUNT] = {CLGL_ROUTE_EXTERNAL, CLGL_ROUTE_NATIVE,
+                                                   CLGL_ROUTE_MAPPED, CLGL_ROUTE_COPY};
+
 const char *clgl_route_name(clgl_route route)
 {
     if (route == CLGL_ROUTE_AUTO)

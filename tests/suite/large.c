@@ -8,7 +8,8 @@ static void a_round_and_reductions(void **state)
     size_t count = 33 * MIB + 5;
     struct twin twins[] = {twin_create(&suite.rig, ARGUMENT(enum origin), 4 * count),
                            twin_create(&suite.rig, CREATED, 16)};
-    clgl_reduce_desc sum = {.op = CLGL_SUM, .type = CLGL_UINT, .offset = 4, .count = count - 1};
+    clgl_reduce_desc sum = {
+        .op = CLGL_REDUCE_SUM, .type = CLGL_SCALAR_UINT, .offset = 4, .count = count - 1};
     clgl_reduce_desc strided = sum;
     strided.stride = 20;
     strided.count = count / 5;

@@ -173,7 +173,7 @@ static void reduce(struct world *world, struct twin *twin)
     if (first >= end || (twin->acquired ? twin->use.access == CLGL_READ : !gl_has_compute()))
         return;
     clgl_reduce_desc desc = {
-        .op = CLGL_SUM, .type = CLGL_UINT, .offset = 4 * first, .count = end - first};
+        .op = CLGL_REDUCE_SUM, .type = CLGL_SCALAR_UINT, .offset = 4 * first, .count = end - first};
     desc.output_offset = 4 * (first + below(world, desc.count));
     twin_reduce(twin, twin, desc);
 }

@@ -65,8 +65,9 @@ static void readback_and_reduction_work(void **state)
     for (size_t frame = 0; frame < 8; frame++) {
         twin_gl_step(&twin);
         if (gl_has_compute())
-            twin_reduce(&twin, &twin,
-                        (clgl_reduce_desc){.op = CLGL_MAX, .type = CLGL_INT, .count = 2000});
+            twin_reduce(
+                &twin, &twin,
+                (clgl_reduce_desc){.op = CLGL_REDUCE_MAX, .type = CLGL_SCALAR_INT, .count = 2000});
         watch_request(&watch, &twin, frame % 2, 0);
     }
     watch_drain(&watch);

@@ -78,13 +78,14 @@ static void lengths_offsets_and_strides(void **state)
         {.count = 3, .stride = 400004},
     };
     need_side(ARGUMENT(enum side));
-    for (clgl_scalar type = CLGL_FLOAT; type <= CLGL_UINT; type++) {
+    for (clgl_scalar type = CLGL_SCALAR_FLOAT; type <= CLGL_SCALAR_UINT; type++) {
         set_case("type %d; the result of case n and operation m is at byte 12n + 4m + 4", type);
         struct twin twins[] = {
-            twin_create(&suite.rig, type == CLGL_INT ? WRAPPED : CREATED, 4 * VALUES),
-            twin_create(&suite.rig, type == CLGL_UINT ? WRAPPED : CREATED, 12 * COUNT(cases) + 9),
+            twin_create(&suite.rig, type == CLGL_SCALAR_INT ? WRAPPED : CREATED, 4 * VALUES),
+            twin_create(&suite.rig, type == CLGL_SCALAR_UINT ? WRAPPED : CREATED,
+                        12 * COUNT(cases) + 9),
         };
-        if (type == CLGL_FLOAT)
+        if (type == CLGL_SCALAR_FLOAT)
             fill_with_floats(&twins[0]);
         else
             twin_gl_step(&twins[0]);
@@ -125,13 +126,13 @@ static void nan_and_infinity(void **state)
     set_float(&twin, VALUES - 2, INFINITY);
     upload(&twin);
 
-    assert_true(reduce_floats(side, &twin, CLGL_MIN, 0, 2000) == -7);
-    assert_true(reduce_floats(side, &twin, CLGL_MAX, 0, 2000) == -2.5F);
-    assert_true(reduce_floats(side, &twin, CLGL_MAX, 0, VALUES) == INFINITY);
-    assert_true(reduce_floats(side, &twin, CLGL_MIN, 0, 1000) == INFINITY);
-    assert_true(reduce_floats(side, &twin, CLGL_MAX, 0, 1000) == -INFINITY);
-    assert_true(isnan(reduce_floats(side, &twin, CLGL_SUM, 1001, 2)));
-    assert_true(reduce_floats(side, &twin, CLGL_SUM, 1001, 1) == -2.5F);
+    assert_true(reduce_floats(side, &twin, CLGL_REDUCE_MIN, 0, 2000) == -7);
+    assert_true(reduce_floats(side, &twin, CLGL_REDUCE_MAX, 0, 2000) == -2.5F);
+    assert_true(reduce_floats(side, &twin, CLGL_REDUCE_MAX, 0, VALUES) == INFINITY);
+    assert_true(reduce_floats(side, &twin, CLGL_REDUCE_MIN, 0, 1000) == INFINITY);
+    assert_true(reduce_floats(side, &twin, CLGL_REDUCE_MAX, 0, 1000) == -INFINITY);
+    assert_true(isnan(reduce_floats(side, &twin, CLGL_REDUCE_SUM, 1001, 2)));
+    assert_true(reduce_floats(side, &twin, CLGL_REDUCE_SUM, 1001, 1) == -2.5F);
     twin_destroy(&twin);
 }
 
@@ -151,8 +152,9 @@ static void in_a_frame_loop(void **state)
             twins_acquire(twins, 2);
             twin_cl_step(&twins[0]);
         }
-        twin_reduce(&twins[0], &twins[1],
-                    (clgl_reduce_desc){.op = CLGL_SUM, .type = CLGL_UINT, .count = 10000});
+        twin_reduce(
+            &twins[0], &twins[1],
+            (clgl_reduce_desc){.op = CLGL_REDUCE_SUM, .type = CLGL_SCALAR_UINT, .count = 10000});
         twins[1].needs_barrier = false;
         watch_request(&watch, &twins[1], 0, 0);
         if (side == IN_CL)
@@ -178,8 +180,10 @@ static void on_the_queue_that_acquired(UNUSED void **state)
     cl_delay(rig, 1);
     twin_cl_step(&twins[0]);
     for (size_t i = 0; i < 8; i++) {
-        clgl_reduce_desc desc = {
-            .op = CLGL_SUM, .type = CLGL_UINT, .count = MIB / 4, .output_offset = 4 * i};
+        clgl_reduce_desc desc = {.op = CLGL_REDUCE_SUM,
+                                 .type = CLGL_SCALAR_UINT,
+                                 .count = MIB / 4,
+                                 .output_offset = 4 * i};
         twin_reduce(&twins[i % 2], &twins[i % 2], desc);
     }
     twins_release(twins, 2);

@@ -67,7 +67,7 @@ static void prepare(struct workout *w, unsigned hazards)
 static void reduce_in_gl(struct workout *w)
 {
     struct twin *twin = &w->twins[0];
-    clgl_reduce_desc desc = {.op = CLGL_SUM, .type = CLGL_UINT, .count = 700};
+    clgl_reduce_desc desc = {.op = CLGL_REDUCE_SUM, .type = CLGL_SCALAR_UINT, .count = 700};
     if (w->hazards & PROGRAM_IS_STUCK) {
         desc.input = desc.output = twin->object;
         UNCHANGED_BY(w, GIVES(CLGL_ERROR_GL, clgl_reduce(w->rig->bridge, &desc)));

@@ -140,7 +140,7 @@ static void work_in_cl(void *argument)
     const struct job *job = argument;
     twin_cl_step(job->twin);
     twin_reduce(job->twin, job->twin,
-                (clgl_reduce_desc){.op = CLGL_SUM, .type = CLGL_UINT, .count = 100});
+                (clgl_reduce_desc){.op = CLGL_REDUCE_SUM, .type = CLGL_SCALAR_UINT, .count = 100});
     watch_request(job->watch, job->twin, 0, 0);
     watch_drain(job->watch);
     OK(clgl_get_stats(job->twin->rig->bridge, &(clgl_stats){0}));

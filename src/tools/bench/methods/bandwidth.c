@@ -40,8 +40,8 @@ static bool reduce_cl_open(struct run *run)
 static bool reduce_round(struct run *run)
 {
     struct reduce *reduce = run->state;
-    clgl_reduce_desc desc = {.op = CLGL_SUM,
-                             .type = CLGL_UINT,
+    clgl_reduce_desc desc = {.op = CLGL_REDUCE_SUM,
+                             .type = CLGL_SCALAR_UINT,
                              .input = reduce->uses[0].object,
                              .count = run->bytes / 4,
                              .output = reduce->uses[1].object,
