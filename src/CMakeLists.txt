@@ -3,12 +3,13 @@ find_package(Threads REQUIRED)
 # Both loaders keep their functions in a struct, not in globals. Of Vulkan's, only the types are used.
 set(glad "${CMAKE_CURRENT_BINARY_DIR}/glad")
 set(gl_extensions
+    GL_ANGLE_pack_reverse_row_order
     GL_ARB_buffer_storage GL_ARB_cl_event GL_ARB_clear_buffer_object GL_ARB_copy_image
     GL_ARB_multi_bind GL_ARB_shader_image_load_store
     GL_ARB_texture_buffer_range GL_ARB_texture_cube_map_array GL_ARB_texture_storage
     GL_EXT_buffer_storage GL_EXT_memory_object
     GL_EXT_memory_object_fd GL_EXT_semaphore GL_EXT_semaphore_fd GL_MESA_pack_invert
-    GL_NV_conditional_render GL_NV_shader_buffer_load GL_NV_shader_buffer_store
+    GL_NV_conditional_render GL_NV_shader_buffer_load GL_NV_gpu_shader5
     GL_OES_texture_float_linear)
 clgl_generate_glad("${glad}" gl "gl:compatibility=4.6,gles2=3.2" "${gl_extensions}" --mx)
 clgl_generate_glad("${glad}" vulkan "vulkan=1.1"

@@ -5,10 +5,11 @@
 // nothing sets both right, so one goes before and after what CL or clgl does to a buffer.
 #include "gl/gl.h"
 
-// Making a buffer resident for writing counts as a write, and costs the GPU nothing.
+// Making a buffer resident for writing counts as a write, and costs the GPU nothing. NVIDIA does
+// not list NV_shader_buffer_store, which brings that access; NV_gpu_shader5 implies it.
 static bool has_residency(const struct gl *gl)
 {
-    return gl->fn.NV_shader_buffer_load && gl->fn.NV_shader_buffer_store;
+    return gl->fn.NV_shader_buffer_load && gl->fn.NV_gpu_shader5;
 }
 
 bool clgli_can_touch_textures(const struct gl *gl)

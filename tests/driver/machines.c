@@ -43,7 +43,7 @@ struct machine nvidia_without_residency(void)
 struct machine nvidia_glx(void)
 {
     struct machine machine = nvidia_without_residency();
-    machine.gl_extensions = NVIDIA_GL " GL_NV_shader_buffer_load GL_NV_shader_buffer_store";
+    machine.gl_extensions = NVIDIA_GL " GL_NV_shader_buffer_load GL_NV_gpu_shader5";
     return machine;
 }
 

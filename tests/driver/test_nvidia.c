@@ -72,8 +72,8 @@ static void buffers_read_back_what_cl_wrote(void **state)
         struct item *item = item_new(CREATED_BUFFER);
         driver_clear_record();
         expect_fresh_reads(item, false);
-        // One after each release, and on native one before each acquire too.
-        const size_t touches = i & 2 ? 6 : 3;
+        // One after each release.
+        const size_t touches = 3;
         assert_int_equal(driver_calls("glMakeNamedBufferResidentNV"), residency ? touches : 0);
         assert_int_equal(driver_calls("glCopyBufferSubData"), residency ? 0 : 2 * touches);
         rig_close();

@@ -38,7 +38,7 @@ static void glMakeNamedBufferResidentNV(GLuint name, GLenum access)
     struct gl_object *buffer = named_buffer(__func__, name);
     if (!buffer || !gl_valid(buffer->span.size, "the buffer has no storage") ||
         !gl_valid(!buffer->resident[gl->index], "the buffer is resident already") ||
-        (access != GL_READ_ONLY && !gl_needs(0, "GL_NV_shader_buffer_store")))
+        (access != GL_READ_ONLY && !gl_needs(0, "GL_NV_gpu_shader5")))
         return;
     buffer->resident[gl->index] = true;
     if (access == GL_READ_WRITE)
