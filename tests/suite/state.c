@@ -300,6 +300,10 @@ static void active_transform_feedback(UNUSED void **state)
     glUniform1ui(glGetUniformLocation(program, "key"), 7);
     glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
     // A compatibility context may draw nothing without this array.
+    GLuint source = gl_buffer(sizeof words, words);
+    glBindBuffer(GL_ARRAY_BUFFER, source);
+    glVertexAttribIPointer(0, 1, GL_UNSIGNED_INT, 0, NULL);
+    glBindBuffer(GL_ARRAY_BUFFER, 0);
     glEnableVertexAttribArray(0);
     glBeginTransformFeedback(GL_POINTS);
     glDrawArrays(GL_POINTS, 0, 1);
@@ -311,6 +315,7 @@ static void active_transform_feedback(UNUSED void **state)
 
     gl_read(buffer, 0, sizeof words, words);
     glDeleteBuffers(1, &buffer);
+    glDeleteBuffers(1, &source);
     require_same_bytes(words, (uint32_t[4]){7, 9}, sizeof words, "in the captured words");
     verify(&w);
 }
