@@ -50,9 +50,10 @@ static void stop_object(struct resource *resource, const struct gl *gl)
 {
     clgl_object *object = (clgl_object *)resource;
     const struct route *route = clgli_routes[object->storage.route];
+    // Only the context that released the object is known to come after CL's work on it.
     if (object->owner == OWNER_CL)
         take_back(object, gl);
-    else if (route && route->borrows)
+    else if (route && (route->borrows || object->context != resource->bridge->context))
         clgli_cl_finish(&resource->bridge->cl, object->queue);
     clgli_object_set_queue(object, NULL);
     clgli_storage_stop(resource->bridge, &object->storage, gl);

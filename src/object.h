@@ -47,6 +47,7 @@ struct clgl_object {
     // Of the last acquire.
     clgl_access access;
     size_t offset, size;
+    void *context;          // the GL context that was current
     cl_command_queue queue; // retained, unless it is one of the bridge's
 
     uint64_t list_stamp; // finds it twice in a list

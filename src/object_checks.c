@@ -72,7 +72,8 @@ clgl_status clgli_object_check_fresh(const clgl_object *object)
     if (status == CLGL_OK && storage->lapsed)
         return FAIL(CLGL_ERROR_RESPECIFIED,
                     "the last refresh of GL %s %u failed; call clgl_refresh again", NAMED(object));
-    if (status == CLGL_ERROR_BUFFER_MAPPED || (status == CLGL_OK && same_shape(was, &now)))
+    if (status == CLGL_ERROR_BUFFER_MAPPED || status == CLGL_ERROR_DELETED ||
+        (status == CLGL_OK && same_shape(was, &now)))
         return status;
     if (status == CLGL_ERROR_NOT_A_BUFFER || status == CLGL_ERROR_NOT_A_TEXTURE ||
         status == CLGL_ERROR_NOT_A_RENDERBUFFER)

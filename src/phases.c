@@ -112,7 +112,8 @@ static clgl_status signal_all(struct handoff *handoff)
 }
 
 // The last resort when a wait fails.
-static clgl_status finish_sender(struct handoff *handoff, clgl_status failure)
+static clgl_status finish_sender(struct handoff *handoff, const struct token *token,
+                                 clgl_status failure)
 {
     clgl_bridge *bridge = handoff->bridge;
     if (handoff->probing || !handoff->context)
@@ -123,6 +124,10 @@ static clgl_status finish_sender(struct handoff *handoff, clgl_status failure)
     else
         TRY(CALL_CL(&bridge->cl, clFinish, handoff->queue));
     clgli_count_wait(bridge, "finish after a failed wait", start);
+    // clFinish says nothing of commands that failed, and what they were to write is missing.
+    if (token->event && clgli_cl_state(&bridge->cl, token->event) < CL_COMPLETE)
+        return FAIL(CLGL_ERROR_CL, "a command on the queue failed, so CL's work is incomplete; "
+                                   "check the events that it waited for");
     return CLGL_OK;
 }
 
@@ -134,7 +139,7 @@ static clgl_status wait_all(struct handoff *handoff)
             continue;
         const clgl_status status = clgli_syncs[sync]->wait[handoff->direction](handoff, token);
         if (status != CLGL_OK)
-            TRY(finish_sender(handoff, status));
+            TRY(finish_sender(handoff, token, status));
     }
     return CLGL_OK;
 }
@@ -197,9 +202,10 @@ static clgl_status send_from_cl(struct handoff *handoff)
 static clgl_status send_from_gl(struct handoff *handoff)
 {
     gl_barrier(&handoff->bridge->gl);
+    // Only what GL is about to copy.
     for (size_t i = 0; i < handoff->count; i++) {
         const struct storage *storage = &handoff->lists.objects[i]->storage;
-        if (storage->imported != storage->name)
+        if (clgli_routes[storage->route]->steps[GL_OUT] && storage->touch.name != storage->imported)
             clgli_touch(&handoff->bridge->gl, &storage->touch);
     }
     TRY(run_step(handoff, GL_OUT));
@@ -289,6 +295,7 @@ clgl_status clgli_handoff_run(struct handoff *handoff, clgl_direction direction)
     }
     for (size_t i = 0; i < handoff->count; i++) {
         handoff->lists.objects[i]->owner = direction == CLGL_TO_CL ? OWNER_CL : OWNER_GL;
+        handoff->lists.objects[i]->context = handoff->context;
         clgli_object_set_queue(handoff->lists.objects[i], handoff->queue);
     }
     return CLGL_OK;

@@ -143,11 +143,8 @@ static clgl_status copy_in_gl(const clgl_object *buffer, size_t offset, struct r
     clgli_touch(gl, &buffer->storage.touch);
     clgli_buffer_copy(gl, buffer->storage.name, offset, request->staging->name, request->offset,
                       request->size);
-    request->fence = gl->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    if (request->fence)
-        gl->fn.Flush();
-    else
-        gl->fn.Finish();
+    clgli_touch(gl, &buffer->storage.touch);
+    request->fence = gl_fence(gl);
     return CLGL_OK;
 }
 

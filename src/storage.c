@@ -40,9 +40,12 @@ void clgli_storage_free(clgl_bridge *bridge, struct storage *storage, const stru
 
 static clgl_status open_touch(const struct gl *gl, struct storage *storage)
 {
-    return is_image(storage)
-               ? CLGL_OK
-               : clgli_touch_open(gl, storage->name, &storage->shape, &storage->touch);
+    const struct shape *shape = &storage->shape;
+    if (shape->store)
+        return clgli_touch_open(gl, shape->store, &(struct shape){.size = shape->width},
+                                &storage->touch);
+    return is_image(storage) ? CLGL_OK
+                             : clgli_touch_open(gl, storage->name, shape, &storage->touch);
 }
 
 // Undoes a share, back to the request.

@@ -9,7 +9,9 @@
 //           for a turn. Only destroying must not overlap another use of what it destroys.
 // Failure   A status other than CLGL_OK means that nothing has changed, that a handle to be
 //           returned is NULL, and that clgl_last_error gives the cause.
-// GL state  Bindings, enables and pending errors are the same afterwards.
+// GL state  Bindings, enables and pending errors are the same afterwards. Only a binding of an
+//           object that another context has deleted may become 0, and an allocation that GL
+//           refuses leaves its GL_OUT_OF_MEMORY.
 // Structs   A zeroed struct asks for the defaults. Reserved fields must be zero.
 //
 // GL names and enums are passed as uint32_t, so no GL header is needed here.

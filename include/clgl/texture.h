@@ -9,6 +9,10 @@
 // packed colour    four channels that are wide enough
 // depth            a colour image with the depth in x; stencil is kept, and CL does not see it
 //
+// Depth crosses as a float, which rounds GL_DEPTH_COMPONENT32 unless it is acquired as CLGL_READ.
+// The host converts depth with stencil, channels that CL must widen, buffer textures that CL lacks
+// and much of ES. Such a hand-off blocks on every sync, and clgl_stats does not count the wait.
+//
 // Compressed and multisample images give CLGL_ERROR_UNSUPPORTED_FORMAT. OpenGL ES shares only 2D
 // textures and renderbuffers, in the colour formats that it can render to.
 #ifndef CLGL_TEXTURE_H
@@ -38,11 +42,11 @@ CLGL_API clgl_status clgl_create_texture(clgl_bridge *bridge, uint32_t format, u
                                          uint32_t height, uint32_t depth, clgl_object **object);
 
 // Shares one level of a texture. `target` is GL_TEXTURE_1D, _2D, _3D, _RECTANGLE, _1D_ARRAY,
-// _2D_ARRAY, _BUFFER or one face of a cube map. The texture need not be complete. A change of size
-// or format, or a deletion, is noticed at the next hand-off. Before GL 4.4, a target that is not
-// the texture's can only be found by binding, which also leaves GL_INVALID_OPERATION.
-// Thread: GL. May block while drivers allocate. The bridge owns the object. The GL texture stays
-// the application's, to delete after the object is destroyed.
+// _2D_ARRAY, _BUFFER or one face of a cube map. It need not be complete, except above level 0 on
+// ES. A change of size or format, or a deletion, is noticed at the next hand-off. Before GL 4.4, a
+// target that is not the texture's can only be found by binding, which also leaves
+// GL_INVALID_OPERATION. Thread: GL. May block while drivers allocate. The bridge owns the object.
+// The GL texture stays the application's, to delete after the object is destroyed.
 CLGL_API clgl_status clgl_wrap_texture(clgl_bridge *bridge, uint32_t target, uint32_t gl_texture,
                                        int32_t level, clgl_object **object);
 

@@ -61,8 +61,13 @@ clgl_status clgli_cl_follow(const struct cl *cl, cl_command_queue queue, cl_comm
 // For clean-up that cannot fail, and frees memory next: a second try rides out a passing fault.
 void clgli_cl_finish(const struct cl *cl, cl_command_queue queue);
 
-// Whether the command has completed or failed. Never blocks.
-bool clgli_cl_has_ended(const struct cl *cl, cl_event event);
+// A command's execution status, negative if it failed. Never blocks.
+cl_int clgli_cl_state(const struct cl *cl, cl_event event);
+
+static inline bool cl_has_ended(const struct cl *cl, cl_event event)
+{
+    return clgli_cl_state(cl, event) <= CL_COMPLETE;
+}
 
 // info.c
 

@@ -87,9 +87,9 @@ void clgli_cl_finish(const struct cl *cl, cl_command_queue queue)
         cl->fn.clFinish(queue);
 }
 
-bool clgli_cl_has_ended(const struct cl *cl, cl_event event)
+cl_int clgli_cl_state(const struct cl *cl, cl_event event)
 {
     cl_int state = CL_QUEUED;
     cl->fn.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    return state <= CL_COMPLETE;
+    return state;
 }

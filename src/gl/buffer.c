@@ -6,7 +6,7 @@
 // The name of a copy target is also the name of its binding.
 static GLuint bind(const struct gl *gl, GLenum target, GLuint name)
 {
-    const GLuint before = gl_binding(gl, target);
+    const GLuint before = gl_saved(gl, target, gl->fn.IsBuffer);
     gl->fn.BindBuffer(target, name);
     return before;
 }

@@ -93,7 +93,7 @@ clgl_status clgli_compute_begin(const struct gl *gl, GLuint program, struct comp
                     state->program);
     TRY(save_subroutines(gl, state));
 
-    state->storage = gl_binding(gl, GL_SHADER_STORAGE_BUFFER_BINDING);
+    state->storage = gl_saved(gl, GL_SHADER_STORAGE_BUFFER_BINDING, gl->fn.IsBuffer);
     for (GLuint i = 0; i < COMPUTE_BINDINGS; i++) {
         gl->fn.GetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, i, &state->bindings[i].name);
         gl->fn.GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, i, &state->bindings[i].start);
@@ -120,7 +120,9 @@ void clgli_compute_end(const struct gl *gl, const struct compute_state *state)
         gl->fn.ResumeTransformFeedback();
 
     for (GLuint i = 0; i < COMPUTE_BINDINGS; i++) {
-        const GLuint name = (GLuint)state->bindings[i].name;
+        GLuint name = (GLuint)state->bindings[i].name;
+        if (name && !gl->fn.IsBuffer(name))
+            name = 0;
         if (name && state->bindings[i].size > 0)
             gl->fn.BindBufferRange(GL_SHADER_STORAGE_BUFFER, i, name,
                                    (GLintptr)state->bindings[i].start,

@@ -80,7 +80,8 @@ static clgl_status check_target(const struct gl *gl, GLuint name, GLenum wanted)
     GLuint before[COUNT(targets)] = {0};
     for (size_t i = 0; i < COUNT(targets); i++)
         if (clgli_texture_binding(gl, targets[i].target))
-            before[i] = gl_binding(gl, clgli_texture_binding(gl, targets[i].target));
+            before[i] =
+                gl_saved(gl, clgli_texture_binding(gl, targets[i].target), gl->fn.IsTexture);
     gl->fn.BindTextures(gl_binding(gl, GL_ACTIVE_TEXTURE) - GL_TEXTURE0, 1, &name);
 
     for (size_t i = 0; i < COUNT(targets); i++) {
@@ -131,6 +132,11 @@ static clgl_status describe_store(const struct gl *gl, GLuint name, struct shape
         return FAIL(CLGL_ERROR_ZERO_SIZE, "GL texture %u has no buffer; call glTexBuffer first",
                     name);
     TRY(find_format(gl, shape));
+    if (!gl->fn.IsBuffer(shape->store))
+        return FAIL(CLGL_ERROR_DELETED,
+                    "the buffer under GL texture %u has lost its name; keep it until the object is "
+                    "destroyed",
+                    name);
     size_t size = 0;
     TRY(clgli_buffer_describe(gl, shape->store, &size));
     if (gl->fn.TexBufferRange) {
@@ -194,7 +200,7 @@ static clgl_status describe_renderbuffer(const struct gl *gl, GLuint name, struc
                     "%u is not a GL renderbuffer; pass a name that has been bound and given "
                     "storage",
                     name);
-    const GLuint before = gl_binding(gl, GL_RENDERBUFFER_BINDING);
+    const GLuint before = gl_saved(gl, GL_RENDERBUFFER_BINDING, gl->fn.IsRenderbuffer);
     gl->fn.BindRenderbuffer(GL_RENDERBUFFER, name);
     shape->width = (uint32_t)renderbuffer_value(gl, GL_RENDERBUFFER_WIDTH);
     shape->height = (uint32_t)renderbuffer_value(gl, GL_RENDERBUFFER_HEIGHT);

@@ -87,7 +87,10 @@ static void blit(const struct gl *gl, GLuint name, const struct shape *shape, GL
 {
     static const GLenum hindrances[] = {GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD,
                                         GL_FRAMEBUFFER_SRGB};
-    const GLbitfield mask = is_depth(shape->format) ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT;
+    // llvmpipe rounds a depth that is blitted without its stencil; the texture has both.
+    GLbitfield mask = is_depth(shape->format) ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT;
+    if (shape->format->class == FORMAT_DEPTH_STENCIL)
+        mask |= GL_STENCIL_BUFFER_BIT;
     struct shape source = *shape;
     source.kind = CLGL_TEXTURE;
     source.target = GL_TEXTURE_2D;

@@ -49,11 +49,27 @@ static inline GLuint gl_binding(const struct gl *gl, GLenum name)
     return (GLuint)gl_integer(gl, name);
 }
 
+// A binding to put back later. Another context may have deleted the object, whose name can then
+// not be bound again.
+static inline GLuint gl_saved(const struct gl *gl, GLenum binding, PFNGLISBUFFERPROC exists)
+{
+    const GLuint name = gl_binding(gl, binding);
+    return name && exists(name) ? name : 0;
+}
+
 // Makes shader writes visible. No bit is defined for CL, so it takes all.
 static inline void gl_barrier(const struct gl *gl)
 {
     if (gl->fn.MemoryBarrier)
         gl->fn.MemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+// A flushed fence. If there is none to be had, GL finishes instead.
+static inline GLsync gl_fence(const struct gl *gl)
+{
+    GLsync fence = gl->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    (fence ? gl->fn.Flush : gl->fn.Finish)();
+    return fence;
 }
 
 // buffer.c
@@ -226,7 +242,7 @@ void clgli_renderbuffer_fill(const struct gl *gl, GLuint name, const struct shap
 // pixel_store.c
 
 enum {
-    PIXEL_STORE_SETTINGS = 8,
+    PIXEL_STORE_SETTINGS = 9,
     PIXEL_TRANSFER_SETTINGS = 14,
 };
 

@@ -14,6 +14,7 @@ static const struct {
     {GL_PACK_SKIP_IMAGES, GL_UNPACK_SKIP_IMAGES, 0, false, true},
     {GL_PACK_SWAP_BYTES, GL_UNPACK_SWAP_BYTES, 0, false, false},
     {GL_PACK_INVERT_MESA, 0, 0, false, false},
+    {GL_PACK_REVERSE_ROW_ORDER_ANGLE, 0, 0, true, false},
 };
 
 // Only compatibility contexts have these.
@@ -41,6 +42,8 @@ static GLenum setting_name(const struct gl *gl, bool packing, size_t i)
     const GLenum name = packing ? settings[i].pack : settings[i].unpack;
     if (gl->es && !(packing ? settings[i].es_pack : settings[i].es_unpack))
         return 0;
+    if (name == GL_PACK_REVERSE_ROW_ORDER_ANGLE && !gl->fn.ANGLE_pack_reverse_row_order)
+        return 0;
     return name == GL_PACK_INVERT_MESA && !gl->fn.MESA_pack_invert ? 0 : name;
 }
 
@@ -50,7 +53,8 @@ void clgli_pixel_store_begin(const struct gl *gl, bool packing, GLuint buffer,
     saved->packing = packing;
     saved->compatibility = is_compatibility(gl);
     saved->buffer =
-        gl_binding(gl, packing ? GL_PIXEL_PACK_BUFFER_BINDING : GL_PIXEL_UNPACK_BUFFER_BINDING);
+        gl_saved(gl, packing ? GL_PIXEL_PACK_BUFFER_BINDING : GL_PIXEL_UNPACK_BUFFER_BINDING,
+                 gl->fn.IsBuffer);
     gl->fn.BindBuffer(packing ? GL_PIXEL_PACK_BUFFER : GL_PIXEL_UNPACK_BUFFER, buffer);
 
     for (size_t i = 0; i < COUNT(settings); i++) {

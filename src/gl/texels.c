@@ -203,8 +203,8 @@ static clgl_status check_readable(const struct gl *gl, GLuint name, const struct
     if ((gl->es || shape->kind == CLGL_RENDERBUFFER) && !clgli_framebuffer_accepts(gl, name, shape))
         return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT,
                     "this GL cannot attach this image of %s to a framebuffer, and so cannot read "
-                    "it; use a format that it can render to, such as GL_RGBA8",
-                    shape->format->name);
+                    "it; use a format that it can render to, such as GL_RGBA8%s",
+                    shape->format->name, shape->level ? ", and a complete chain of mipmaps" : "");
     return CLGL_OK;
 }
 

@@ -43,7 +43,7 @@ GLenum clgli_texture_binding(const struct gl *gl, GLenum target)
 GLuint clgli_texture_bind(const struct gl *gl, GLenum target, GLuint name)
 {
     target = clgli_texture_object_target(target);
-    const GLuint before = gl_binding(gl, clgli_texture_binding(gl, target));
+    const GLuint before = gl_saved(gl, clgli_texture_binding(gl, target), gl->fn.IsTexture);
     gl->fn.BindTexture(target, name);
     return before;
 }
@@ -66,7 +66,7 @@ static void allocate(const struct gl *gl, const struct shape *shape)
         format = GL_DEPTH_STENCIL;
         type = GL_UNSIGNED_INT_24_8;
     }
-    const GLuint unpack = gl_binding(gl, GL_PIXEL_UNPACK_BUFFER_BINDING);
+    const GLuint unpack = gl_saved(gl, GL_PIXEL_UNPACK_BUFFER_BINDING, gl->fn.IsBuffer);
     gl->fn.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     if (shape->target == GL_TEXTURE_3D)
         gl->fn.TexImage3D(shape->target, 0, (GLint)shape->given_format, width, height, depth, 0,

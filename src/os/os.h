@@ -59,7 +59,8 @@ void *clgli_pages_alloc(size_t size);
 void clgli_pages_free(void *pages);
 
 // A file descriptor that is offered to a driver. A successful import owns it, but GL does not say
-// whether its import succeeded, and the number may be reused at once. So the open file is marked.
+// whether its import succeeded, and the number may be reused at once. So the open file is marked,
+// under the process's lock, which keeps another thread's mark from being taken for it.
 struct descriptor {
     int fd;
     uint64_t device, inode;

@@ -16,8 +16,12 @@ static void stop_ring(struct resource *resource, const struct gl *gl)
     const struct cl *cl = &resource->bridge->cl;
     for (size_t i = 0; i < ring->depth; i++) {
         ring->slots[i].single.handoff.context = resource->bridge->context;
-        // Without GL, fences are left for free_ring.
-        if (gl || !ring->slots[i].single.handoff.tokens[CLGL_SYNC_FINISH].fence)
+        // Without GL, the tokens that only GL can take are left for free_ring.
+        const struct handoff *handoff = &ring->slots[i].single.handoff;
+        const bool needs_gl =
+            handoff->tokens[CLGL_SYNC_FINISH].fence ||
+            (handoff->direction == CLGL_TO_GL && handoff->tokens[CLGL_SYNC_SEMAPHORE].live);
+        if (gl || !needs_gl)
             clgli_handoff_abandon(&ring->slots[i].single.handoff);
     }
     clgli_cl_finish(cl, cl->queue);

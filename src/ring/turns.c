@@ -30,7 +30,7 @@ static struct slot *oldest(clgl_ring *ring, enum slot_state state, uint64_t sinc
 static bool is_finished(const clgl_ring *ring, struct slot *slot)
 {
     cl_event event = host_token(slot)->event;
-    return !event || clgli_cl_has_ended(&ring->resource.bridge->cl, event);
+    return !event || cl_has_ended(&ring->resource.bridge->cl, event);
 }
 
 // Skips every filled slot that has a finished one after it. Returns the oldest that is left.

@@ -68,10 +68,12 @@ static clgl_status open_route(clgl_bridge *bridge)
 
 static void close_route(clgl_bridge *bridge, const struct gl *gl)
 {
-    (void)gl;
+    struct driver *driver = bridge->route_state[CLGL_ROUTE_EXTERNAL];
+    if (driver)
+        clgli_heap_close(&driver->heap, gl);
     clgli_vulkan_close(bridge->vulkan);
     bridge->vulkan = NULL;
-    free(bridge->route_state[CLGL_ROUTE_EXTERNAL]);
+    free(driver);
     bridge->route_state[CLGL_ROUTE_EXTERNAL] = NULL;
 }
 

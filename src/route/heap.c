@@ -102,7 +102,9 @@ static clgl_status import_to_gl(const struct heap *heap, struct block *block)
                                        &(GLint){GL_TRUE});
     int fd = -1;
     TRY(clgli_vulkan_export_memory(heap->vulkan, &block->memory, &fd));
+    clgli_lock_process();
     block->offered = clgli_descriptor_mark(fd);
+    clgli_unlock_process();
     fn->ImportMemoryFdEXT(block->gl, block->memory.size, GL_HANDLE_TYPE_OPAQUE_FD_EXT, fd);
     return CLGL_OK;
 }
@@ -156,6 +158,8 @@ static clgl_status find_region(struct heap *heap, size_t size, bool whole, struc
 {
     for (struct region *hole = whole ? NULL : heap->holes; hole; hole = hole->next_hole) {
         if (hole->size >= size) {
+            if (heap->vacated)
+                heap->gl->fn.WaitSync(heap->vacated, 0, GL_TIMEOUT_IGNORED);
             remove_hole(heap, hole);
             *found = hole;
             return CLGL_OK;
@@ -225,15 +229,27 @@ static void absorb_next(struct region *region)
     free(next);
 }
 
-// The memory can be used again at once: GL has waited for CL's work on it, and whatever comes
-// next starts in GL, behind GL's own.
+// The next user of a hole may be on another GL context, and must come after this one's work.
+static void vacate(struct heap *heap, const struct gl *gl)
+{
+    gl_barrier(gl);
+    if (heap->vacated)
+        gl->fn.WaitSync(heap->vacated, 0, GL_TIMEOUT_IGNORED);
+    clgli_heap_close(heap, gl);
+    heap->vacated = gl_fence(gl);
+}
+
+void clgli_heap_close(struct heap *heap, const struct gl *gl)
+{
+    if (gl && heap->vacated)
+        gl->fn.DeleteSync(heap->vacated);
+    heap->vacated = NULL;
+}
+
 void clgli_heap_give_back(struct heap *heap, struct region *region, const struct gl *gl)
 {
     if (!region)
         return;
-    // Shader writes to the old buffer must not land in the next one.
-    if (gl && region->block->pooled)
-        gl_barrier(gl);
     if (region->after && region->after->is_hole) {
         remove_hole(heap, region->after);
         absorb_next(region);
@@ -245,8 +261,12 @@ void clgli_heap_give_back(struct heap *heap, struct region *region, const struct
     }
     if (region->before || region->after) {
         add_hole(heap, region);
+        if (gl)
+            vacate(heap, gl);
         return;
     }
     free_block(heap, region->block, gl);
     free(region);
+    if (!heap->holes)
+        clgli_heap_close(heap, gl);
 }

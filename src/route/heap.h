@@ -15,6 +15,7 @@ struct heap {
     size_t blocks;
     size_t pooled_bytes;
     struct region *holes;
+    GLsync vacated; // behind all GL work on what are now holes
 };
 
 // An object in the heap, as both sides see it.
@@ -31,6 +32,9 @@ clgl_status clgli_heap_buffer(struct heap *heap, size_t size, bool whole,
 clgl_status clgli_heap_texture(struct heap *heap, const struct shape *shape,
                                struct placement *placement);
 void clgli_heap_give_back(struct heap *heap, struct region *region, const struct gl *gl);
+
+// For an empty heap.
+void clgli_heap_close(struct heap *heap, const struct gl *gl);
 
 // Whether there are descriptors to spare for an allocation that could be done without.
 bool clgli_heap_has_room(void);

@@ -80,8 +80,8 @@ static void close_sync(clgl_bridge *bridge, const struct gl *gl)
 static clgl_status make_room(clgl_bridge *bridge, struct events *events)
 {
     size_t done = 0;
-    while (done < events->count && (!events->spent[done].until ||
-                                    clgli_cl_has_ended(&bridge->cl, events->spent[done].until)))
+    while (done < events->count &&
+           (!events->spent[done].until || cl_has_ended(&bridge->cl, events->spent[done].until)))
         free_spent(bridge, &events->spent[done++], &bridge->gl);
     events->count -= done;
     if (done)

@@ -4,12 +4,7 @@
 
 static clgl_status signal_gl(struct handoff *handoff, struct token *token)
 {
-    const GladGLContext *fn = &handoff->bridge->gl.fn;
-    token->fence = fn->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    if (token->fence)
-        fn->Flush();
-    else
-        fn->Finish();
+    token->fence = gl_fence(&handoff->bridge->gl);
     return CLGL_OK;
 }
 

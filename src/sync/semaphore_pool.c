@@ -33,17 +33,20 @@ static clgl_status import_to_gl(const clgl_bridge *bridge, struct semaphore *sem
         return FAIL(CLGL_ERROR_GL, "glGenSemaphoresEXT failed");
     int fd = -1;
     TRY(clgli_vulkan_export_semaphore(bridge->vulkan, semaphore->vulkan, &fd));
+
+    clgli_lock_process();
     const struct descriptor offered = clgli_descriptor_mark(fd);
     fn->ImportSemaphoreFdEXT(semaphore->gl, GL_HANDLE_TYPE_OPAQUE_FD_EXT, fd);
-
     // The query also makes a threaded driver catch up.
-    if (fn->IsSemaphoreEXT(semaphore->gl) && !clgli_descriptor_is_open(&offered))
-        return CLGL_OK;
-    fn->DeleteSemaphoresEXT(1, &semaphore->gl);
-    fn->IsSemaphoreEXT(semaphore->gl);
-    semaphore->gl = 0;
-    clgli_descriptor_reclaim(&offered);
-    return FAIL(CLGL_ERROR_GL, "glImportSemaphoreFdEXT did not take the semaphore");
+    if (!fn->IsSemaphoreEXT(semaphore->gl) || clgli_descriptor_is_open(&offered)) {
+        fn->DeleteSemaphoresEXT(1, &semaphore->gl);
+        fn->IsSemaphoreEXT(semaphore->gl);
+        semaphore->gl = 0;
+        clgli_descriptor_reclaim(&offered);
+    }
+    clgli_unlock_process();
+    return semaphore->gl ? CLGL_OK
+                         : FAIL(CLGL_ERROR_GL, "glImportSemaphoreFdEXT did not take the semaphore");
 }
 
 static clgl_status share(const struct semaphore_pool *pool, struct semaphore *semaphore)
@@ -91,7 +94,7 @@ static void learn_from_events(struct semaphore_pool *pool)
 {
     const struct cl *cl = &pool->bridge->cl;
     for (struct semaphore *in = pool->semaphores[CLGL_TO_CL]; in; in = in->next) {
-        if (!in->waited || !clgli_cl_has_ended(cl, in->waited))
+        if (!in->waited || !cl_has_ended(cl, in->waited))
             continue;
         clgli_cl_free_event(cl, &in->waited);
         in->wait.stream = NULL;
