@@ -42,10 +42,12 @@ static clgl_status open_touch(const struct gl *gl, struct storage *storage)
 {
     const struct shape *shape = &storage->shape;
     if (shape->store)
-        return clgli_touch_open(gl, shape->store, &(struct shape){.size = shape->width},
-                                &storage->touch);
-    return is_image(storage) ? CLGL_OK
-                             : clgli_touch_open(gl, storage->name, shape, &storage->touch);
+        TRY(clgli_touch_open(gl, shape->store, &(struct shape){.size = shape->width},
+                             &storage->touch));
+    else if (!is_image(storage))
+        TRY(clgli_touch_open(gl, storage->name, shape, &storage->touch));
+    storage->touch.foreign = storage->wrapped;
+    return CLGL_OK;
 }
 
 // Undoes a share, back to the request.

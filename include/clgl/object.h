@@ -47,7 +47,7 @@ typedef struct clgl_object_desc {
 
 // Creates a buffer of `size` bytes, holding `data`, or zeros for NULL. GL may bind it, draw from
 // it, copy and clear it, use glBufferSubData and glGetBufferSubData, and shaders may read and
-// write it. GL may not map, re-specify or delete it.
+// write it. GL may not map, re-specify or delete it, or make it resident; wrap a buffer for that.
 // Thread: GL. May block while drivers allocate. The bridge owns the object and its GL name.
 CLGL_API clgl_status clgl_create_buffer(clgl_bridge *bridge, size_t size, const void *data,
                                         clgl_object **object);

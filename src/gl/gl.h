@@ -220,6 +220,7 @@ struct touch {
     size_t size;   // for a buffer
     GLenum target; // for a texture
     bool integer;
+    bool foreign; // the application's, which it may have made resident itself
 };
 
 bool clgli_can_touch_textures(const struct gl *gl);

@@ -76,7 +76,7 @@ void clgli_touch(const struct gl *gl, const struct touch *touch)
     } else if (touch->scratch) {
         clgli_buffer_copy(gl, touch->name, 0, touch->scratch, 0, touch->size);
         clgli_buffer_copy(gl, touch->scratch, 0, touch->name, 0, touch->size);
-    } else if (!gl->fn.IsNamedBufferResidentNV(touch->name)) {
+    } else if (!touch->foreign || !gl->fn.IsNamedBufferResidentNV(touch->name)) {
         gl->fn.MakeNamedBufferResidentNV(touch->name, GL_READ_WRITE);
         gl->fn.MakeNamedBufferNonResidentNV(touch->name);
     } else {

@@ -89,7 +89,7 @@ static void the_applications_residency_is_kept(void **state)
     (void)state;
     open_on(nvidia_egl(), CLGL_ROUTE_EXTERNAL);
     for (int resident = 0; resident < 2; resident++) {
-        struct item *item = item_new(CREATED_BUFFER);
+        struct item *item = item_new(WRAPPED_BUFFER);
         if (resident)
             APP(make_resident(clgl_gl_name(item->object), GL_READ_ONLY));
         expect_fresh_reads(item, false);

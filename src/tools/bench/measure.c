@@ -106,7 +106,7 @@ static void start_entry(struct bench *bench, struct entry *group, size_t index)
     if (!entry->needed)
         return;
 
-    uint64_t usual_ms = planned->precise ? 70 : 25;
+    uint64_t usual_ms = planned->precise ? 60 : 20;
     uint32_t usual_batches = planned->precise ? 5 : 3;
     entry->batch_us = 1e3 * (double)(options->batch_ms ? options->batch_ms : usual_ms);
     result->batches = options->batches ? (uint32_t)options->batches : usual_batches;

@@ -35,7 +35,7 @@ static const char help[] =
     "How\n"
     "  --egl, --glx      the window system (default: GLX if a display opens, otherwise EGL)\n"
     "  --batches N       timed batches (default: 5 for what a target uses, otherwise 3)\n"
-    "  --batch-ms N      milliseconds in a batch (default: 70 and 25, likewise)\n"
+    "  --batch-ms N      milliseconds in a batch (default: 60 and 20, likewise)\n"
     "  --load FILE       measure nothing, and take the results from a saved run\n"
     "\n"
     "Output\n"
