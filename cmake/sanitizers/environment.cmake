@@ -4,6 +4,9 @@ set(here "${CMAKE_CURRENT_LIST_DIR}")
 
 # The tests ask for impossible sizes on purpose, and NVIDIA's driver maps memory in the gap.
 set(ENV{ASAN_OPTIONS} "allocator_may_return_null=1:protect_shadow_gap=0:$ENV{ASAN_OPTIONS}")
+# The interceptor guesses the bounds of a loaded library's thread-local block from its address, at
+# times wrongly, and the leak check then crashes in them. The blocks are still scanned without it.
+set(ENV{ASAN_OPTIONS} "intercept_tls_get_addr=0:$ENV{ASAN_OPTIONS}")
 set(ENV{LSAN_OPTIONS} "suppressions='${here}/leaks.supp':print_suppressions=0:$ENV{LSAN_OPTIONS}")
 set(ENV{TSAN_OPTIONS} "suppressions='${here}/races.supp':$ENV{TSAN_OPTIONS}")
 set(ENV{UBSAN_OPTIONS} "print_stacktrace=1:$ENV{UBSAN_OPTIONS}")
