@@ -276,6 +276,28 @@ static void a_later_call_frees_what_needed_the_context(void **state)
     rig_close();
 }
 
+// The other syncs never wait on the host, and so cannot know.
+static void a_release_that_waits_reports_failed_commands(void **state)
+{
+    (void)state;
+    for (int method = 0; method < METHODS; method++) {
+        if (methods[method].sync != CLGL_SYNC_FINISH)
+            continue;
+        rig_open_index(method);
+        struct item *item = item_new(CREATED_BUFFER);
+        acquire(&item, 1);
+        cl_step(item);
+        driver_set_failing(clgl_queue(bridge), true);
+        assert_int_equal(clgl_release(bridge, &(clgl_use){.object = item->object}, 1),
+                         CLGL_ERROR_CL);
+        EXPECT_TEXT(clgl_last_error(), "a command on the queue failed");
+        driver_set_failing(clgl_queue(bridge), false);
+        release(&item, 1);
+        expect_contents(item);
+        rig_close();
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -296,5 +318,9 @@ int main(void)
         cmocka_unit_test(destroying_makes_no_gl_call_without_the_context),
         cmocka_unit_test(a_later_call_frees_what_needed_the_context),
     };
-    return run_on_every_method("hand-offs", tests, COUNT(tests));
+    const struct CMUnitTest once[] = {
+        cmocka_unit_test(a_release_that_waits_reports_failed_commands),
+    };
+    return run_on_every_method("hand-offs", tests, COUNT(tests)) +
+           cmocka_run_group_tests_name("failed work", once, NULL, NULL);
 }

@@ -192,6 +192,50 @@ static void pooled_memory_is_reused_safely(void **state)
     rig_close();
 }
 
+// The application has no name for what the two objects share, so it cannot fence between them.
+static void pooled_memory_is_reused_safely_by_another_context(void **state)
+{
+    static const int destroyers[] = {0, 1, NO_CONTEXT};
+    (void)state;
+    for (size_t i = 0; i < COUNT(destroyers); i++) {
+        rig_open_index(EXTERNAL_SEMAPHORE);
+        for (int filler = 0; filler < 47; filler++)
+            item_new(CREATED_BUFFER);
+        struct item *item = item_new(CREATED_BUFFER);
+        acquire(&item, 1);
+        cl_step(item);
+        release(&item, 1);
+        if (destroyers[i] == 0)
+            gl_step(item);
+        driver_make_current(destroyers[i]);
+        clgl_destroy_object(item->object);
+        driver_make_current(1);
+        item = item_new(CREATED_BUFFER);
+        round_trip(&item, 1);
+        driver_make_current(0);
+        rig_close();
+    }
+}
+
+static void rings_destroyed_without_gl_give_their_semaphores_back(void **state)
+{
+    long settled = 0;
+    (void)state;
+    rig_open_index(EXTERNAL_SEMAPHORE);
+    for (int round = 0; round < 30; round++) {
+        struct ring ring = ring_new(CREATED_BUFFER, 2, CLGL_RING_IN_ORDER, CLGL_READ_WRITE);
+        ring_fill(&ring);
+        ring_fill(&ring);
+        driver_make_current(NO_CONTEXT);
+        clgl_destroy_ring(ring.ring);
+        driver_make_current(0);
+        if (round == 9)
+            settled = driver_live(LIVE_CL_SEMAPHORE);
+    }
+    assert_in_range(driver_live(LIVE_CL_SEMAPHORE), 1, settled);
+    rig_close();
+}
+
 // Each object holds the queue, so the fault comes at the first retain and then at a later one.
 static void a_queue_that_cannot_be_retained_fails_the_hand_off(void **state)
 {
@@ -285,6 +329,8 @@ int main(void)
         cmocka_unit_test(external_and_native_keep_no_host_copy),
         cmocka_unit_test(ten_thousand_buffers_leave_half_of_the_descriptors),
         cmocka_unit_test(pooled_memory_is_reused_safely),
+        cmocka_unit_test(pooled_memory_is_reused_safely_by_another_context),
+        cmocka_unit_test(rings_destroyed_without_gl_give_their_semaphores_back),
         cmocka_unit_test(a_probe_of_copy_without_memory_says_so),
     };
     return run_on_every_method("steady state", on_each, COUNT(on_each)) +

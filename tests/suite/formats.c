@@ -92,7 +92,23 @@ static void overwriting_keeps_the_stencil(void **state)
     }
 }
 
+// One trip's rounding would hide within the tolerance.
+static void untouched_depth_does_not_drift(void **state)
+{
+    skip_unless(!gl_is_es(), "desktop GL");
+    struct picture picture = picture_wrap(&suite.rig, GL_DEPTH24_STENCIL8,
+                                          (struct shape){ARGUMENT(GLenum), 19, 5, 1, 0});
+    picture_gl_write(&picture);
+    for (int round = 0; round < 20; round++) {
+        picture_acquire(&picture, CLGL_READ_WRITE);
+        picture_release(&picture);
+    }
+    picture_finish(&picture);
+}
+
 TOPIC(formats, TEST_WITH(wrapped, GL_TEXTURE_2D), TEST_WITH(wrapped, GL_RENDERBUFFER),
       TEST_WITH(created, GL_TEXTURE_2D), TEST_WITH(created, GL_TEXTURE_3D),
       TEST_WITH(overwriting_keeps_the_stencil, GL_TEXTURE_2D),
-      TEST_WITH(overwriting_keeps_the_stencil, GL_RENDERBUFFER));
+      TEST_WITH(overwriting_keeps_the_stencil, GL_RENDERBUFFER),
+      TEST_WITH(untouched_depth_does_not_drift, GL_TEXTURE_2D),
+      TEST_WITH(untouched_depth_does_not_drift, GL_RENDERBUFFER));

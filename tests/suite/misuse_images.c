@@ -152,6 +152,23 @@ static void bad_ranges_and_resizes(UNUSED void **state)
     picture_finish(&picture);
 }
 
+// The texture still works in GL, so the message must blame its buffer.
+static void a_buffer_texture_whose_buffer_was_deleted(UNUSED void **state)
+{
+    skip_unless(!gl_is_es(), "desktop GL");
+    struct picture picture =
+        picture_wrap(&suite.rig, GL_RGBA8, (struct shape){GL_TEXTURE_BUFFER, 45, 1, 1, 0});
+    glDeleteBuffers(1, &picture.buffer);
+    picture.buffer = 0;
+    GIVES(CLGL_ERROR_DELETED,
+          clgl_acquire(suite.rig.bridge, &(clgl_use){.object = picture.object}, 1));
+    SAYS(clgl_last_error(), "the buffer under GL texture");
+    refuse_wrap(CLGL_ERROR_DELETED, GL_TEXTURE_BUFFER, picture.wrapped, 0);
+    SAYS(clgl_last_error(), "the buffer under GL texture");
+    picture_destroy(&picture);
+}
+
 TOPIC(misuse_images, TEST(bad_names_and_levels), TEST(the_wrong_target), TEST(no_storage),
       TEST(compressed_images), TEST(multisample_images), TEST(bad_formats_and_sizes),
-      TEST(calls_for_another_kind), TEST(bad_ranges_and_resizes));
+      TEST(calls_for_another_kind), TEST(bad_ranges_and_resizes),
+      TEST(a_buffer_texture_whose_buffer_was_deleted));

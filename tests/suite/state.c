@@ -355,7 +355,66 @@ static void a_failing_conditional_render(UNUSED void **state)
     verify(&w);
 }
 
+static void reversed_rows(UNUSED void **state)
+{
+    const GLenum reverse_row_order = 0x93A4; // of GL_ANGLE_pack_reverse_row_order
+    struct picture picture = picture_wrap(&suite.rig, GL_RGBA8, odd_plane);
+    picture_gl_write(&picture);
+    glPixelStorei(reverse_row_order, GL_TRUE);
+    const bool known = glGetError() == GL_NO_ERROR;
+    picture_acquire(&picture, CLGL_READ_WRITE);
+    picture_release(&picture);
+    if (known) {
+        const GLint after = gl_integer(reverse_row_order);
+        glPixelStorei(reverse_row_order, GL_FALSE);
+        assert_true(after);
+    }
+    picture_finish(&picture);
+    skip_unless(known, "GL_ANGLE_pack_reverse_row_order");
+}
+
+// Such a name cannot be bound again, and nothing of clgl's may be left in its place.
+static void bindings_that_another_context_deleted(UNUSED void **state)
+{
+    struct picture picture = picture_wrap(&suite.rig, GL_RGBA8, odd_plane);
+    struct twin twin = twin_create(&suite.rig, CREATED, 4000);
+    struct desk other;
+    picture_gl_write(&picture);
+    desk_open(&other, &suite.desk);
+    desk_use(&suite.desk);
+    GLuint texture = 0, buffer = gl_buffer(64, NULL);
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+    if (gl_has_compute())
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+    glFinish();
+    desk_use(&other);
+    glDeleteTextures(1, &texture);
+    glDeleteBuffers(1, &buffer);
+    desk_close(&other);
+    desk_use(&suite.desk);
+
+    picture_acquire(&picture, CLGL_READ_WRITE);
+    picture_release(&picture);
+    NO_GL_ERROR();
+    GLint bound = gl_integer(GL_TEXTURE_BINDING_2D);
+    assert_true(bound == 0 || (GLuint)bound == texture);
+    if (gl_has_compute()) {
+        twin_reduce(
+            &twin, &twin,
+            (clgl_reduce_desc){.op = CLGL_REDUCE_SUM, .type = CLGL_SCALAR_UINT, .count = 700});
+        NO_GL_ERROR();
+        glGetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, 0, &bound);
+        assert_true(bound == 0 || (GLuint)bound == buffer);
+    }
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    twin_finish(&twin);
+    picture_finish(&picture);
+}
+
 TOPIC(state, TEST(pixel_store), TEST(pixel_transfer), TEST(bindings),
       TEST(discard_scissor_and_masks), TEST(a_pending_error_and_an_occlusion_query),
       TEST(a_program_pipeline), TEST(subroutine_uniforms), TEST(a_program_flagged_for_deletion),
-      TEST(active_transform_feedback), TEST(timer_queries), TEST(a_failing_conditional_render));
+      TEST(active_transform_feedback), TEST(timer_queries), TEST(a_failing_conditional_render),
+      TEST(reversed_rows), TEST(bindings_that_another_context_deleted));

@@ -33,6 +33,7 @@ struct _cl_command_queue {
     struct clock floor; // what each new command follows
     struct stamp last;
     uint32_t enqueued, flushed;
+    bool failing;
 };
 
 struct _cl_event {
@@ -44,6 +45,7 @@ struct _cl_event {
     struct command command;
     struct fence *fence;
     int polls;
+    bool failed;
 };
 
 struct _cl_mem {

@@ -115,6 +115,7 @@ cl_int enqueue_end(struct enqueue *enqueue, cl_bool blocking)
         event->type = enqueue->type;
         event->number = enqueue->queue->enqueued;
         event->command = enqueue->command;
+        event->failed = enqueue->queue->failing;
     }
     if (blocking) {
         count_host_wait();
@@ -173,12 +174,16 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
             count_host_wait();
         }
         host_waits(events[i]->queue, &events[i]->command.clock);
+        if (events[i]->failed)
+            return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     }
     return CL_SUCCESS;
 }
 
 static cl_int poll_event(cl_event event)
 {
+    if (event->failed)
+        return CL_OUT_OF_RESOURCES;
     if (order_host_knows(event->command.stamp))
         return CL_COMPLETE;
     const uint32_t flushed = event->queue ? event->queue->flushed : 0;
@@ -216,6 +221,11 @@ cl_int clRetainEvent(cl_event event)
 cl_int clReleaseEvent(cl_event event)
 {
     return release_handle(event, LIVE_CL_EVENT, __func__);
+}
+
+void driver_set_failing(cl_command_queue queue, bool failing)
+{
+    queue->failing = failing;
 }
 
 bool driver_event_follows(cl_event later, cl_event earlier)

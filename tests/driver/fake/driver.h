@@ -138,6 +138,9 @@ void driver_fail_call(long index);
 // The name of the call that was made to fail, or NULL if none has yet.
 const char *driver_failed_call(void);
 
+// While set, the queue takes commands but their events end in an error, as behind one that failed.
+void driver_set_failing(cl_command_queue queue, bool failing);
+
 // The application's own calls are checked like all others, but not recorded, and never fail.
 void driver_set_application(bool application);
 
