@@ -121,6 +121,16 @@ static cl_int move(struct handoff *handoff, const clgl_handoff_desc *desc, size_
     return *count ? CL_SUCCESS : enqueue_nothing(handoff);
 }
 
+static cl_int follow_bridge_queue(const struct handoff *handoff, cl_event done, cl_int error)
+{
+    if (!done)
+        return error;
+    next.clFlush(clgl_queue(handoff->context->bridge));
+    error = next.clEnqueueBarrierWithWaitList(handoff->queue, 1, &done, handoff->event);
+    next.clReleaseEvent(done);
+    return error;
+}
+
 // The bridge has one device. For a queue of another, events lead to the bridge's queue and back.
 static cl_int move_by_bridge_queue(struct handoff *handoff, size_t count)
 {
@@ -132,18 +142,30 @@ static cl_int move_by_bridge_queue(struct handoff *handoff, size_t count)
         move(handoff, &(clgl_handoff_desc){.wait_list = &ready, .wait_count = 1, .event = &done},
              &count);
     next.clReleaseEvent(ready);
-    if (!done)
-        return error;
-    next.clFlush(clgl_queue(handoff->context->bridge));
-    error = next.clEnqueueBarrierWithWaitList(handoff->queue, 1, &done, handoff->event);
-    next.clReleaseEvent(done);
-    return error;
+    return follow_bridge_queue(handoff, done, error);
+}
+
+// NVIDIA blocks in an acquire that a user event holds back. GL's side is read when the call is
+// made, so the objects can move on the bridge's queue, and only the program's commands need to
+// wait.
+static cl_int acquire_past_gates(struct handoff *handoff, size_t count)
+{
+    cl_event done = NULL;
+    cl_int error = handoff->wait_count
+                       ? next.clEnqueueBarrierWithWaitList(handoff->queue, handoff->wait_count,
+                                                           handoff->waits, NULL)
+                       : CL_SUCCESS;
+    if (error == CL_SUCCESS)
+        error = move(handoff, &(clgl_handoff_desc){.event = &done}, &count);
+    return follow_bridge_queue(handoff, done, error);
 }
 
 static cl_int move_work(struct context *context, void *argument)
 {
     struct handoff *handoff = argument;
     size_t count = list_uses(handoff);
+    if (handoff->direction == CLGL_TO_CL && atomic_load(&context->gates) > 0)
+        return acquire_past_gates(handoff, count);
     cl_device_id device = context->device;
     next.clGetCommandQueueInfo(handoff->queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
     if (device != context->device)
