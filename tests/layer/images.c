@@ -1,5 +1,6 @@
 #include "fixture.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -215,6 +216,10 @@ static void a_shared_buffer_makes_an_image(void **state)
 {
     (void)state;
     require_layer();
+    // NVIDIA will not read an image that is made of imported memory.
+    const char *route = getenv("CLGL_LAYER_ROUTE");
+    if (GLAD_GL_EXT_semaphore_fd && !(route && strcmp(route, "copy") == 0))
+        skip();
     struct pair pair;
     pair_open(&pair, CL_MEM_READ_WRITE);
     cl_image_desc desc = {
