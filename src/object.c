@@ -171,7 +171,8 @@ void clgl_destroy_object(clgl_object *object)
         clgli_resource_destroy(&object->resource);
 }
 
-// The new storage is complete before the old one goes, so a failure loses nothing.
+// The new storage is complete before the old one goes, so a failure loses nothing. Only a refresh
+// on a route that borrows has let go of its cl_mem by now.
 static clgl_status replace_storage(clgl_object *object, const struct shape *shape)
 {
     clgl_bridge *bridge = object->resource.bridge;

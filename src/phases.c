@@ -155,6 +155,13 @@ void clgli_handoff_abandon(struct handoff *handoff)
     clgli_set_cause("%s", cause.text);
 }
 
+// Ends a failed hand-off with the sender still in possession. An acquire has undone itself.
+static clgl_status give_up(struct handoff *handoff, clgl_status status)
+{
+    clgli_handoff_abandon(handoff);
+    return handoff->direction == CLGL_TO_GL ? undo(handoff, status) : status;
+}
+
 static clgl_status mark_end(const struct handoff *handoff)
 {
     if (!handoff->event)
@@ -217,10 +224,7 @@ clgl_status clgli_handoff_send(struct handoff *handoff, clgl_direction direction
     survey(handoff, direction);
     const clgl_status status =
         direction == CLGL_TO_CL ? send_from_gl(handoff) : send_from_cl(handoff);
-    if (status == CLGL_OK)
-        return CLGL_OK;
-    clgli_handoff_abandon(handoff);
-    return direction == CLGL_TO_GL ? undo(handoff, status) : status;
+    return status == CLGL_OK ? CLGL_OK : give_up(handoff, status);
 }
 
 static clgl_status take_in_cl(struct handoff *handoff)
@@ -264,10 +268,7 @@ static clgl_status send_and_receive(struct handoff *handoff, clgl_direction dire
 {
     TRY(clgli_handoff_send(handoff, direction));
     const clgl_status status = clgli_handoff_receive(handoff);
-    if (status == CLGL_OK)
-        return CLGL_OK;
-    clgli_handoff_abandon(handoff);
-    return direction == CLGL_TO_GL ? undo(handoff, status) : status;
+    return status == CLGL_OK ? CLGL_OK : give_up(handoff, status);
 }
 
 // Once for each object that comes to the queue, and first, as a later failure could not be undone.

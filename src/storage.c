@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-// Up to these sizes, copying a wrapped buffer on the GPU measures no slower than `native`.
+// Up to these sizes, copying a wrapped buffer on the GPU is no slower than `native`. The first is
+// measured; the second follows from the rate of GL's own copy.
 static const size_t max_shader_copy = 64 * MIB;
 static const size_t max_plain_copy = 6 * MIB;
 
