@@ -19,6 +19,13 @@ void clgli_cl_free_event(const struct cl *cl, cl_event *event)
     *event = NULL;
 }
 
+clgl_status clgli_cl_plain_buffer(const struct cl *cl, size_t size, cl_mem *mem)
+{
+    cl_int error = CL_SUCCESS;
+    *mem = cl->fn.clCreateBuffer(cl->context, CL_MEM_READ_WRITE, size, NULL, &error);
+    return cl_made("clCreateBuffer", *mem, error);
+}
+
 static void CL_CALLBACK free_pages(cl_mem mem, void *pages)
 {
     (void)mem;
@@ -27,9 +34,7 @@ static void CL_CALLBACK free_pages(cl_mem mem, void *pages)
 
 static clgl_status plain_buffer(const struct cl *cl, size_t size, cl_mem *mem)
 {
-    cl_int error = CL_SUCCESS;
-    *mem = cl->fn.clCreateBuffer(cl->context, CL_MEM_READ_WRITE, size, NULL, &error);
-    return cl_made("clCreateBuffer", *mem, error);
+    return clgli_cl_plain_buffer(cl, size, mem);
 }
 
 // Bringing the memory pads it, and leaves CL_MEM_SIZE exact.

@@ -80,7 +80,7 @@ clgl_status clgli_reduce_in_cl(clgl_bridge *bridge, const clgl_reduce_desc *desc
         clgli_cl_free_mem(cl, &reducer->cl_partials);
     reducer->queue = queue;
     if (!reducer->cl_partials)
-        TRY(clgli_cl_buffer(cl, MAX_PARTIALS * SCALAR_SIZE, &reducer->cl_partials));
+        TRY(clgli_cl_plain_buffer(cl, MAX_PARTIALS * SCALAR_SIZE, &reducer->cl_partials));
     if (desc->input->queue && desc->input->queue != queue)
         TRY(clgli_cl_follow(cl, queue, desc->input->queue));
 
