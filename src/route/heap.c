@@ -7,9 +7,12 @@
 enum {
     EXTERNAL_MEMORY_HANDLE_OPAQUE_FD = 0x2060, // headers before 2022 lack it
     UNPOOLED_BLOCKS = 32,
+
+    // On NVIDIA a new sub-buffer costs 0.1 us for each that its parent has.
+    CROWD = 256,
 };
 
-static const size_t min_block = 4 * MIB;
+static const size_t min_block = 2 * MIB; // NVIDIA rounds less up to this
 static const size_t max_block = GIB;
 
 // Descriptors belong to the process, so all bridges count together.
@@ -21,7 +24,8 @@ struct block {
     struct descriptor offered; // to GL, until an object in the memory proves the import
     bool proven;
     bool pooled;
-    cl_mem mem; // the parent of a pooled block's sub-buffers
+    size_t buffers; // regions in use
+    cl_mem mem;     // the parent of a pooled block's sub-buffers
 };
 
 // A block is tiled by regions, each in use or a hole.
@@ -70,6 +74,7 @@ static clgl_status new_block(struct heap *heap, struct region **region)
         return FAIL_MEMORY();
     }
     block->offered.fd = -1;
+    block->buffers = 1;
     (*region)->block = block;
     heap->blocks++;
     atomic_fetch_add(&process_blocks, 1);
@@ -154,24 +159,41 @@ static void trim(struct heap *heap, struct region *region, size_t size)
     add_hole(heap, rest);
 }
 
+// Blocks grow with the heap, to save descriptors. While those are plentiful, they stay uncrowded.
+static size_t pool_size(const struct heap *heap, size_t size)
+{
+    size_t wanted = heap->pooled_bytes / 4;
+    if (clgli_heap_has_room() && size < wanted / CROWD)
+        wanted = size * CROWD;
+    wanted = min_size(max_size(wanted, min_block), min_size(max_block, heap->cl->max_size));
+    return max_size(size, wanted / heap->alignment * heap->alignment);
+}
+
+// Only small buffers shun a crowd, as a block that is added for them wastes little.
+static struct region *find_hole(const struct heap *heap, size_t size)
+{
+    const bool choosy = size <= min_block / CROWD && clgli_heap_has_room();
+    for (struct region *hole = heap->holes; hole; hole = hole->next_hole)
+        if (hole->size >= size && !(choosy && hole->block->buffers >= CROWD))
+            return hole;
+    return NULL;
+}
+
 static clgl_status find_region(struct heap *heap, size_t size, bool whole, struct region **found)
 {
-    for (struct region *hole = whole ? NULL : heap->holes; hole; hole = hole->next_hole) {
-        if (hole->size >= size) {
-            if (heap->vacated)
-                heap->gl->fn.WaitSync(heap->vacated, 0, GL_TIMEOUT_IGNORED);
-            remove_hole(heap, hole);
-            *found = hole;
-            return CLGL_OK;
-        }
+    *found = whole ? NULL : find_hole(heap, size);
+    if (*found) {
+        if (heap->vacated)
+            heap->gl->fn.WaitSync(heap->vacated, 0, GL_TIMEOUT_IGNORED);
+        remove_hole(heap, *found);
+        (*found)->block->buffers++;
+        return CLGL_OK;
     }
 
-    const size_t grown = min_size(max_size(heap->pooled_bytes / 4, min_block),
-                                  min_size(max_block, heap->cl->max_size));
     const bool pooled = !whole && (heap->blocks >= UNPOOLED_BLOCKS || !clgli_heap_has_room());
     TRY(new_block(heap, found));
     struct block *block = (*found)->block;
-    (*found)->size = pooled ? max_size(size, grown / heap->alignment * heap->alignment) : size;
+    (*found)->size = pooled ? pool_size(heap, size) : size;
     TRY(clgli_vulkan_allocate(heap->vulkan, (*found)->size, &block->memory));
     block->pooled = pooled;
     if (pooled)
@@ -250,6 +272,7 @@ void clgli_heap_give_back(struct heap *heap, struct region *region, const struct
 {
     if (!region)
         return;
+    region->block->buffers--;
     if (region->after && region->after->is_hole) {
         remove_hole(heap, region->after);
         absorb_next(region);

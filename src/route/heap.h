@@ -1,7 +1,7 @@
 // The memory of the external route: allocated by Vulkan, imported by GL and CL.
 //
 // An allocation takes about 450 us and holds a file descriptor, so after the first few, buffers
-// share blocks that grow with the heap.
+// share blocks.
 #ifndef CLGL_ROUTE_HEAP_H
 #define CLGL_ROUTE_HEAP_H
 
