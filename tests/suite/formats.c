@@ -2,6 +2,9 @@
 #include "picture.h"
 #include "suite.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static bool usable(const struct format *format)
 {
     if (gl_is_es())
@@ -92,23 +95,44 @@ static void overwriting_keeps_the_stencil(void **state)
     }
 }
 
-// One trip's rounding would hide within the tolerance.
-static void untouched_depth_does_not_drift(void **state)
+static uint8_t *bytes_in_cl(const struct picture *picture)
 {
-    skip_unless(!gl_is_es(), "desktop GL");
-    struct picture picture = picture_wrap(&suite.rig, GL_DEPTH24_STENCIL8,
-                                          (struct shape){ARGUMENT(GLenum), 19, 5, 1, 0});
+    const size_t origin[3] = {0}, region[3] = {picture->shape.width, picture->shape.height, 1};
+    uint8_t *bytes = allocate(clgl_size(picture->object));
+    picture_acquire(picture, CLGL_READ_WRITE);
+    CL(clEnqueueReadImage(suite.rig.queue, clgl_mem(picture->object), CL_TRUE, origin, region, 0, 0,
+                          bytes, 0, NULL, NULL));
+    picture_release(picture);
+    return bytes;
+}
+
+// One trip's rounding would hide within the tolerance. The first may round, and no later one.
+static void drift_one(size_t index, uint32_t target)
+{
+    const struct format *format = format_at(index);
+    if (!usable(format) || (target == GL_RENDERBUFFER && format->flags & NO_TARGET))
+        return;
+    set_case("%s", format->name);
+    struct picture picture =
+        picture_wrap(&suite.rig, format->gl, (struct shape){target, 37, 11, 1, 0});
     picture_gl_write(&picture);
-    for (int round = 0; round < 20; round++) {
-        picture_acquire(&picture, CLGL_READ_WRITE);
-        picture_release(&picture);
-    }
+    free(bytes_in_cl(&picture));
+    uint8_t *before = bytes_in_cl(&picture), *after = bytes_in_cl(&picture);
+    const bool same = memcmp(before, after, clgl_size(picture.object)) == 0;
+    free(before);
+    free(after);
+    REQUIRE(same, "%s drifts", format->name);
     picture_finish(&picture);
+}
+
+static void untouched_texels_do_not_drift(void **state)
+{
+    run_cases(drift_one, format_count(), ARGUMENT(GLenum));
 }
 
 TOPIC(formats, TEST_WITH(wrapped, GL_TEXTURE_2D), TEST_WITH(wrapped, GL_RENDERBUFFER),
       TEST_WITH(created, GL_TEXTURE_2D), TEST_WITH(created, GL_TEXTURE_3D),
       TEST_WITH(overwriting_keeps_the_stencil, GL_TEXTURE_2D),
       TEST_WITH(overwriting_keeps_the_stencil, GL_RENDERBUFFER),
-      TEST_WITH(untouched_depth_does_not_drift, GL_TEXTURE_2D),
-      TEST_WITH(untouched_depth_does_not_drift, GL_RENDERBUFFER));
+      TEST_WITH(untouched_texels_do_not_drift, GL_TEXTURE_2D),
+      TEST_WITH(untouched_texels_do_not_drift, GL_RENDERBUFFER));
