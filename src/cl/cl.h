@@ -99,6 +99,7 @@ bool clgli_cl_lists(const struct cl_api *fn, cl_platform_id platform, cl_device_
 clgl_status clgli_cl_require(const struct cl *cl, const char *extension);
 any_function clgli_cl_function(const struct cl_api *fn, cl_platform_id platform, const char *name);
 
+bool clgli_cl_is_nvidia(const struct cl_api *fn, cl_platform_id platform);
 bool clgli_cl_uuid(const struct cl_api *fn, cl_platform_id platform, cl_device_id device,
                    uint8_t uuid[UUID_SIZE]);
 

@@ -106,6 +106,13 @@ any_function clgli_cl_function(const struct cl_api *fn, cl_platform_id platform,
     return function;
 }
 
+bool clgli_cl_is_nvidia(const struct cl_api *fn, cl_platform_id platform)
+{
+    char vendor[NAME_SIZE] = "";
+    fn->clGetPlatformInfo(platform, CL_PLATFORM_VENDOR, sizeof vendor - 1, vendor, NULL);
+    return has_word(vendor, "NVIDIA");
+}
+
 bool clgli_cl_uuid(const struct cl_api *fn, cl_platform_id platform, cl_device_id device,
                    uint8_t uuid[UUID_SIZE])
 {

@@ -129,18 +129,20 @@ static void CL_CALLBACK forget_context(cl_context handle, void *unused)
     free(context);
 }
 
-// Before OpenCL 3.0 nothing tells of a context's end, and its record stays until the driver gives
-// out the same handle again.
+// Where nothing tells of a context's end, its record stays until the driver gives out the same
+// handle again.
 static cl_context fresh(cl_context handle)
 {
     forget_context(handle, NULL);
     return handle;
 }
 
+// With a destructor callback, NVIDIA's last release of a context waits for the thread that runs it,
+// and sometimes never wakes.
 static bool tells_of_destruction(cl_platform_id platform)
 {
     cl_version version;
-    return next.clSetContextDestructorCallback &&
+    return next.clSetContextDestructorCallback && !core_is_nvidia(platform) &&
            next.clGetPlatformInfo(platform, CL_PLATFORM_NUMERIC_VERSION, sizeof version, &version,
                                   NULL) == CL_SUCCESS &&
            CL_VERSION_MAJOR(version) >= 3;

@@ -17,8 +17,8 @@ enum {
     MESSAGE_SIZE = 512,
 };
 
-// The record lasts as long as the driver's context. The bridge would keep that alive for ever, so
-// it goes as soon as the program has no reference and the layer no hold.
+// The record lasts at least as long as the driver's context. The bridge would keep that alive for
+// ever, so it goes as soon as the program has no reference and the layer no hold.
 struct context {
     struct entry entry;
     unsigned holds; // under the registry's lock

@@ -20,12 +20,23 @@ bool user_bypasses_driver(void)
            (params.route != CLGL_ROUTE_NATIVE && (params.route || params.sync));
 }
 
+static struct cl_api next_api(void)
+{
+#define FROM_NEXT(name) .name = next.name,
+    return (struct cl_api){CLGLI_CL_FUNCTIONS(FROM_NEXT)};
+#undef FROM_NEXT
+}
+
+bool core_is_nvidia(cl_platform_id platform)
+{
+    const struct cl_api api = next_api();
+    return clgli_cl_is_nvidia(&api, platform);
+}
+
 clgl_status core_create_bridge(cl_context context, cl_device_id device, bool has_more_devices,
                                clgl_bridge **bridge)
 {
-#define FROM_NEXT(name) .name = next.name,
-    const struct cl_api api = {CLGLI_CL_FUNCTIONS(FROM_NEXT)};
-#undef FROM_NEXT
+    const struct cl_api api = next_api();
     clgl_params params = {.context = context, .device = device};
     clgl_status status = read_variables(&params);
     // Imported memory belongs to one device.

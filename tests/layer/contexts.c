@@ -120,10 +120,19 @@ static void CL_CALLBACK note_gone(cl_context context, void *gone)
     *(_Atomic bool *)gone = true;
 }
 
+static bool on_nvidia(void)
+{
+    char vendor[256];
+    assert_cl(clGetPlatformInfo(fx.platform, CL_PLATFORM_VENDOR, sizeof vendor, vendor, NULL));
+    return strstr(vendor, "NVIDIA") != NULL;
+}
+
 static void the_context_ends_with_its_last_object(void **state)
 {
     (void)state;
     require_layer();
+    if (on_nvidia()) // where the test's own callback could hang
+        skip();
     static _Atomic bool gone;
     assert_cl(clSetContextDestructorCallback(fx.context, note_gone, (void *)&gone));
     assert_int_equal(context_references(), 1);
