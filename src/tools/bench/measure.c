@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 enum {
+    CROWD = 1000, // objects in one run
     MAX_ROUNDS = 1000000,
     SLOW_ROUND_US = 200000
 };
@@ -199,7 +200,13 @@ static void add_switch_cost(struct entry *entry, const struct entry *group, size
     }
 }
 
-// As many runs as fit in a third of the device's memory take turns at a time.
+// On NVIDIA, every live buffer slows the other runs' memory barriers.
+static bool is_crowd(const struct planned *run)
+{
+    return run->desc.config.dim[DIM_OBJECTS] >= CROWD;
+}
+
+// As many runs as fit in a third of the device's memory take turns at a time. A crowd runs alone.
 static void measure_group(struct bench *bench, const struct planned *runs, size_t count,
                           struct report *report)
 {
@@ -208,7 +215,8 @@ static void measure_group(struct bench *bench, const struct planned *runs, size_
     uint64_t in_use = 0;
     for (size_t i = 0; i < count; i++) {
         group[i].planned = &runs[i];
-        if (in_use && in_use + footprint(&group[i]) > bench->memory / 3) {
+        if (in_use && (in_use + footprint(&group[i]) > bench->memory / 3 || is_crowd(&runs[i]) ||
+                       is_crowd(&runs[i - 1]))) {
             interleave(group + first, i - first);
             first = i;
             in_use = 0;
