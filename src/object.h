@@ -28,6 +28,7 @@ struct storage {
     bool bgra;       // the driver swapped red and blue
     bool verbatim;   // CL works on GL's own texels, so the two must agree on the format
     bool lapsed;     // a refresh gave up the cl_mem, and failed to make a new one
+    bool inert;      // the route's steps have nothing to do for it
     bool held;       // the route's CL side has taken it
     GLuint imported; // the GL object in memory from Vulkan, which semaphores must name
 };

@@ -36,7 +36,7 @@ static void survey(struct handoff *handoff, clgl_direction direction)
     handoff->wants_event = false;
     for (size_t i = 0; i < handoff->count; i++) {
         const struct storage *storage = &handoff->lists.objects[i]->storage;
-        handoff->routes |= 1U << storage->route;
+        handoff->routes |= storage->inert ? 0 : 1U << storage->route;
         handoff->syncs |= 1U << storage->sync[direction];
         handoff->wants_event |= clgli_syncs[storage->sync[direction]]->wants_event[direction];
     }
@@ -59,7 +59,7 @@ static clgl_status run_cl_step(struct handoff *handoff, enum step step)
 
 clgl_status clgli_handoff_turn(struct handoff *handoff, clgl_direction direction)
 {
-    if (!handoff->routes)
+    if (!handoff->syncs)
         survey(handoff, direction);
     handoff->undoing = true;
     const clgl_status status = run_cl_step(handoff, direction == CLGL_TO_CL ? CL_IN : CL_OUT);
@@ -210,7 +210,7 @@ static clgl_status send_from_gl(struct handoff *handoff)
 {
     gl_barrier(&handoff->bridge->gl);
     // Only what GL is about to copy.
-    for (size_t i = 0; i < handoff->count; i++) {
+    for (size_t i = 0; handoff->routes && i < handoff->count; i++) {
         const struct storage *storage = &handoff->lists.objects[i]->storage;
         if (clgli_routes[storage->route]->steps[GL_OUT] && storage->touch.name != storage->imported)
             clgli_touch(&handoff->bridge->gl, &storage->touch);

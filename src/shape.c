@@ -67,7 +67,7 @@ static clgl_status request_texture(const struct gl *gl, const clgl_object_desc *
 
 static clgl_status check_desc(const clgl_object_desc *desc)
 {
-    const uint32_t known = CLGL_GL_ONLY | CLGL_MAY_ORPHAN | CLGL_SUB_BUFFERS;
+    const uint32_t known = CLGL_GL_ONLY | CLGL_MAY_ORPHAN | CLGL_SUB_BUFFERS | CLGL_BUFFER_IMAGES;
     if ((unsigned)desc->kind > CLGL_RENDERBUFFER)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no clgl_kind", (int)desc->kind);
     if (desc->flags & ~known)

@@ -24,6 +24,11 @@ enum {
     // The application will call clCreateSubBuffer on clgl_mem. This keeps the buffer off `native`,
     // and out of the pool that `external` uses for many objects, where it is a sub-buffer itself.
     CLGL_SUB_BUFFERS = 1 << 9,
+
+    // The application will make a CL image of the buffer's clgl_mem, or sub-buffers too. This keeps
+    // the buffer off `native`. On `external`, CL gets a buffer of its own, which costs that memory
+    // and a copy on the GPU at each hand-off.
+    CLGL_BUFFER_IMAGES = 1 << 10,
 };
 
 // The long form of the create and wrap calls, whose comments explain the fields.

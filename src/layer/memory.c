@@ -147,6 +147,14 @@ static cl_mem CL_API_CALL create_sub_buffer(cl_mem parent, cl_mem_flags flags,
     return adopt_child(child, parent, flags, error_ret);
 }
 
+static bool refuses_image(const cl_image_desc *desc)
+{
+    const struct memory *memory = desc ? registry_get(&memories, desc->buffer) : NULL;
+    while (memory && memory->parent)
+        memory = registry_get(&memories, memory->parent);
+    return memory && !shared_allows_images(memory->shared);
+}
+
 static cl_mem adopt_image(cl_mem image, const cl_image_desc *desc, cl_mem_flags flags,
                           cl_int *error_ret)
 {
@@ -159,6 +167,8 @@ static cl_mem CL_API_CALL create_image(cl_context context, cl_mem_flags flags,
                                        const cl_image_format *format, const cl_image_desc *desc,
                                        void *data, cl_int *error_ret)
 {
+    if (refuses_image(desc))
+        return created(NULL, CL_INVALID_OPERATION, error_ret);
     cl_mem image = next.clCreateImage(context, flags, format, desc, data, error_ret);
     return adopt_image(image, desc, flags, error_ret);
 }
@@ -168,6 +178,8 @@ static cl_mem CL_API_CALL create_image_with(cl_context context, const cl_mem_pro
                                             const cl_image_desc *desc, void *data,
                                             cl_int *error_ret)
 {
+    if (refuses_image(desc))
+        return created(NULL, CL_INVALID_OPERATION, error_ret);
     cl_mem image =
         next.clCreateImageWithProperties(context, properties, flags, format, desc, data, error_ret);
     return adopt_image(image, desc, flags, error_ret);

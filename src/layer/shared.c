@@ -9,6 +9,10 @@
 
 static struct registry objects;
 
+// Any buffer may be made into an image, but on `external` that takes a third copy of it. The
+// largest go without.
+static const size_t max_imaged = (size_t)64 << 20;
+
 static const void *key_of(const struct context *context, struct gl_object gl)
 {
     uint64_t where = (uint64_t)(gl.target ^ gl.type) << 8 ^ (uint32_t)gl.level;
@@ -25,8 +29,35 @@ static clgl_status wrap(const struct context *context, struct gl_object gl, uint
         desc.kind = CLGL_RENDERBUFFER;
     if (gl.type == CL_GL_OBJECT_BUFFER)
         desc.kind = CLGL_BUFFER;
-    desc.flags = flags | (desc.kind == CLGL_BUFFER ? CLGL_SUB_BUFFERS : 0);
+    desc.flags = flags;
     return clgl_create_object(context->bridge, &desc, object);
+}
+
+static clgl_status wrap_for_cl(const struct context *context, struct gl_object gl,
+                               clgl_object **object)
+{
+    if (gl.type != CL_GL_OBJECT_BUFFER)
+        return wrap(context, gl, 0, object);
+    clgl_status status = wrap(context, gl, CLGL_GL_ONLY, object);
+    if (status != CLGL_OK)
+        return status;
+    size_t size = clgl_size(*object);
+    clgl_destroy_object(*object);
+    return wrap(context, gl, size <= max_imaged ? CLGL_BUFFER_IMAGES : CLGL_SUB_BUFFERS, object);
+}
+
+bool shared_allows_images(const struct shared *shared)
+{
+    if (shared->gl.type != CL_GL_OBJECT_BUFFER || clgl_size(shared->object) <= max_imaged ||
+        clgl_object_route(shared->object) != CLGL_ROUTE_EXTERNAL)
+        return true;
+    context_lock(shared->context);
+    context_report(shared->context,
+                   "GL buffer %u is over %zu MiB, so CL has it in imported memory, of which no "
+                   "image can be made; set CLGL_LAYER_ROUTE=copy, or share a buffer texture",
+                   shared->gl.name, max_imaged >> 20);
+    context_unlock(shared->context);
+    return false;
 }
 
 static bool is_past_last_level(const struct context *context, struct gl_object gl)
@@ -134,7 +165,7 @@ static cl_int open_work(struct context *context, void *argument)
     struct shared *shared = calloc(1, sizeof *shared);
     if (!shared)
         return CL_OUT_OF_HOST_MEMORY;
-    clgl_status status = wrap(context, gl, 0, &shared->object);
+    clgl_status status = wrap_for_cl(context, gl, &shared->object);
     if (status != CLGL_OK) {
         free(shared);
         return wrap_failed(context, gl, status);

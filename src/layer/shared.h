@@ -36,6 +36,9 @@ cl_int shared_open(struct context *context, struct gl_object gl, struct shared *
 void shared_hold(struct shared *shared);
 void shared_drop(struct shared *shared);
 
+// Whether a CL image can be made of it. If not, the program is told why.
+bool shared_allows_images(const struct shared *shared);
+
 enum storage {
     STORAGE_SAME,
     STORAGE_CHANGED, // in size or format

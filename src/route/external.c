@@ -5,19 +5,20 @@
 #include "vulkan/vulkan.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef cl_int(CL_API_CALL *change_hands_function)(cl_command_queue, cl_uint, const cl_mem *,
                                                    cl_uint, const cl_event *, cl_event *);
 
 struct driver {
     struct heap heap;
-    change_hands_function acquire, release;
+    change_hands_function acquire, release; // NULL where they are left out
 };
 
 struct external {
     struct region *region;
     GLuint stage;     // the GL buffer in shared memory, for an object that is not there itself
-    cl_mem stage_mem; // the same in CL, for an image; a buffer's storage.mem is that already
+    cl_mem stage_mem; // the CL buffer in shared memory, where storage.mem is not there itself
     struct texels texels;
     struct touch touch; // of the stage
 };
@@ -36,6 +37,33 @@ static clgl_status check_drivers(const clgl_bridge *bridge, uint8_t uuid[UUID_SI
     return CLGL_OK;
 }
 
+// NVIDIA 580 never frees its copy of the list in an acquire or a release of external memory: 1.8 GB
+// an hour, for 512 buffers at 60 Hz. It needs neither call, as the sync does all the ordering, just
+// as for CUDA. Other versions have not been run, and get the calls that the specification asks for.
+static bool leaks_lists(const struct cl *cl)
+{
+    char version[NAME_SIZE] = "";
+    cl->fn.clGetDeviceInfo(cl->device, CL_DRIVER_VERSION, sizeof version - 1, version, NULL);
+    return strncmp(version, "580.", 4) == 0 && clgli_cl_is_nvidia(&cl->fn, cl->platform);
+}
+
+static clgl_status find_calls(const clgl_bridge *bridge, struct driver *driver)
+{
+    const struct cl *cl = &bridge->cl;
+    if (leaks_lists(cl)) {
+        clgli_log(bridge, "this driver leaks in CL's acquire and release of external memory, and "
+                          "needs neither, so they are left out");
+        return CLGL_OK;
+    }
+    driver->acquire = (change_hands_function)clgli_cl_function(
+        &cl->fn, cl->platform, "clEnqueueAcquireExternalMemObjectsKHR");
+    driver->release = (change_hands_function)clgli_cl_function(
+        &cl->fn, cl->platform, "clEnqueueReleaseExternalMemObjectsKHR");
+    if (!driver->acquire || !driver->release)
+        return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL platform lacks cl_khr_external_memory's calls");
+    return CLGL_OK;
+}
+
 static clgl_status open_route(clgl_bridge *bridge)
 {
     const struct cl *cl = &bridge->cl;
@@ -46,12 +74,7 @@ static clgl_status open_route(clgl_bridge *bridge)
     if (!driver)
         return FAIL_MEMORY();
     bridge->route_state[CLGL_ROUTE_EXTERNAL] = driver;
-    driver->acquire = (change_hands_function)clgli_cl_function(
-        &cl->fn, cl->platform, "clEnqueueAcquireExternalMemObjectsKHR");
-    driver->release = (change_hands_function)clgli_cl_function(
-        &cl->fn, cl->platform, "clEnqueueReleaseExternalMemObjectsKHR");
-    if (!driver->acquire || !driver->release)
-        return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL platform lacks cl_khr_external_memory's calls");
+    TRY(find_calls(bridge, driver));
 
     cl_uint bits = 0;
     TRY(CALL_CL(cl, clGetDeviceInfo, cl->device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits,
@@ -85,35 +108,63 @@ static const char *objection(const clgl_bridge *bridge, const struct storage *st
                : NULL;
 }
 
+// NVIDIA cannot use an image that is made of imported memory, so CL may need a buffer of its own.
+static clgl_status share_buffer(clgl_bridge *bridge, struct heap *heap, struct storage *storage)
+{
+    struct external *external = storage->state;
+    const bool copied = storage->flags & CLGL_BUFFER_IMAGES;
+    struct placement placement = {0};
+    const clgl_status status = clgli_heap_buffer(
+        heap, storage->size, !copied && (storage->flags & CLGL_SUB_BUFFERS), &placement);
+    external->region = placement.region;
+    storage->imported = placement.name;
+    *(storage->wrapped ? &external->stage : &storage->name) = placement.name;
+    *(copied ? &external->stage_mem : &storage->mem) = placement.mem;
+    TRY(status);
+    return copied ? clgli_cl_plain_buffer(&bridge->cl, storage->size, &storage->mem) : CLGL_OK;
+}
+
+static clgl_status share_texture(clgl_bridge *bridge, struct heap *heap, struct storage *storage)
+{
+    struct external *external = storage->state;
+    struct placement placement = {0};
+    const clgl_status status = clgli_heap_texture(heap, &storage->shape, &placement);
+    external->region = placement.region;
+    storage->imported = storage->name = placement.name;
+    storage->mem = placement.mem;
+    storage->verbatim = true;
+    TRY(status == CLGL_ERROR_CL ? CLGL_ERROR_UNAVAILABLE : status);
+    return clgli_touch_open(&bridge->gl, storage->name, &storage->shape, &storage->touch);
+}
+
+static clgl_status stage_image(clgl_bridge *bridge, struct heap *heap, struct storage *storage)
+{
+    struct external *external = storage->state;
+    struct placement placement = {0};
+    const clgl_status status = clgli_heap_buffer(heap, storage->size, false, &placement);
+    external->region = placement.region;
+    storage->imported = external->stage = placement.name;
+    external->stage_mem = placement.mem;
+    TRY(status);
+    return clgli_stage_image(bridge, storage, &external->texels);
+}
+
 static clgl_status share(clgl_bridge *bridge, struct storage *storage)
 {
     struct driver *driver = bridge->route_state[CLGL_ROUTE_EXTERNAL];
     struct external *external = storage->state;
-    const bool image = is_image(storage);
-    const bool direct = !storage->wrapped &&
-                        (!image || (!clgli_needs_conversion(storage) && clgli_heap_has_room() &&
-                                    clgli_can_touch_textures(&bridge->gl)));
-
-    struct placement placement = {0};
-    const clgl_status status =
-        image && direct
-            ? clgli_heap_texture(&driver->heap, &storage->shape, &placement)
-            : clgli_heap_buffer(&driver->heap, storage->size,
-                                !image && (storage->flags & CLGL_SUB_BUFFERS), &placement);
-    external->region = placement.region;
-    storage->imported = placement.name;
-    storage->verbatim = image && direct;
-    *(direct ? &storage->name : &external->stage) = placement.name;
-    *(direct || !image ? &storage->mem : &external->stage_mem) = placement.mem;
-    if (status != CLGL_OK)
-        return status == CLGL_ERROR_CL && storage->verbatim ? CLGL_ERROR_UNAVAILABLE : status;
-    if (direct)
-        return image
-                   ? clgli_touch_open(&bridge->gl, storage->name, &storage->shape, &storage->touch)
-                   : CLGL_OK;
+    if (!is_image(storage))
+        TRY(share_buffer(bridge, &driver->heap, storage));
+    else if (!storage->wrapped && !clgli_needs_conversion(storage) && clgli_heap_has_room() &&
+             clgli_can_touch_textures(&bridge->gl))
+        TRY(share_texture(bridge, &driver->heap, storage));
+    else
+        TRY(stage_image(bridge, &driver->heap, storage));
+    storage->inert = !external->stage && !external->stage_mem && !driver->acquire;
+    if (!external->stage)
+        return CLGL_OK;
     const struct shape stage = {.size = storage->size};
-    TRY(clgli_touch_open(&bridge->gl, external->stage, &stage, &external->touch));
-    return image ? clgli_stage_image(bridge, storage, &external->texels) : CLGL_OK;
+    return clgli_touch_open(&bridge->gl, external->stage, &stage, &external->touch);
 }
 
 static void stop(clgl_bridge *bridge, struct storage *storage, const struct gl *gl)
@@ -138,7 +189,7 @@ static clgl_status gl_copy_images(struct handoff *handoff)
     const struct gl *gl = &handoff->bridge->gl;
     FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
         const struct external *external = object->storage.state;
-        if (!external->stage_mem || !must_copy(handoff, object))
+        if (!is_image(&object->storage) || !external->stage || !must_copy(handoff, object))
             continue;
         TRY(handoff->direction == CLGL_TO_CL
                 ? clgli_texels_to_buffer(gl, &external->texels, external->stage)
@@ -159,7 +210,7 @@ static clgl_status gl_copy(struct handoff *handoff)
     FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
         const struct external *external = object->storage.state;
         const GLuint own = object->storage.name;
-        if (!external->stage || external->stage_mem || !must_copy(handoff, object))
+        if (is_image(&object->storage) || !external->stage || !must_copy(handoff, object))
             continue;
         clgli_fast_copy(&bridge->gl, &bridge->fast_copy, out ? own : external->stage,
                         out ? external->stage : own, object->offset, object->size);
@@ -180,28 +231,35 @@ static clgl_status gl_in(struct handoff *handoff)
     return gl_copy(handoff);
 }
 
-static clgl_status cl_copy_image(const struct handoff *handoff, const struct storage *storage,
-                                 cl_mem stage)
+static clgl_status cl_copy_one(const struct handoff *handoff, const clgl_object *object,
+                               cl_mem stage)
 {
+    const struct storage *storage = &object->storage;
     const struct cl *cl = &handoff->bridge->cl;
     const bool in = handoff->direction == CLGL_TO_CL;
     const size_t origin[3] = {0};
     const size_t region[3] = {storage->shape.width, storage->shape.height, storage->shape.depth};
-    if (storage->backing)
-        return CALL_CL(cl, clEnqueueCopyBuffer, handoff->queue, in ? stage : storage->backing,
-                       in ? storage->backing : stage, 0, 0, storage->size, 0, NULL, NULL);
+    cl_mem buffer = is_image(storage) ? storage->backing : storage->mem;
+    if (buffer)
+        return CALL_CL(cl, clEnqueueCopyBuffer, handoff->queue, in ? stage : buffer,
+                       in ? buffer : stage, object->offset, object->offset, object->size, 0, NULL,
+                       NULL);
     return in ? CALL_CL(cl, clEnqueueCopyBufferToImage, handoff->queue, stage, storage->mem, 0,
                         origin, region, 0, NULL, NULL)
               : CALL_CL(cl, clEnqueueCopyImageToBuffer, handoff->queue, storage->mem, stage, origin,
                         region, 0, 0, NULL, NULL);
 }
 
-static clgl_status cl_copy_images(struct handoff *handoff)
+static clgl_status cl_copy(struct handoff *handoff)
 {
     FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
         const struct external *external = object->storage.state;
-        if (external->stage_mem && must_copy(handoff, object))
-            TRY(cl_copy_image(handoff, &object->storage, external->stage_mem));
+        if (!external->stage_mem || !must_copy(handoff, object))
+            continue;
+        TRY(cl_copy_one(handoff, object, external->stage_mem));
+        // A copy on each side counts once, and GL's side has counted its own.
+        if (!external->stage)
+            count_bytes(handoff, COUNTER_DEVICE_BYTES, object->size);
     }
     return CLGL_OK;
 }
@@ -215,7 +273,8 @@ static cl_mem imported_mem(const struct storage *storage)
 static clgl_status change_hands(struct handoff *handoff, bool held)
 {
     const struct driver *driver = handoff->bridge->route_state[CLGL_ROUTE_EXTERNAL];
-    const cl_uint count = clgli_collect(handoff, CLGL_ROUTE_EXTERNAL, held, imported_mem);
+    const cl_uint count =
+        driver->acquire ? clgli_collect(handoff, CLGL_ROUTE_EXTERNAL, held, imported_mem) : 0;
     if (count == 0)
         return CLGL_OK;
     const change_hands_function call = held ? driver->acquire : driver->release;
@@ -230,12 +289,12 @@ static clgl_status cl_in(struct handoff *handoff)
 {
     TRY(change_hands(handoff, true));
     TRY(clgli_handoff_order(handoff));
-    return cl_copy_images(handoff);
+    return cl_copy(handoff);
 }
 
 static clgl_status cl_out(struct handoff *handoff)
 {
-    TRY(cl_copy_images(handoff));
+    TRY(cl_copy(handoff));
     TRY(clgli_handoff_order(handoff));
     return change_hands(handoff, false);
 }

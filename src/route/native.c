@@ -16,6 +16,8 @@ static const char *objection(const clgl_bridge *bridge, const struct storage *st
         return "the texture is incomplete: its filter needs mipmaps that it does not have";
     if (!is_image(storage) && (storage->flags & CLGL_SUB_BUFFERS))
         return "NVIDIA crashes on a sub-buffer of a GL buffer";
+    if (!is_image(storage) && (storage->flags & CLGL_BUFFER_IMAGES))
+        return "NVIDIA cannot use an image that is made of a GL buffer";
     if (!is_image(storage) && storage->wrapped &&
         clgli_buffer_is_persistent(&bridge->gl, storage->name))
         return "NVIDIA leaves what CL writes out of a persistent map";

@@ -220,6 +220,48 @@ static void buffers_with_sub_buffers_stay_off_native(void **state)
     rig_close();
 }
 
+static void buffers_for_images_are_neither_gls_nor_imported(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 4; i++) {
+        const clgl_route route = i & 2 ? CLGL_ROUTE_NATIVE : CLGL_ROUTE_EXTERNAL;
+        open_on(nvidia_glx(), route);
+        struct item *item =
+            item_with(i & 1 ? WRAPPED_BUFFER : CREATED_BUFFER, route, CLGL_BUFFER_IMAGES);
+        if (route == CLGL_ROUTE_NATIVE) {
+            expect_off_native(item, "image");
+        } else {
+            assert_int_equal(clgl_object_route(item->object), route);
+            driver_clear_record();
+            round_trip(&item, 1);
+            assert_int_equal(driver_calls("clEnqueueCopyBuffer"), 2);
+        }
+        rig_close();
+    }
+}
+
+// The test driver still checks that the two sides are ordered.
+static void only_the_driver_that_leaks_gets_no_external_acquire(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 4; i++) {
+        const bool leaks = i & 1;
+        struct machine machine = nvidia_egl();
+        machine.platforms[0].quirks |= leaks ? LEAKS_EXTERNAL_LISTS : 0;
+        rig_open(machine, (clgl_params){.route = CLGL_ROUTE_EXTERNAL,
+                                        .sync = i & 2 ? CLGL_SYNC_FINISH : CLGL_SYNC_SEMAPHORE});
+        struct item *items[SHAPES];
+        for (int shape = 0; shape < SHAPES; shape++)
+            items[shape] = item_new((enum shape)shape);
+        driver_clear_record();
+        round_trip(items, SHAPES);
+        assert_int_equal(driver_calls("clEnqueueAcquireExternalMemObjectsKHR"), !leaks);
+        assert_int_equal(driver_calls("clEnqueueReleaseExternalMemObjectsKHR"), !leaks);
+        leave_work_in_flight();
+        rig_close();
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +275,8 @@ int main(void)
         cmocka_unit_test(a_refresh_reaches_the_new_storage),
         cmocka_unit_test(persistent_buffers_stay_off_native),
         cmocka_unit_test(buffers_with_sub_buffers_stay_off_native),
+        cmocka_unit_test(buffers_for_images_are_neither_gls_nor_imported),
+        cmocka_unit_test(only_the_driver_that_leaks_gets_no_external_acquire),
     };
     return cmocka_run_group_tests_name("nvidia", tests, NULL, NULL);
 }

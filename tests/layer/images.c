@@ -1,6 +1,5 @@
 #include "fixture.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -216,10 +215,6 @@ static void a_shared_buffer_makes_an_image(void **state)
 {
     (void)state;
     require_layer();
-    // NVIDIA will not read an image that is made of imported memory.
-    const char *route = getenv("CLGL_LAYER_ROUTE");
-    if (GLAD_GL_EXT_semaphore_fd && !(route && strcmp(route, "copy") == 0))
-        skip();
     struct pair pair;
     pair_open(&pair, CL_MEM_READ_WRITE);
     cl_image_desc desc = {
@@ -231,6 +226,39 @@ static void a_shared_buffer_makes_an_image(void **state)
     memcpy(texels, pair.expected, sizeof texels);
     assert_cl_has_texels(image, &(struct shape){.height = 1, .depth = 1});
     assert_cl(clReleaseMemObject(image));
+}
+
+// Where it is in imported memory, the driver would make an image that nothing can use.
+static void a_huge_buffer_makes_an_image_or_says_why_not(void **state)
+{
+    (void)state;
+    require_layer();
+    const struct shape line = {.height = 1, .depth = 1};
+    GLuint name;
+    glGenBuffers(1, &name);
+    glBindBuffer(GL_ARRAY_BUFFER, name);
+    glBufferData(GL_ARRAY_BUFFER, 65 << 20, NULL, GL_DYNAMIC_DRAW);
+    memset(texels, 0x3C, sizeof texels);
+    glBufferSubData(GL_ARRAY_BUFFER, 0, sizeof texels, texels);
+    cl_mem mem = clCreateFromGLBuffer(fx.context, CL_MEM_READ_WRITE, name, NULL);
+    assert_non_null(mem);
+
+    const cl_image_desc desc = {
+        .image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = WIDTH, .buffer = mem};
+    cl_int error;
+    cl_mem image = clCreateImage(fx.context, 0, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, &desc,
+                                 NULL, &error);
+    if (image) {
+        acquire(mem);
+        assert_cl_has_texels(image, &line);
+        release(mem);
+        assert_cl(clReleaseMemObject(image));
+    } else {
+        assert_true(GLAD_GL_EXT_semaphore_fd);
+        assert_int_equal(error, CL_INVALID_OPERATION);
+        assert_non_null(strstr(fx.message, "CLGL_LAYER_ROUTE=copy"));
+    }
+    assert_cl(clReleaseMemObject(mem));
 }
 
 static void assert_texture_refused(GLenum target, GLint level, GLuint name, cl_int code)
@@ -317,4 +345,5 @@ static void gl_state_stays(void **state)
 TOPIC(images, TEST(every_target_crosses_both_ways),
       TEST(the_calls_of_opencl_1_1_take_their_own_targets), TEST(a_renderbuffer_crosses_both_ways),
       TEST(a_texture_shared_twice_is_one_image), TEST(a_shared_buffer_makes_an_image),
-      TEST(bad_images_are_refused), TEST(gl_state_stays))
+      TEST(a_huge_buffer_makes_an_image_or_says_why_not), TEST(bad_images_are_refused),
+      TEST(gl_state_stays))

@@ -5,10 +5,26 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct usage {
     size_t resident, gpu_free, descriptors, names;
+    size_t lost; // of `resident`, by a fault of the driver that nothing can avoid
 };
+
+// NVIDIA 580 never frees 32 bytes from each signal or wait of a semaphore in CL.
+static size_t lost_by_the_driver(void)
+{
+    char version[256];
+    CL(clGetDeviceInfo(clgl_device(suite.rig.bridge), CL_DRIVER_VERSION, sizeof version, version,
+                       NULL));
+    if (clgl_default_sync(suite.rig.bridge, CLGL_TO_GL) != CLGL_SYNC_SEMAPHORE ||
+        strncmp(version, "580.", 4) != 0)
+        return 0;
+    clgl_stats stats;
+    OK(clgl_get_stats(suite.rig.bridge, &stats));
+    return 32 * (size_t)(stats.acquires + stats.releases);
+}
 
 // Drivers either reuse names or count upward, so none lies far past a new one.
 static size_t count_names(PFNGLGENBUFFERSPROC generate, PFNGLISBUFFERPROC is_in_use,
@@ -27,7 +43,9 @@ static struct usage measure(void)
 {
     CL(clFinish(suite.rig.queue));
     glFinish();
-    struct usage usage = {.resident = resident_bytes(), .descriptors = open_descriptors()};
+    struct usage usage = {.resident = resident_bytes(),
+                          .descriptors = open_descriptors(),
+                          .lost = lost_by_the_driver()};
 #ifdef __SANITIZE_ADDRESS__
     usage.resident = 0; // ASan holds on to freed memory, and looks for leaks itself
 #endif
@@ -53,7 +71,7 @@ static void require_flat(void (*run)(void *, size_t), void *argument, size_t rou
     for (int part = 1; part < PARTS; part++) {
         run(argument, rounds / PARTS);
         struct usage now = measure();
-        memory_was_flat |= now.resident <= last.resident + MIB;
+        memory_was_flat |= now.resident <= last.resident + (now.lost - last.lost) + MIB;
         gpu_was_flat |= now.gpu_free + MIB >= last.gpu_free;
         last = now;
     }
@@ -61,6 +79,9 @@ static void require_flat(void (*run)(void *, size_t), void *argument, size_t rou
            "to %zu, GL names %zu to %zu\n",
            rounds, first.resident / KIB, last.resident / KIB, first.gpu_free / KIB,
            last.gpu_free / KIB, first.descriptors, last.descriptors, first.names, last.names);
+    if (last.lost)
+        printf("Not flat: the driver's semaphore calls lost %zu KiB, which is allowed for\n",
+               (last.lost - first.lost) / KIB);
     assert_true(memory_was_flat);
     // Other programs move this figure too, so it counts only in a long run, made alone.
     assert_true(gpu_was_flat || !scaled(0, 1));
@@ -160,21 +181,18 @@ static void keep_alive(size_t count)
     twins_release(twins, count);
     glFinish();
 
-    start = now_ns();
-    twins_acquire(twins, count);
-    twins_release(twins, count);
-    glFinish();
-    uint64_t handing_off = now_ns() - start;
-
     size_t descriptors = open_descriptors();
     for (size_t i = 0; i < count; i++)
         twin_check(&twins[i]);
+    start = now_ns();
     for (size_t i = 0; i < count; i++)
         twin_destroy(&twins[i]);
+    glFinish();
+    uint64_t destroying = now_ns() - start;
     free(twins);
-    printf("%zu live buffers: each %.1f us to create and %.2f us to hand there and back; %zu "
+    printf("%zu live buffers: each %.1f us to create and %.1f us to destroy; %zu "
            "descriptors open\n",
-           count, (double)creating / 1e3 / (double)count, (double)handing_off / 1e3 / (double)count,
+           count, (double)creating / 1e3 / (double)count, (double)destroying / 1e3 / (double)count,
            descriptors);
     assert_in_range(descriptors, 0, 512);
 }

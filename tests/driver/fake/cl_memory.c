@@ -183,7 +183,7 @@ struct span mem_touch(const struct enqueue *enqueue, cl_mem mem, size_t offset, 
     if (mem->gl && touch != TOUCH_RELEASE)
         require(mem->gl->generation == mem->gl_generation,
                 "uses a cl_mem whose GL object was re-specified or deleted");
-    if (mem->gl || mem->span.external)
+    if (mem->gl || (mem->span.external && !(mem->context->platform->quirks & LEAKS_EXTERNAL_LISTS)))
         require(mem->acquired || (mem->parent && mem->parent->acquired),
                 "uses a shared cl_mem that is not acquired");
     for (int i = 0; i < mem->map_count; i++) {

@@ -156,8 +156,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, INFO_PARAMETERS
     case CL_DEVICE_VENDOR:
         return answer_text(INFO, platform->name);
     case CL_DEVICE_VERSION:
-    case CL_DRIVER_VERSION:
         return answer_text(INFO, version_of(platform));
+    case CL_DRIVER_VERSION:
+        return answer_text(INFO, platform->quirks & LEAKS_EXTERNAL_LISTS ? "580.178.04" : "600.1");
     case CL_DEVICE_EXTENSIONS:
         return answer_text(INFO, platform->extensions);
     case CL_DEVICE_PLATFORM:

@@ -26,10 +26,11 @@ enum {
     IMPORTS_ZEROS = 1 << 9,         // likewise imported ones
     REFUSES_FLOAT_IMAGES = 1 << 10, // sharing or importing one fails
     ZEROS_IN_FLOAT_IMAGES = 1 << 11,
-    ZERO_COPY = 1 << 12,          // works in a host pointer's memory, where others keep a copy
-    HANGS_IF_ACQUIRED = 1 << 13,  // in a context's last release, if an object was never released
-    SHARES_OLD_STORAGE = 1 << 14, // of a re-specified buffer, while an older cl_mem of it lives
-    PLAIN_BUFFERS_ONLY = 1 << 15, // a shared one can have no persistent map and no sub-buffer
+    ZERO_COPY = 1 << 12,            // works in a host pointer's memory, where others keep a copy
+    HANGS_IF_ACQUIRED = 1 << 13,    // in a context's last release, if an object was never released
+    SHARES_OLD_STORAGE = 1 << 14,   // of a re-specified buffer, while an older cl_mem of it lives
+    PLAIN_BUFFERS_ONLY = 1 << 15,   // a shared one can have no persistent map and no sub-buffer
+    LEAKS_EXTERNAL_LISTS = 1 << 16, // in acquire and release, which it does not need; version 580
 };
 
 struct platform {
