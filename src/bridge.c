@@ -143,6 +143,7 @@ void clgl_destroy(clgl_bridge *bridge)
     clgli_method_close(bridge, gl);
     if (gl && bridge->fast_copy.program)
         gl->fn.DeleteProgram(bridge->fast_copy.program);
+    clgli_buffer_delete(gl, &bridge->keeper);
     clgli_cl_close(&bridge->cl);
     clgli_gl_close(&bridge->gl, gl != NULL);
     if (bridge->tracing)

@@ -83,6 +83,7 @@ struct clgl_bridge {
     void *route_state[ROUTE_COUNT];
     struct vulkan *vulkan;
     struct fast_copy fast_copy;
+    GLuint keeper; // for clgli_touch_may_keep
     struct lists lists;
     uint64_t list_stamp;
     struct reducer *reducer;

@@ -2,9 +2,12 @@
 #include "route/route.h"
 #include "sync/sync.h"
 
-// What CLGL_DEBUG leaves in a range that CL promised to overwrite.
 enum {
+    // What CLGL_DEBUG leaves in a range that CL promised to overwrite.
     DEBUG_BYTE = 0xCD,
+
+    // From so many objects on, touching each takes longer than the switch that it overlaps.
+    CROWD = 1000,
 };
 
 void clgli_single_handoff_init(struct single_handoff *single, clgl_object *object)
@@ -235,13 +238,28 @@ static clgl_status take_in_cl(struct handoff *handoff)
     return mark_end(handoff);
 }
 
+// A ring's hand-off is never a crowd, so the bridge's lock is held for one.
+static void touch_all(const struct handoff *handoff)
+{
+    const struct gl *gl = &handoff->bridge->gl;
+    const bool keep = handoff->count >= CROWD && clgli_touch_may_keep(gl, &handoff->bridge->keeper);
+    for (size_t i = 0; i < handoff->count; i++) {
+        struct storage *storage = &handoff->lists.objects[i]->storage;
+        if (keep && !is_image(storage) && storage->name == storage->imported)
+            clgli_touch_keep(gl, &storage->touch);
+        else
+            clgli_touch(gl, &storage->touch);
+    }
+    if (keep)
+        gl_barrier(gl);
+}
+
 clgl_status clgli_handoff_receive(struct handoff *handoff)
 {
     TRY(wait_all(handoff));
     if (handoff->direction == CLGL_TO_GL) {
         TRY(run_step(handoff, GL_IN));
-        for (size_t i = 0; i < handoff->count; i++)
-            clgli_touch(&handoff->bridge->gl, &handoff->lists.objects[i]->storage.touch);
+        touch_all(handoff);
     } else {
         const clgl_status status = take_in_cl(handoff);
         if (status != CLGL_OK)

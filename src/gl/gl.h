@@ -221,6 +221,7 @@ struct touch {
     GLenum target; // for a texture
     bool integer;
     bool foreign; // the application's, which it may have made resident itself
+    bool kept;    // resident for good in the keeper's context
 };
 
 bool clgli_can_touch_textures(const struct gl *gl);
@@ -229,6 +230,11 @@ clgl_status clgli_touch_open(const struct gl *gl, GLuint name, const struct shap
 // `gl` is NULL if GL may not be called.
 void clgli_touch_close(const struct gl *gl, struct touch *touch);
 void clgli_touch(const struct gl *gl, const struct touch *touch);
+
+// A faster way for thousands of clgl's own buffers: keep each, and one gl_barrier touches them all.
+// It is open to the first context that asks, which `*keeper`, a buffer, then marks.
+bool clgli_touch_may_keep(const struct gl *gl, GLuint *keeper);
+void clgli_touch_keep(const struct gl *gl, struct touch *touch);
 
 // framebuffer.c
 

@@ -76,6 +76,9 @@ void clgli_touch(const struct gl *gl, const struct touch *touch)
     } else if (touch->scratch) {
         clgli_buffer_copy(gl, touch->name, 0, touch->scratch, 0, touch->size);
         clgli_buffer_copy(gl, touch->scratch, 0, touch->name, 0, touch->size);
+    } else if (touch->kept && gl->fn.IsNamedBufferResidentNV(touch->name)) {
+        gl->fn.MakeNamedBufferNonResidentNV(touch->name);
+        gl->fn.MakeNamedBufferResidentNV(touch->name, GL_READ_WRITE);
     } else if (!touch->foreign || !gl->fn.IsNamedBufferResidentNV(touch->name)) {
         gl->fn.MakeNamedBufferResidentNV(touch->name, GL_READ_WRITE);
         gl->fn.MakeNamedBufferNonResidentNV(touch->name);
@@ -88,4 +91,23 @@ void clgli_touch(const struct gl *gl, const struct touch *touch)
                 gl, &(struct touch){.name = touch->name, .scratch = scratch, .size = touch->size});
         clgli_buffer_delete(gl, &scratch);
     }
+}
+
+// A memory barrier counts as a write to all that is resident for writing. Residency belongs to one
+// context, and that of the keeper tells which; a new context may have an old one's address.
+bool clgli_touch_may_keep(const struct gl *gl, GLuint *keeper)
+{
+    if (!gl->is_nvidia || !has_residency(gl) || !gl->fn.MemoryBarrier)
+        return false;
+    if (!*keeper &&
+        clgli_buffer_create(gl, &(struct buffer_desc){.size = sizeof(GLuint)}, keeper) == CLGL_OK)
+        gl->fn.MakeNamedBufferResidentNV(*keeper, GL_READ_ONLY);
+    return *keeper && gl->fn.IsNamedBufferResidentNV(*keeper);
+}
+
+void clgli_touch_keep(const struct gl *gl, struct touch *touch)
+{
+    if (!touch->kept)
+        gl->fn.MakeNamedBufferResidentNV(touch->name, GL_READ_WRITE);
+    touch->kept = true;
 }

@@ -80,6 +80,35 @@ static void buffers_read_back_what_cl_wrote(void **state)
     }
 }
 
+static void a_crowd_is_touched_by_one_barrier(void **state)
+{
+    static clgl_use uses[1000];
+    (void)state;
+    open_on(nvidia_egl(), CLGL_ROUTE_EXTERNAL);
+    struct item *items[] = {item_new(CREATED_BUFFER), item_new(WRAPPED_BUFFER)};
+    for (size_t i = 0; i < COUNT(uses); i++) {
+        if (i < COUNT(items))
+            uses[i].object = items[i]->object;
+        else
+            OK(clgl_create_buffer(bridge, 16, NULL, &uses[i].object));
+    }
+    // The first context keeps them from its first release on. The second cannot.
+    for (int round = 0; round < 6; round++) {
+        const int context = round / 2 % 2;
+        APP(glFinish());
+        driver_make_current(context);
+        assert_true(reads_back_right(items[0], false) && reads_back_right(items[1], false));
+        OK(clgl_acquire(bridge, uses, COUNT(uses)));
+        cl_step(items[0]);
+        cl_step(items[1]);
+        driver_clear_record();
+        OK(clgl_release(bridge, uses, COUNT(uses)));
+        assert_int_equal(driver_calls("glMakeNamedBufferResidentNV") < 10, round && !context);
+        expect_fresh_reads(items[0], false);
+    }
+    rig_close();
+}
+
 static void the_applications_residency_is_kept(void **state)
 {
     void (*make_resident)(GLuint, GLenum) =
@@ -267,6 +296,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_driver_serves_its_host_copy_until_gl_writes),
         cmocka_unit_test(buffers_read_back_what_cl_wrote),
+        cmocka_unit_test(a_crowd_is_touched_by_one_barrier),
         cmocka_unit_test(the_applications_residency_is_kept),
         cmocka_unit_test(textures_read_back_what_cl_wrote),
         cmocka_unit_test(the_driver_hangs_on_an_object_left_acquired),

@@ -154,6 +154,8 @@ static void ten_thousand_buffers_leave_half_of_the_descriptors(void **state)
         assert_int_equal(clgl_object_route(uses[i].object), CLGL_ROUTE_EXTERNAL);
     }
     assert_in_range(driver_live(LIVE_DESCRIPTOR), 1, 512);
+    // NVIDIA's cost for a sub-buffer grows with its siblings, so the blocks must be many.
+    assert_in_range(driver_live(LIVE_VK_MEMORY), 32 + (COUNT(uses) - 32) / 256, 128);
 
     OK(clgl_acquire(bridge, uses, COUNT(uses)));
     for (size_t i = 0; i < COUNT(uses); i += 97) {

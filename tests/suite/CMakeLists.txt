@@ -1,7 +1,7 @@
 add_executable(clgl-suite main.c
-    access.c buffers.c choice.c destroy.c formats.c handoff.c large.c misuse.c misuse_images.c
-    model.c no_device.c pingpong.c queues.c readback.c reduce.c rings.c soak.c state.c stats.c
-    textures.c threads.c
+    access.c buffers.c choice.c commands.c crowds.c destroy.c formats.c handoff.c large.c misuse.c
+    misuse_images.c model.c no_device.c pingpong.c queues.c readback.c reduce.c rings.c soak.c
+    state.c stats.c textures.c threads.c
     fixture/check.c fixture/desk.c fixture/format.c fixture/gate.c fixture/gl_state.c
     fixture/old_gl.c fixture/os.c fixture/picture.c fixture/picture_cl.c fixture/picture_gl.c
     fixture/rig.c fixture/suite.c fixture/twin.c fixture/models.c)
@@ -80,9 +80,9 @@ clgl_add_suite(NAME suite.no-device SYSTEM ${first_system} TOPICS no_device LABE
 file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/no-vendors")
 
 # The variants run the topics that their difference can touch.
-set(gl_topics access buffers misuse misuse_images destroy state formats textures rings readback
-    reduce model)
-set(cl_topics access buffers queues destroy formats rings readback model)
+set(gl_topics access buffers crowds misuse misuse_images destroy state formats textures rings
+    readback reduce model)
+set(cl_topics access buffers commands crowds queues destroy formats rings readback model)
 
 set(compatibility PROFILE compatibility TOPICS state formats)
 clgl_add_suite(NAME suite.compatibility.${first_system}.auto SYSTEM ${first_system} ${compatibility})

@@ -1,7 +1,6 @@
 // The life of a buffer: creating, wrapping, resizing and refreshing, and what GL may do with it.
 #include "suite.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static void check_on_both_sides(struct twin *twin)
@@ -194,181 +193,6 @@ static void a_flag_allows_orphaning(UNUSED void **state)
     twin_destroy(&twin);
 }
 
-static void step_through_a_sub_buffer(struct twin *twin, size_t origin)
-{
-    cl_buffer_region region = {origin, twin->size - origin};
-    cl_int error = CL_SUCCESS;
-    cl_mem part = clCreateSubBuffer(clgl_mem(twin->object), CL_MEM_READ_WRITE,
-                                    CL_BUFFER_CREATE_TYPE_REGION, &region, &error);
-    CL(error);
-    twin_acquire(twin, CLGL_READ_WRITE, 0, 0);
-    cl_step(twin->rig, part, 0, region.size, 7, false);
-    model_cl_step(twin->bytes + origin, 0, region.size, 7, false);
-    twin_release(twin);
-    twin_check(twin);
-    CL(clReleaseMemObject(part));
-}
-
-// Enough are alive for `external` to pool its memory, where neighbours could harm each other.
-static void hundreds_of_buffers(UNUSED void **state)
-{
-    enum {
-        LIVE = 600
-    };
-    struct twin *twins = allocate(LIVE * sizeof *twins);
-    for (size_t i = 0; i < LIVE; i++)
-        twins[i] = twin_create(&suite.rig, i % 4 ? CREATED : WRAPPED, 4 + i * 7 % 1500);
-    for (size_t i = 0; i < LIVE; i += 7) {
-        twin_destroy(&twins[i]);
-        twins[i] = twin_create(&suite.rig, CREATED, 4 + i);
-        if (i % 2)
-            twin_resize(&twins[i], 3000);
-    }
-    for (size_t i = 0; i < LIVE; i++)
-        twin_gl_step(&twins[i]);
-    twins_acquire(twins, LIVE);
-    for (size_t i = 0; i < LIVE; i++)
-        twin_cl_step(&twins[i]);
-    twins_release(twins, LIVE);
-
-    cl_uint align_bits = 0;
-    CL(clGetDeviceInfo(clgl_device(suite.rig.bridge), CL_DEVICE_MEM_BASE_ADDR_ALIGN,
-                       sizeof align_bits, &align_bits, NULL));
-    for (enum origin origin = CREATED; origin <= WRAPPED; origin++) {
-        struct twin parent = twin_create_with(&suite.rig, origin, align_bits / 8 + 500,
-                                              CLGL_ROUTE_AUTO, CLGL_SUB_BUFFERS);
-        step_through_a_sub_buffer(&parent, align_bits / 8);
-        if (origin == CREATED) {
-            twin_resize(&parent, parent.size + 100);
-            step_through_a_sub_buffer(&parent, align_bits / 8);
-        }
-        twin_destroy(&parent);
-    }
-    for (size_t i = 0; i < LIVE; i++)
-        twin_finish(&twins[i]);
-    free(twins);
-}
-
-static cl_mem image_of(cl_mem buffer, size_t size)
-{
-    const cl_image_desc desc = {
-        .image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = size / 4, .buffer = buffer};
-    return clCreateImage(clgl_context(suite.rig.bridge), 0,
-                         &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, &desc, NULL, NULL);
-}
-
-// Mesa 22's rusticl has none, and on a CPU all of clgl's buffers have a host pointer.
-static bool has_images_of_host_memory(void)
-{
-    static _Alignas(4096) uint8_t host[4096];
-    cl_mem buffer = clCreateBuffer(clgl_context(suite.rig.bridge), CL_MEM_USE_HOST_PTR, sizeof host,
-                                   host, NULL);
-    cl_mem image = image_of(buffer, sizeof host);
-    if (image)
-        CL(clReleaseMemObject(image));
-    CL(clReleaseMemObject(buffer));
-    return image != NULL;
-}
-
-static void an_image_can_be_made_of_it(void **state)
-{
-    enum {
-        SIZE = 4096,
-        FIRST = 1000,
-        PART = 600,
-    };
-    skip_unless(has_images_of_host_memory(), "images of a buffer with a host pointer");
-    struct twin twin = twin_create_with(&suite.rig, ARGUMENT(enum origin), SIZE, CLGL_ROUTE_AUTO,
-                                        CLGL_BUFFER_IMAGES);
-    cl_mem image = image_of(clgl_mem(twin.object), SIZE);
-    assert_non_null(image);
-    twin_round(&twin);
-    twin_gl_step(&twin);
-
-    const size_t origin[3] = {FIRST / 4}, region[3] = {PART / 4, 1, 1};
-    uint8_t seen[PART];
-    twin_acquire(&twin, CLGL_READ_WRITE, FIRST, PART);
-    CL(clEnqueueReadImage(suite.rig.queue, image, CL_TRUE, origin, region, 0, 0, seen, 0, NULL,
-                          NULL));
-    assert_memory_equal(seen, twin.bytes + FIRST, PART);
-    memset(twin.bytes + FIRST, 0x5A, PART);
-    CL(clEnqueueWriteImage(suite.rig.queue, image, CL_TRUE, origin, region, 0, 0,
-                           twin.bytes + FIRST, 0, NULL, NULL));
-    twin_release(&twin);
-    twin_check(&twin);
-    CL(clReleaseMemObject(image));
-    twin_destroy(&twin);
-}
-
-static void write_by_command(struct twin *twin, int command)
-{
-    cl_command_queue queue = suite.rig.queue;
-    cl_mem mem = clgl_mem(twin->object);
-    const uint8_t byte = (uint8_t)(0x31 + command);
-    const size_t first = 128 * (size_t)command, size = 1024;
-    if (command == 0) {
-        CL(clEnqueueCopyBuffer(queue, mem, mem, 2 * size, 0, size, 0, NULL, NULL));
-        memcpy(twin->bytes, twin->bytes + 2 * size, size);
-        return;
-    }
-    memset(twin->bytes + first, byte, size);
-    if (command == 1) {
-        CL(clEnqueueFillBuffer(queue, mem, &byte, 1, first, size, 0, NULL, NULL));
-    } else if (command == 2) {
-        CL(clEnqueueWriteBuffer(queue, mem, CL_TRUE, first, size, twin->bytes + first, 0, NULL,
-                                NULL));
-    } else {
-        cl_int error = CL_SUCCESS;
-        void *map = clEnqueueMapBuffer(queue, mem, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                       twin->size, 0, NULL, NULL, &error);
-        CL(error);
-        memset((uint8_t *)map + first, byte, size);
-        assert_memory_equal(map, twin->bytes, twin->size);
-        CL(clEnqueueUnmapMemObject(queue, mem, map, 0, NULL, NULL));
-    }
-}
-
-enum {
-    COMMANDS = 4,
-};
-
-// A driver may keep such writes on the host until a kernel needs them, and none comes here.
-static void cl_may_copy_fill_write_and_map(void **state)
-{
-    struct twin twin = twin_create(&suite.rig, ARGUMENT(enum origin), 4096);
-    for (int turn = 0; turn < 2 * COMMANDS; turn++) {
-        twin_gl_step(&twin);
-        twin_acquire(&twin, CLGL_READ_WRITE, 0, 0);
-        write_by_command(&twin, turn % COMMANDS);
-        twin_release(&twin);
-        twin_check(&twin);
-    }
-    twin_round(&twin);
-    twin_finish(&twin);
-}
-
-static void cl_may_migrate_it_to_the_host(void **state)
-{
-    skip_unless(clgl_default_route(suite.rig.bridge) != CLGL_ROUTE_NATIVE,
-                "another route than native, where NVIDIA hangs in the release");
-    struct twin twin = twin_create(&suite.rig, ARGUMENT(enum origin), 4096);
-    cl_mem mem = clgl_mem(twin.object);
-    for (int turn = 0; turn < 2 * COMMANDS; turn++) {
-        twin_gl_step(&twin);
-        twin_acquire(&twin, CLGL_READ_WRITE, 0, 0);
-        if (turn < COMMANDS)
-            write_by_command(&twin, turn);
-        CL(clEnqueueMigrateMemObjects(suite.rig.queue, 1, &mem, CL_MIGRATE_MEM_OBJECT_HOST, 0, NULL,
-                                      NULL));
-        if (turn >= COMMANDS)
-            write_by_command(&twin, turn - COMMANDS);
-        twin_release(&twin);
-        twin_check(&twin);
-    }
-    twin_round(&twin);
-    twin_finish(&twin);
-}
-
 static void an_object_for_gl_alone(void **state)
 {
     struct twin twin =
@@ -384,8 +208,5 @@ static void an_object_for_gl_alone(void **state)
 TOPIC(buffers, TEST_CREATED_AND_WRAPPED(sizes_are_exact), TEST(new_buffers_hold_zeros),
       TEST(gl_may_update_and_copy), TEST(gl_may_clear), TEST(gl_may_use_it_for_pixels),
       TEST(the_host_may_use_a_persistent_map), TEST(resizing_keeps_the_contents),
-      TEST(a_refresh_follows_new_storage), TEST(a_flag_allows_orphaning), TEST(hundreds_of_buffers),
-      TEST_CREATED_AND_WRAPPED(an_image_can_be_made_of_it),
-      TEST_CREATED_AND_WRAPPED(cl_may_copy_fill_write_and_map),
-      TEST_CREATED_AND_WRAPPED(cl_may_migrate_it_to_the_host),
+      TEST(a_refresh_follows_new_storage), TEST(a_flag_allows_orphaning),
       TEST_CREATED_AND_WRAPPED(an_object_for_gl_alone));

@@ -56,7 +56,7 @@ struct gl_object {
     struct settings *parameters;
 
     GLbitfield storage_flags, map_access;
-    bool resident[DRIVER_CONTEXTS];
+    GLenum resident[DRIVER_CONTEXTS]; // the access, or 0
 
     GLenum target;
     const struct gl_format *format;
@@ -96,6 +96,7 @@ void *gl_display(void);
 GLint64 *gl_state(GLenum name);
 
 struct gl_object *gl_new(enum resource kind);
+GLuint gl_last_name(void);
 struct gl_object *gl_named(GLuint name); // no two kinds share a name
 struct gl_object *gl_find(enum resource kind, GLuint name);
 struct gl_object *gl_get(enum resource kind, GLuint name); // an error if there is none
@@ -125,6 +126,7 @@ struct span gl_touch(const struct command *command, struct gl_object *object, si
 
 // Where the host reads and writes `part` of the object: in its host copy, if GL keeps one.
 struct span gl_host_view(struct gl_object *object, struct span part);
+void gl_end_resident_host_copies(void);
 
 // The host waits for `command`, to read what it fetched.
 void gl_host_waits(const struct command *command);

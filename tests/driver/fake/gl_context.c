@@ -85,6 +85,11 @@ struct gl_object *gl_new(enum resource kind)
     return objects[last_name] = object;
 }
 
+GLuint gl_last_name(void)
+{
+    return last_name;
+}
+
 struct gl_object *gl_named(GLuint name)
 {
     return name <= last_name ? objects[name] : NULL;

@@ -20,6 +20,15 @@ struct span gl_host_view(struct gl_object *object, struct span part)
     return span_of(object->host_copy + (part.bytes - object->span.bytes), part.size);
 }
 
+void gl_end_resident_host_copies(void)
+{
+    for (GLuint name = 1; name <= gl_last_name(); name++) {
+        struct gl_object *buffer = gl_find(LIVE_GL_BUFFER, name);
+        if (buffer && buffer->resident[gl->index] == GL_READ_WRITE)
+            buffer->host_copy = NULL;
+    }
+}
+
 static struct gl_object *named_buffer(const char *call_name, GLuint name)
 {
     return gl_call(call_name) && gl_needs(0, "GL_NV_shader_buffer_load")
@@ -40,7 +49,7 @@ static void glMakeNamedBufferResidentNV(GLuint name, GLenum access)
         !gl_valid(!buffer->resident[gl->index], "the buffer is resident already") ||
         (access != GL_READ_ONLY && !gl_needs(0, "GL_NV_gpu_shader5")))
         return;
-    buffer->resident[gl->index] = true;
+    buffer->resident[gl->index] = access;
     if (access == GL_READ_WRITE)
         buffer->host_copy = NULL;
 }
@@ -49,7 +58,7 @@ static void glMakeNamedBufferNonResidentNV(GLuint name)
 {
     struct gl_object *buffer = named_buffer(__func__, name);
     if (buffer && gl_valid(buffer->resident[gl->index], "the buffer is not resident"))
-        buffer->resident[gl->index] = false;
+        buffer->resident[gl->index] = 0;
 }
 
 const struct entry gl_residency_entries[] = {

@@ -58,6 +58,8 @@ static void glMemoryBarrier(GLbitfield bits)
     if (!gl_call(__func__) || !gl_needs(42, "GL_ARB_shader_image_load_store"))
         return;
     sequence_call();
+    if (bits & GL_BUFFER_UPDATE_BARRIER_BIT)
+        gl_end_resident_host_copies();
     for (int use = 0; use < USES; use++)
         if ((bits & needed[use]) == needed[use])
             gl->clock.lanes[lane() + 1 + use] = gl->clock.lanes[lane()];
