@@ -82,6 +82,7 @@ static clgl_status open_route(clgl_bridge *bridge)
     TRY(clgli_vulkan_open(uuid, &bridge->vulkan));
     driver->heap = (struct heap){
         .gl = &bridge->gl,
+        .context = &bridge->context,
         .cl = cl,
         .vulkan = bridge->vulkan,
         .alignment = max_size(max_size(bits / 8, 256), clgli_vulkan_alignment(bridge->vulkan)),

@@ -34,6 +34,7 @@ struct region {
     size_t offset, size;
     struct region *before, *after;
     bool is_hole;
+    bool owed; // a hole that the home context has yet to vacate
     struct region *next_hole, *previous_hole;
 };
 
@@ -169,12 +170,34 @@ static size_t pool_size(const struct heap *heap, size_t size)
     return max_size(size, wanted / heap->alignment * heap->alignment);
 }
 
+static bool at_home(struct heap *heap)
+{
+    if (!heap->home)
+        heap->home = *heap->context;
+    heap->has_guests |= heap->home != *heap->context;
+    return heap->home == *heap->context;
+}
+
+// The next user of a hole may be on another GL context, and must come after this one's work.
+static void vacate(struct heap *heap, const struct gl *gl)
+{
+    gl_barrier(gl);
+    if (heap->vacated)
+        gl->fn.WaitSync(heap->vacated, 0, GL_TIMEOUT_IGNORED);
+    clgli_heap_close(heap, gl);
+    heap->vacated = gl_fence(gl);
+    for (struct region *hole = at_home(heap) ? heap->holes : NULL; hole; hole = hole->next_hole)
+        hole->owed = false;
+}
+
 // Only small buffers shun a crowd, as a block that is added for them wastes little.
-static struct region *find_hole(const struct heap *heap, size_t size)
+static struct region *find_hole(struct heap *heap, size_t size)
 {
     const bool choosy = size <= min_block / CROWD && clgli_heap_has_room();
+    const bool home = at_home(heap);
     for (struct region *hole = heap->holes; hole; hole = hole->next_hole)
-        if (hole->size >= size && !(choosy && hole->block->buffers >= CROWD))
+        if (hole->size >= size && (home || !hole->owed) &&
+            !(choosy && hole->block->buffers >= CROWD))
             return hole;
     return NULL;
 }
@@ -183,7 +206,9 @@ static clgl_status find_region(struct heap *heap, size_t size, bool whole, struc
 {
     *found = whole ? NULL : find_hole(heap, size);
     if (*found) {
-        if (heap->vacated)
+        if ((*found)->owed)
+            vacate(heap, heap->gl);
+        else if (heap->vacated)
             heap->gl->fn.WaitSync(heap->vacated, 0, GL_TIMEOUT_IGNORED);
         remove_hole(heap, *found);
         (*found)->block->buffers++;
@@ -245,20 +270,11 @@ static void absorb_next(struct region *region)
 {
     struct region *next = region->after;
     region->size += next->size;
+    region->owed |= next->owed;
     region->after = next->after;
     if (next->after)
         next->after->before = region;
     free(next);
-}
-
-// The next user of a hole may be on another GL context, and must come after this one's work.
-static void vacate(struct heap *heap, const struct gl *gl)
-{
-    gl_barrier(gl);
-    if (heap->vacated)
-        gl->fn.WaitSync(heap->vacated, 0, GL_TIMEOUT_IGNORED);
-    clgli_heap_close(heap, gl);
-    heap->vacated = gl_fence(gl);
 }
 
 void clgli_heap_close(struct heap *heap, const struct gl *gl)
@@ -284,7 +300,10 @@ void clgli_heap_give_back(struct heap *heap, struct region *region, const struct
     }
     if (region->before || region->after) {
         add_hole(heap, region);
-        if (gl)
+        // On NVIDIA a barrier costs time for every live buffer. With one context, it can wait.
+        if (gl && at_home(heap) && !heap->has_guests)
+            region->owed = true;
+        else if (gl)
             vacate(heap, gl);
         return;
     }

@@ -15,7 +15,11 @@ struct heap {
     size_t blocks;
     size_t pooled_bytes;
     struct region *holes;
-    GLsync vacated; // behind all GL work on what are now holes
+    GLsync vacated; // behind all GL work on what are now holes, but for those that are owed it
+
+    void *const *context; // points to the current GL context
+    const void *home;     // the first that used a hole or left one
+    bool has_guests;      // another has done so since
 };
 
 // An object in the heap, as both sides see it.

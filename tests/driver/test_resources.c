@@ -165,6 +165,12 @@ static void ten_thousand_buffers_leave_half_of_the_descriptors(void **state)
         assert_int_equal(seen, i);
     }
     OK(clgl_release(bridge, uses, COUNT(uses)));
+
+    // And that of a barrier with every live buffer.
+    driver_clear_record();
+    for (size_t i = 0; i < COUNT(uses); i += 2)
+        clgl_destroy_object(uses[i].object);
+    assert_int_equal(driver_calls("glMemoryBarrier"), 0);
     rig_close();
     setrlimit(RLIMIT_NOFILE, &usual);
 }
@@ -217,6 +223,29 @@ static void pooled_memory_is_reused_safely_by_another_context(void **state)
         driver_make_current(0);
         rig_close();
     }
+}
+
+static void one_context_reuses_what_another_destroys(void **state)
+{
+    clgl_object *objects[60];
+    (void)state;
+    rig_open_index(EXTERNAL_SEMAPHORE);
+    for (size_t i = 0; i < COUNT(objects); i++)
+        OK(clgl_create_buffer(bridge, 100000, NULL, &objects[i]));
+    long settled = 0;
+    for (size_t round = 0; round < 200; round++) {
+        clgl_object **object = &objects[33 + round * 7 % 27];
+        driver_make_current(0);
+        clgl_destroy_object(*object);
+        driver_make_current(1);
+        OK(clgl_create_buffer(bridge, 100000, NULL, object));
+        APP(glFinish());
+        if (round == 1)
+            settled = driver_live(LIVE_VK_MEMORY);
+    }
+    assert_in_range(driver_live(LIVE_VK_MEMORY), 1, settled);
+    driver_make_current(0);
+    rig_close();
 }
 
 static void rings_destroyed_without_gl_give_their_semaphores_back(void **state)
@@ -332,6 +361,7 @@ int main(void)
         cmocka_unit_test(ten_thousand_buffers_leave_half_of_the_descriptors),
         cmocka_unit_test(pooled_memory_is_reused_safely),
         cmocka_unit_test(pooled_memory_is_reused_safely_by_another_context),
+        cmocka_unit_test(one_context_reuses_what_another_destroys),
         cmocka_unit_test(rings_destroyed_without_gl_give_their_semaphores_back),
         cmocka_unit_test(a_probe_of_copy_without_memory_says_so),
     };
