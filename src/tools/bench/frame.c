@@ -214,11 +214,5 @@ bool frame_check_canvas(struct run *run)
 
 bool frame_check(struct run *run)
 {
-    if (run_is_texture(run))
-        return frame_check_canvas(run);
-    for (size_t i = 0; i < run->count; i++) {
-        if (!pattern_check(run, pattern_place(run, i), run->steps[i]))
-            return false;
-    }
-    return true;
+    return run_is_texture(run) ? frame_check_canvas(run) : pattern_check_all(run);
 }

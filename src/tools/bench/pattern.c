@@ -47,11 +47,10 @@ bool pattern_compare(struct run *run, const uint32_t *words, size_t count, size_
     return true;
 }
 
-bool pattern_check(struct run *run, struct place place, struct affine steps)
+static bool check_one(struct run *run, struct place place, struct affine steps)
 {
     uint32_t *words = run->session->scratch;
     bool right = true;
-    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     glBindBuffer(GL_COPY_READ_BUFFER, place.gl);
     for (size_t offset = 0; offset < run->bytes && right; offset += SCRATCH_BYTES) {
         size_t size = chunk_at(run, offset);
@@ -65,6 +64,22 @@ bool pattern_check(struct run *run, struct place place, struct affine steps)
     }
     glBindBuffer(GL_COPY_READ_BUFFER, 0);
     return right;
+}
+
+bool pattern_check(struct run *run, struct place place, struct affine steps)
+{
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    return check_one(run, place, steps);
+}
+
+bool pattern_check_all(struct run *run)
+{
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    for (size_t i = 0; i < run->count; i++) {
+        if (!check_one(run, pattern_place(run, i), run->steps[i]))
+            return false;
+    }
+    return true;
 }
 
 bool pattern_make_gl(struct run *run, size_t first, GLuint *gl)

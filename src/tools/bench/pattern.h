@@ -37,6 +37,9 @@ struct place pattern_place(const struct run *run, size_t object);
 
 bool pattern_fill(struct run *run, struct place place);
 bool pattern_check(struct run *run, struct place place, struct affine steps);
+
+// The same for each of the run's buffers, after its own steps.
+bool pattern_check_all(struct run *run);
 bool pattern_compare(struct run *run, const uint32_t *words, size_t count, size_t first,
                      struct affine steps);
 
