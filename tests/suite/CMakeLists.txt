@@ -24,11 +24,11 @@ if(NOT WIN32)
     endif()
 endif()
 
-# clgl_add_suite(NAME <test> [SYSTEM s] [PROFILE p] [ROUTE r] [SYNC s] [DEVICE d] [REQUIRED]
-#                [TOPICS topic...] [LABELS label...] [ENVIRONMENT name=value...])
+# clgl_add_suite(NAME <test> [SYSTEM s] [PROFILE p] [ROUTE r] [SYNC s] [DEVICE d] [TEST glob]
+#                [REQUIRED] [TOPICS topic...] [LABELS label...] [ENVIRONMENT name=value...])
 # Registers one run of clgl-suite, whose --help explains the values.
 function(clgl_add_suite)
-    set(options SYSTEM PROFILE ROUTE SYNC DEVICE)
+    set(options SYSTEM PROFILE ROUTE SYNC DEVICE TEST)
     cmake_parse_arguments(PARSE_ARGV 0 arg REQUIRED "NAME;${options}" "TOPICS;LABELS;ENVIRONMENT")
     list(JOIN arg_TOPICS "," arg_TOPICS)
     set(arguments)
@@ -111,5 +111,11 @@ add_methods(suite.es egl copy.finish PROFILE es TOPICS access state formats ring
 
 clgl_add_suite(NAME suite.rusticl.egl.auto SYSTEM egl DEVICE rusticl TOPICS ${cl_topics} reduce
                LABELS host ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
+# Alone, the work is slow to start, which shows memory that is freed too early.
+clgl_add_suite(NAME suite.rusticl.egl.reduce SYSTEM egl DEVICE rusticl TOPICS reduce
+               TEST "on_the_queue_that_acquired*" LABELS host ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
+# Under NVIDIA's name, Mesa takes the library's ways round that driver on real texels.
+clgl_add_suite(NAME suite.as-nvidia.egl.formats SYSTEM egl TOPICS formats TEST "wrapped*"
+               LABELS host ENVIRONMENT "force_gl_vendor=NVIDIA Corporation")
 add_methods(suite.two-devices egl "${host_methods}" DEVICE beside-gpu TOPICS pingpong handoff
             ${cl_topics})
