@@ -126,8 +126,8 @@ void clgli_convert(const void *source, struct layout from, void *target, struct 
     }
 }
 
-void clgli_merge_depth(const void *source, struct layout from, const float *given, void *target,
-                       GLenum packed_type, size_t count)
+void clgli_merge_depth(const void *source, struct layout from, void *target, GLenum packed_type,
+                       size_t count)
 {
     enum {
         MAX_24 = 0xFFFFFF,
@@ -137,12 +137,8 @@ void clgli_merge_depth(const void *source, struct layout from, const float *give
     uint32_t *out = target;
     for (size_t i = 0; i < count; i++, in += in_size) {
         const double depth = load(in, from.component);
-        if (given && depth == given[i])
-            continue;
         if (packed_type == GL_UNSIGNED_INT_24_8)
             out[i] = (uint32_t)nearest(depth * MAX_24, 0, MAX_24) << 8 | (out[i] & UINT8_MAX);
-        else if (packed_type == GL_UNSIGNED_INT)
-            store((uint8_t *)&out[i], UINT32, depth * UINT32_MAX);
         else
             store((uint8_t *)&out[2 * i], FLOAT32, depth);
     }

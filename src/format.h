@@ -116,9 +116,8 @@ void clgli_convert(const void *source, struct layout from, void *target, struct 
 void clgli_unpack_rgb10_a2(void *texels, size_t count);
 void clgli_pack_rgb10_a2(void *texels, enum component from, size_t count);
 
-// Replaces the depth in texels of GL_DEPTH_STENCIL, keeping the stencil, or of GL_UNSIGNED_INT. A
-// texel stays as it is if its new depth equals that in `given`, which may be NULL.
-void clgli_merge_depth(const void *source, struct layout from, const float *given, void *target,
-                       GLenum packed_type, size_t count);
+// Replaces the depth in texels of GL_DEPTH_STENCIL, keeping the stencil.
+void clgli_merge_depth(const void *source, struct layout from, void *target, GLenum packed_type,
+                       size_t count);
 
 #endif

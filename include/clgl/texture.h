@@ -10,6 +10,8 @@
 // depth            a colour image with the depth in x; stencil is kept, and CL does not see it
 //
 // Depth crosses as a float, which rounds GL_DEPTH_COMPONENT32 unless it is acquired as CLGL_READ.
+// On NVIDIA it likewise rounds 24 bits in an image that no framebuffer would take, such as a face
+// of a cube map that lacks the others.
 // The host converts depth with stencil, channels that CL must widen, buffer textures that CL lacks
 // and much of ES. Such a hand-off blocks on every sync, and clgl_stats does not count the wait.
 //

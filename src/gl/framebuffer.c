@@ -1,4 +1,4 @@
-// Reaching renderbuffers, and ES textures, through a framebuffer. Contexts do not share
+// Reaching renderbuffers, and some textures, through a framebuffer. Contexts do not share
 // framebuffers, so each lasts for one call.
 #include "gl/gl.h"
 
@@ -6,6 +6,28 @@ struct attachment {
     GLenum target;
     GLuint framebuffer, before;
 };
+
+static bool is_array(const struct shape *shape)
+{
+    return shape->target == GL_TEXTURE_1D_ARRAY || shape->target == GL_TEXTURE_2D_ARRAY;
+}
+
+static void attach_layer(const struct gl *gl, GLenum target, GLuint name, const struct shape *shape,
+                         uint32_t layer)
+{
+    GLenum point = GL_COLOR_ATTACHMENT0;
+    if (is_depth(shape->format))
+        point = shape->format->class == FORMAT_DEPTH ? GL_DEPTH_ATTACHMENT
+                                                     : GL_DEPTH_STENCIL_ATTACHMENT;
+    if (shape->kind == CLGL_RENDERBUFFER)
+        gl->fn.FramebufferRenderbuffer(target, point, GL_RENDERBUFFER, name);
+    else if (is_array(shape))
+        gl->fn.FramebufferTextureLayer(target, point, name, shape->level, (GLint)layer);
+    else if (shape->target == GL_TEXTURE_1D)
+        gl->fn.FramebufferTexture1D(target, point, shape->target, name, shape->level);
+    else
+        gl->fn.FramebufferTexture2D(target, point, shape->target, name, shape->level);
+}
 
 static struct attachment attach(const struct gl *gl, GLenum target, GLuint name,
                                 const struct shape *shape)
@@ -15,17 +37,9 @@ static struct attachment attach(const struct gl *gl, GLenum target, GLuint name,
         .before = gl_binding(gl, target == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
                                                                : GL_DRAW_FRAMEBUFFER_BINDING),
     };
-    GLenum point = GL_COLOR_ATTACHMENT0;
-    if (is_depth(shape->format))
-        point = shape->format->class == FORMAT_DEPTH ? GL_DEPTH_ATTACHMENT
-                                                     : GL_DEPTH_STENCIL_ATTACHMENT;
-
     gl->fn.GenFramebuffers(1, &attachment.framebuffer);
     gl->fn.BindFramebuffer(target, attachment.framebuffer);
-    if (shape->kind == CLGL_RENDERBUFFER)
-        gl->fn.FramebufferRenderbuffer(target, point, GL_RENDERBUFFER, name);
-    else
-        gl->fn.FramebufferTexture2D(target, point, shape->target, name, shape->level);
+    attach_layer(gl, target, name, shape, 0);
 
     // Before GL 4.1, naming a colour buffer that is not there makes a framebuffer incomplete.
     // The two are set through different bindings.
@@ -74,7 +88,15 @@ void clgli_framebuffer_read(const struct gl *gl, GLuint name, const struct shape
     if (clamp)
         gl->fn.ClampColor(GL_CLAMP_READ_COLOR, GL_FALSE);
 
-    gl->fn.ReadPixels(0, 0, (GLsizei)shape->width, (GLsizei)shape->height, format, type, pixels);
+    const uint32_t rows = shape->target == GL_TEXTURE_1D_ARRAY ? 1 : shape->height;
+    const size_t layer_texels = (size_t)shape->width * rows;
+    for (uint32_t layer = 0; layer < texel_count(shape) / layer_texels; layer++) {
+        if (layer)
+            attach_layer(gl, GL_READ_FRAMEBUFFER, name, shape, layer);
+        // With a pack buffer bound, the pointer is only an offset, and may be null.
+        const uintptr_t at = (uintptr_t)pixels + layer * layer_texels * sizeof(GLuint);
+        gl->fn.ReadPixels(0, 0, (GLsizei)shape->width, (GLsizei)rows, format, type, (void *)at);
+    }
 
     if (clamp)
         gl->fn.ClampColor(GL_CLAMP_READ_COLOR, clamp);

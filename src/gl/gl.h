@@ -238,7 +238,7 @@ void clgli_touch_keep(const struct gl *gl, struct touch *touch);
 
 // framebuffer.c
 
-// Whether a 2D texture or a renderbuffer can be attached, and so read.
+// Whether the image can be attached, and so read. The texels of an array must be read as 4 bytes.
 bool clgli_framebuffer_accepts(const struct gl *gl, GLuint name, const struct shape *shape);
 void clgli_framebuffer_read(const struct gl *gl, GLuint name, const struct shape *shape,
                             GLenum format, GLenum type, void *pixels);

@@ -52,20 +52,10 @@ static bool reads_directly(const struct gl *gl, const struct texels *texels)
     return same_layout(readable_layout(gl, texels), texels->layout) && !stays_packed(gl, texels);
 }
 
-// Writing the depth alone would leave the stencil undefined. And NVIDIA's floats from a texture of
-// 24 bits are up to a step too high, so what CL leaves alone would creep up with every round.
-static bool merges_depth(const struct gl *gl, const struct texels *texels)
-{
-    const struct shape *shape = &texels->shape;
-    return shape->format->class == FORMAT_DEPTH_STENCIL ||
-           (gl->is_nvidia && shape->format->gl == GL_DEPTH_COMPONENT24 &&
-            shape->kind == CLGL_TEXTURE);
-}
-
 static bool writes_directly(const struct gl *gl, const struct texels *texels)
 {
-    return same_layout(writable_layout(gl, texels), texels->layout) && !merges_depth(gl, texels) &&
-           !stays_packed(gl, texels);
+    return same_layout(writable_layout(gl, texels), texels->layout) &&
+           texels->shape.format->class != FORMAT_DEPTH_STENCIL && !stays_packed(gl, texels);
 }
 
 static struct pixels pixels_of(const struct texels *texels, struct layout layout)
@@ -76,6 +66,17 @@ static struct pixels pixels_of(const struct texels *texels, struct layout layout
     };
 }
 
+// From 24 bits of depth, NVIDIA's glGetTexImage gives floats up to a step too high, so what CL
+// leaves alone would creep up with every round. Its glReadPixels is exact.
+static bool reads_by_framebuffer(const struct gl *gl, const struct texels *texels)
+{
+    const GLenum format = texels->shape.format->gl;
+    if (gl->es || texels->shape.kind == CLGL_RENDERBUFFER)
+        return true;
+    return gl->is_nvidia && (format == GL_DEPTH_COMPONENT24 || format == GL_DEPTH24_STENCIL8) &&
+           clgli_framebuffer_accepts(gl, texels->name, &texels->shape);
+}
+
 // Into `buffer`, or for 0 into `data`.
 static void read_image(const struct gl *gl, const struct texels *texels, struct pixels pixels,
                        GLuint buffer, void *data)
@@ -83,7 +84,7 @@ static void read_image(const struct gl *gl, const struct texels *texels, struct 
     const struct shape *shape = &texels->shape;
     struct pixel_store saved;
     clgli_pixel_store_begin(gl, true, buffer, &saved);
-    if (gl->es || shape->kind == CLGL_RENDERBUFFER) {
+    if (reads_by_framebuffer(gl, texels)) {
         clgli_framebuffer_read(gl, texels->name, shape, pixels.format, pixels.type, data);
     } else {
         const GLuint before = clgli_texture_bind(gl, shape->target, texels->name);
@@ -138,29 +139,10 @@ static clgl_status read_to_host(const struct gl *gl, const struct texels *texels
     return CLGL_OK;
 }
 
-// Leaves in `raw` what to write: GL's own texels, with the depth from `data`.
-static struct pixels merge_depth(const struct gl *gl, const struct texels *texels, const void *data,
-                                 void *raw)
-{
-    const GLenum format = texels->shape.format->gl;
-    const size_t count = texel_count(&texels->shape);
-    struct pixels pixels = {GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV};
-    float *given = NULL;
-    if (format != GL_DEPTH32F_STENCIL8) {
-        pixels = format == GL_DEPTH24_STENCIL8
-                     ? (struct pixels){GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8}
-                     : (struct pixels){GL_DEPTH_COMPONENT, GL_UNSIGNED_INT};
-        given = (float *)raw + count;
-        read_image(gl, texels, (struct pixels){GL_DEPTH_COMPONENT, GL_FLOAT}, 0, given);
-    }
-    read_image(gl, texels, pixels, 0, raw);
-    clgli_merge_depth(data, texels->layout, given, raw, pixels.type, count);
-    return pixels;
-}
-
 // Not for buffer textures.
 static void write_from_host(const struct gl *gl, const struct texels *texels, const void *data)
 {
+    const struct format *format = texels->shape.format;
     const struct layout taken = writable_layout(gl, texels);
     struct pixels pixels = pixels_of(texels, taken);
     if (writes_directly(gl, texels)) {
@@ -169,8 +151,13 @@ static void write_from_host(const struct gl *gl, const struct texels *texels, co
     }
 
     void *raw = texels->scratch + buffer_size(texels);
-    if (merges_depth(gl, texels)) {
-        pixels = merge_depth(gl, texels, data, raw);
+    if (format->class == FORMAT_DEPTH_STENCIL) {
+        // Writing the depth alone would leave the stencil undefined.
+        pixels.format = GL_DEPTH_STENCIL;
+        pixels.type = format->gl == GL_DEPTH24_STENCIL8 ? GL_UNSIGNED_INT_24_8
+                                                        : GL_FLOAT_32_UNSIGNED_INT_24_8_REV;
+        read_image(gl, texels, pixels, 0, raw);
+        clgli_merge_depth(data, texels->layout, raw, pixels.type, texel_count(&texels->shape));
     } else {
         clgli_convert(data, texels->layout, raw, taken, texel_count(&texels->shape));
     }

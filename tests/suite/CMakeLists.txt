@@ -115,7 +115,7 @@ clgl_add_suite(NAME suite.rusticl.egl.auto SYSTEM egl DEVICE rusticl TOPICS ${cl
 clgl_add_suite(NAME suite.rusticl.egl.reduce SYSTEM egl DEVICE rusticl TOPICS reduce
                TEST "on_the_queue_that_acquired*" LABELS host ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
 # Under NVIDIA's name, Mesa takes the library's ways round that driver on real texels.
-clgl_add_suite(NAME suite.as-nvidia.egl.formats SYSTEM egl TOPICS formats TEST "wrapped*"
+clgl_add_suite(NAME suite.as-nvidia.egl.formats SYSTEM egl TOPICS formats textures state
                LABELS host ENVIRONMENT "force_gl_vendor=NVIDIA Corporation")
 add_methods(suite.two-devices egl "${host_methods}" DEVICE beside-gpu TOPICS pingpong handoff
             ${cl_topics})

@@ -97,7 +97,8 @@ static void overwriting_keeps_the_stencil(void **state)
 
 static uint8_t *bytes_in_cl(const struct picture *picture)
 {
-    const size_t origin[3] = {0}, region[3] = {picture->shape.width, picture->shape.height, 1};
+    const struct shape *shape = &picture->shape;
+    const size_t origin[3] = {0}, region[3] = {shape->width, shape->height, shape->depth};
     uint8_t *bytes = allocate(clgl_size(picture->object));
     picture_acquire(picture, CLGL_READ_WRITE);
     CL(clEnqueueReadImage(suite.rig.queue, clgl_mem(picture->object), CL_TRUE, origin, region, 0, 0,
@@ -112,9 +113,18 @@ static void drift_one(size_t index, uint32_t target)
     const struct format *format = format_at(index);
     if (!usable(format) || (target == GL_RENDERBUFFER && format->flags & NO_TARGET))
         return;
+    // Only depth is read in another way for each target.
+    if (target != GL_TEXTURE_2D && target != GL_RENDERBUFFER && !(format->flags & DEPTH))
+        return;
     set_case("%s", format->name);
-    struct picture picture =
-        picture_wrap(&suite.rig, format->gl, (struct shape){target, 37, 11, 1, 0});
+    const struct shape shape = {target, 11, target == GL_TEXTURE_1D ? 1 : 11,
+                                target == GL_TEXTURE_2D_ARRAY ? 3 : 1, 0};
+    struct picture picture = picture_in_gl(&suite.rig, format->gl, shape);
+    if (target == GL_TEXTURE_CUBE_MAP_POSITIVE_X) {
+        for (GLenum face = GL_TEXTURE_CUBE_MAP_NEGATIVE_Z; face >= target; face--)
+            picture_specify(&picture, format->gl, (struct shape){face, 11, 11, 1, 0});
+    }
+    picture_share(&picture);
     picture_gl_write(&picture);
     free(bytes_in_cl(&picture));
     uint8_t *before = bytes_in_cl(&picture), *after = bytes_in_cl(&picture);
@@ -127,6 +137,9 @@ static void drift_one(size_t index, uint32_t target)
 
 static void untouched_texels_do_not_drift(void **state)
 {
+    skip_unless(ARGUMENT(GLenum) == GL_TEXTURE_2D || ARGUMENT(GLenum) == GL_RENDERBUFFER ||
+                    !gl_is_es(),
+                "desktop GL");
     run_cases(drift_one, format_count(), ARGUMENT(GLenum));
 }
 
@@ -135,4 +148,9 @@ TOPIC(formats, TEST_WITH(wrapped, GL_TEXTURE_2D), TEST_WITH(wrapped, GL_RENDERBU
       TEST_WITH(overwriting_keeps_the_stencil, GL_TEXTURE_2D),
       TEST_WITH(overwriting_keeps_the_stencil, GL_RENDERBUFFER),
       TEST_WITH(untouched_texels_do_not_drift, GL_TEXTURE_2D),
+      TEST_WITH(untouched_texels_do_not_drift, GL_TEXTURE_1D),
+      TEST_WITH(untouched_texels_do_not_drift, GL_TEXTURE_1D_ARRAY),
+      TEST_WITH(untouched_texels_do_not_drift, GL_TEXTURE_2D_ARRAY),
+      TEST_WITH(untouched_texels_do_not_drift, GL_TEXTURE_RECTANGLE),
+      TEST_WITH(untouched_texels_do_not_drift, GL_TEXTURE_CUBE_MAP_POSITIVE_X),
       TEST_WITH(untouched_texels_do_not_drift, GL_RENDERBUFFER));
