@@ -10,13 +10,14 @@ enum {
 
     // On NVIDIA a new sub-buffer costs 0.1 us for each that its parent has.
     CROWD = 256,
+    SMALL_POOLS = 48,
 };
 
 static const size_t min_block = 2 * MIB; // NVIDIA rounds less up to this
 static const size_t max_block = GIB;
 
 // Descriptors belong to the process, so all bridges count together.
-static atomic_size_t process_blocks;
+static atomic_size_t process_blocks, process_pools;
 
 struct block {
     struct vulkan_memory memory;
@@ -38,10 +39,22 @@ struct region {
     struct region *next_hole, *previous_hole;
 };
 
+// So many pooled blocks may be kept small to avoid a crowd, at no cost to other objects.
+static size_t small_pools(void)
+{
+    return min_size(SMALL_POOLS, clgli_descriptor_limit() / 16);
+}
+
+static bool avoids_crowds(void)
+{
+    return atomic_load(&process_pools) < small_pools();
+}
+
 // The application keeps half of the descriptors, and the drivers need some of the rest.
 bool clgli_heap_has_room(void)
 {
-    return atomic_load(&process_blocks) < clgli_descriptor_limit() / 8;
+    return atomic_load(&process_blocks) <
+           clgli_descriptor_limit() / 8 + min_size(atomic_load(&process_pools), small_pools());
 }
 
 static void add_hole(struct heap *heap, struct region *region)
@@ -89,8 +102,10 @@ static void free_block(struct heap *heap, struct block *block, const struct gl *
         gl->fn.DeleteMemoryObjectsEXT(1, &block->gl);
     if (!block->proven)
         clgli_descriptor_reclaim(&block->offered);
-    if (block->pooled)
+    if (block->pooled) {
         heap->pooled_bytes -= block->memory.size;
+        atomic_fetch_sub(&process_pools, 1);
+    }
     clgli_vulkan_free(heap->vulkan, &block->memory);
     heap->blocks--;
     atomic_fetch_sub(&process_blocks, 1);
@@ -160,11 +175,11 @@ static void trim(struct heap *heap, struct region *region, size_t size)
     add_hole(heap, rest);
 }
 
-// Blocks grow with the heap, to save descriptors. While those are plentiful, they stay uncrowded.
+// Blocks grow with the heap, to save descriptors. The first ones stay uncrowded.
 static size_t pool_size(const struct heap *heap, size_t size)
 {
     size_t wanted = heap->pooled_bytes / 4;
-    if (clgli_heap_has_room() && size < wanted / CROWD)
+    if (avoids_crowds() && size < wanted / CROWD)
         wanted = size * CROWD;
     wanted = min_size(max_size(wanted, min_block), min_size(max_block, heap->cl->max_size));
     return max_size(size, wanted / heap->alignment * heap->alignment);
@@ -193,7 +208,7 @@ static void vacate(struct heap *heap, const struct gl *gl)
 // Only small buffers shun a crowd, as a block that is added for them wastes little.
 static struct region *find_hole(struct heap *heap, size_t size)
 {
-    const bool choosy = size <= min_block / CROWD && clgli_heap_has_room();
+    const bool choosy = size <= min_block / CROWD && avoids_crowds();
     const bool home = at_home(heap);
     for (struct region *hole = heap->holes; hole; hole = hole->next_hole)
         if (hole->size >= size && (home || !hole->owed) &&
@@ -221,8 +236,10 @@ static clgl_status find_region(struct heap *heap, size_t size, bool whole, struc
     (*found)->size = pooled ? pool_size(heap, size) : size;
     TRY(clgli_vulkan_allocate(heap->vulkan, (*found)->size, &block->memory));
     block->pooled = pooled;
-    if (pooled)
+    if (pooled) {
         heap->pooled_bytes += block->memory.size;
+        atomic_fetch_add(&process_pools, 1);
+    }
     return import_to_gl(heap, block);
 }
 

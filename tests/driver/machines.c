@@ -54,6 +54,13 @@ struct machine nvidia_egl(void)
     return machine;
 }
 
+struct machine nvidia_580(void)
+{
+    struct machine machine = nvidia_egl();
+    machine.platforms[0].quirks |= LEAKS_EXTERNAL_LISTS;
+    return machine;
+}
+
 struct machine llvmpipe(void)
 {
     return (struct machine){.egl = true,
@@ -94,6 +101,7 @@ static struct machine old_gl(void)
 const struct method methods[METHODS] = {
     {"external/semaphore", nvidia_egl, CLGL_ROUTE_EXTERNAL, CLGL_SYNC_SEMAPHORE},
     {"external/finish", nvidia_egl, CLGL_ROUTE_EXTERNAL, CLGL_SYNC_FINISH},
+    {"external/semaphore on 580", nvidia_580, CLGL_ROUTE_EXTERNAL, CLGL_SYNC_SEMAPHORE},
     {"native/event", explicit_sharing, CLGL_ROUTE_NATIVE, CLGL_SYNC_EVENT},
     {"native/implicit", nvidia_glx, CLGL_ROUTE_NATIVE, CLGL_SYNC_IMPLICIT},
     {"native/finish", explicit_sharing, CLGL_ROUTE_NATIVE, CLGL_SYNC_FINISH},

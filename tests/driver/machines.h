@@ -10,6 +10,7 @@ extern const struct platform nvidia_cl, pocl_cl, clover_cl, intel_cl, amd_cl;
 
 struct machine nvidia_glx(void);
 struct machine nvidia_egl(void);
+struct machine nvidia_580(void);               // under EGL; the others are of some later version
 struct machine nvidia_without_residency(void); // under GLX
 struct machine llvmpipe(void);
 struct machine intel(void);
@@ -28,6 +29,7 @@ struct method {
 enum {
     EXTERNAL_SEMAPHORE,
     EXTERNAL_FINISH,
+    EXTERNAL_580,
     NATIVE_EVENT,
     NATIVE_IMPLICIT,
     NATIVE_FINISH,

@@ -311,6 +311,15 @@ SCENARIO(debugging_and_sleeping)
     round_trip(items, COUNT(items));
 }
 
+SCENARIO(sharing_buffers_for_images)
+{
+    rig_open_index(method);
+    arm();
+    struct item *items[] = {item_with(CREATED_BUFFER, CLGL_ROUTE_AUTO, CLGL_BUFFER_IMAGES),
+                            item_with(WRAPPED_BUFFER, CLGL_ROUTE_AUTO, CLGL_BUFFER_IMAGES)};
+    round_trip(items, COUNT(items));
+}
+
 SCENARIO(destroying_in_mid_frame)
 {
     rig_open_index(method);
@@ -356,6 +365,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(reading_back),
         cmocka_unit_test(working_without_cl),
         cmocka_unit_test(debugging_and_sleeping),
+        cmocka_unit_test(sharing_buffers_for_images),
         cmocka_unit_test(destroying_in_mid_frame),
         cmocka_unit_test(building_and_reducing),
     };

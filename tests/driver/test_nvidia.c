@@ -275,10 +275,9 @@ static void only_the_driver_that_leaks_gets_no_external_acquire(void **state)
     (void)state;
     for (int i = 0; i < 4; i++) {
         const bool leaks = i & 1;
-        struct machine machine = nvidia_egl();
-        machine.platforms[0].quirks |= leaks ? LEAKS_EXTERNAL_LISTS : 0;
-        rig_open(machine, (clgl_params){.route = CLGL_ROUTE_EXTERNAL,
-                                        .sync = i & 2 ? CLGL_SYNC_FINISH : CLGL_SYNC_SEMAPHORE});
+        rig_open(leaks ? nvidia_580() : nvidia_egl(),
+                 (clgl_params){.route = CLGL_ROUTE_EXTERNAL,
+                               .sync = i & 2 ? CLGL_SYNC_FINISH : CLGL_SYNC_SEMAPHORE});
         struct item *items[SHAPES];
         for (int shape = 0; shape < SHAPES; shape++)
             items[shape] = item_new((enum shape)shape);

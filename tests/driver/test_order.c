@@ -10,6 +10,8 @@ static const struct {
      "clEnqueueAcquireExternalMemObjectsKHR",
      "clEnqueueReleaseExternalMemObjectsKHR clEnqueueSignalSemaphoresKHR clFlush "
      "glWaitSemaphoreEXT"},
+    {EXTERNAL_580, "glMemoryBarrier glSignalSemaphoreEXT glFlush clEnqueueWaitSemaphoresKHR",
+     "clEnqueueSignalSemaphoresKHR clFlush glWaitSemaphoreEXT"},
     {EXTERNAL_FINISH,
      "glMemoryBarrier glFenceSync glFlush glClientWaitSync clEnqueueAcquireExternalMemObjectsKHR",
      "clEnqueueReleaseExternalMemObjectsKHR clEnqueueMarkerWithWaitList clFlush clWaitForEvents"},

@@ -175,6 +175,27 @@ static void ten_thousand_buffers_leave_half_of_the_descriptors(void **state)
     setrlimit(RLIMIT_NOFILE, &usual);
 }
 
+static void small_buffers_leave_textures_their_memory(void **state)
+{
+    struct rlimit usual;
+    (void)state;
+    getrlimit(RLIMIT_NOFILE, &usual);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){1024, usual.rlim_max}), 0);
+    rig_open_index(EXTERNAL_SEMAPHORE);
+    clgl_use use = {0};
+    for (int i = 0; i < 25000; i++)
+        OK(clgl_create_buffer(bridge, 16, NULL, &use.object));
+    for (int i = 0; i < 95; i++)
+        OK(clgl_create_texture(bridge, GL_RGBA8, 4, 4, 0, &use.object));
+    OK(clgl_acquire(bridge, &use, 1));
+    clgl_stats stats;
+    OK(clgl_get_stats(bridge, &stats));
+    assert_int_equal(stats.device_copy_bytes, 0);
+    assert_in_range(driver_live(LIVE_DESCRIPTOR), 1, 256);
+    rig_close();
+    setrlimit(RLIMIT_NOFILE, &usual);
+}
+
 // A pooled range is used again at once, by an object that must not race with the last one.
 static void pooled_memory_is_reused_safely(void **state)
 {
@@ -359,6 +380,7 @@ int main(void)
         cmocka_unit_test(fences_go_once_the_devices_catch_up),
         cmocka_unit_test(external_and_native_keep_no_host_copy),
         cmocka_unit_test(ten_thousand_buffers_leave_half_of_the_descriptors),
+        cmocka_unit_test(small_buffers_leave_textures_their_memory),
         cmocka_unit_test(pooled_memory_is_reused_safely),
         cmocka_unit_test(pooled_memory_is_reused_safely_by_another_context),
         cmocka_unit_test(one_context_reuses_what_another_destroys),
