@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 file(STRINGS include/clgl/base.h version REGEX "^#define CLGL_VERSION_(MAJOR|MINOR|PATCH) ")
 list(TRANSFORM version REPLACE ".* " "")
 list(JOIN version "." version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/clgl/base.h)
 project(clgl VERSION ${version} LANGUAGES C
     DESCRIPTION "OpenCL kernels on an OpenGL renderer's buffers and textures")
 

@@ -27,7 +27,7 @@ enum {
 
     // The application will make a CL image of the buffer's clgl_mem, or sub-buffers too. This keeps
     // the buffer off `native`. On `external`, CL gets a buffer of its own, which costs that memory
-    // and a copy on the GPU at each hand-off.
+    // and a copy on the GPU at each hand-off. Since 1.1.
     CLGL_BUFFER_IMAGES = 1 << 10,
 };
 
