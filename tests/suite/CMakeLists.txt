@@ -114,8 +114,11 @@ clgl_add_suite(NAME suite.rusticl.egl.auto SYSTEM egl DEVICE rusticl TOPICS ${cl
 # Alone, the work is slow to start, which shows memory that is freed too early.
 clgl_add_suite(NAME suite.rusticl.egl.reduce SYSTEM egl DEVICE rusticl TOPICS reduce
                TEST "on_the_queue_that_acquired*" LABELS host ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
-# Under NVIDIA's name, Mesa takes the library's ways round that driver on real texels.
-clgl_add_suite(NAME suite.as-nvidia.egl.formats SYSTEM egl TOPICS formats textures state
-               LABELS host ENVIRONMENT "force_gl_vendor=NVIDIA Corporation")
+# Under NVIDIA's name, Mesa takes the library's ways round that driver on real texels. It leaks the
+# name's default, so a sanitized build goes without.
+if(NOT CLGL_SANITIZE)
+    clgl_add_suite(NAME suite.as-nvidia.egl.formats SYSTEM egl TOPICS formats textures state
+                   LABELS host ENVIRONMENT "force_gl_vendor=NVIDIA Corporation")
+endif()
 add_methods(suite.two-devices egl "${host_methods}" DEVICE beside-gpu TOPICS pingpong handoff
             ${cl_topics})
