@@ -216,6 +216,8 @@ static void consume(const struct producer *producer, clgl_ring_mode mode)
                 "frame %u came when %u was next", (unsigned)slot.frame, (unsigned)next);
         if (draws % 32 == 5) {
             sleep_ms(2);
+            // As a swap would. On `mapped` nothing else stops the delays from piling up.
+            glFinish();
             gl_delay();
         }
         check_stamp(&slot);
