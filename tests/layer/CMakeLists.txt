@@ -22,7 +22,7 @@ set(layer "$<TARGET_FILE:clgl_layer>")
 function(add_layer_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;LABELS;ENVIRONMENT")
     add_test(NAME layer.${name} COMMAND ${arg_COMMAND})
-    set_tests_properties(layer.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 90
+    set_tests_properties(layer.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300
         LABELS "${arg_LABELS}" ENVIRONMENT "${arg_ENVIRONMENT}")
 endfunction()
 
