@@ -133,6 +133,25 @@ static void many_frames(UNUSED void **state)
     twin_finish(&scene.twins[1]);
 }
 
+static void run_texture_frames(void *argument, size_t frames)
+{
+    struct picture *picture = argument;
+    for (size_t frame = 0; frame < frames; frame++) {
+        picture_acquire(picture, CLGL_OVERWRITE);
+        picture_cl_write(picture);
+        picture_release(picture);
+        if (frame % 16 == 0)
+            picture_check(picture);
+    }
+}
+
+static void many_frames_of_a_texture(UNUSED void **state)
+{
+    struct picture picture = picture_create(&suite.rig, GL_RGBA8, odd_plane);
+    require_flat(run_texture_frames, &picture, scaled(200, 100000));
+    picture_finish(&picture);
+}
+
 static void create_and_destroy(UNUSED void *argument, size_t rounds)
 {
     for (size_t round = 0; round < rounds; round++) {
@@ -206,4 +225,5 @@ static void many_objects_at_once(UNUSED void **state)
     limit_descriptors(limit);
 }
 
-TOPIC(soak, TEST(many_frames), TEST(many_objects_in_turn), TEST(many_objects_at_once));
+TOPIC(soak, TEST(many_frames), TEST(many_frames_of_a_texture), TEST(many_objects_in_turn),
+      TEST(many_objects_at_once));
