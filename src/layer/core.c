@@ -5,7 +5,6 @@
 #include "object.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 static clgl_status read_variables(clgl_params *params)
 {
@@ -61,10 +60,8 @@ void layer_log(const char *format, ...)
 {
     if (!clgli_variable_is_on("CLGL_LOG"))
         return;
-    char line[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    clgli_log_as("clgl layer", format, arguments);
     va_end(arguments);
-    fprintf(stderr, "clgl layer: %s\n", line);
 }
