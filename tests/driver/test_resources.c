@@ -141,13 +141,20 @@ static void external_and_native_keep_no_host_copy(void **state)
     rig_close();
 }
 
+// Returns the limit as it was.
+static rlim_t limit_descriptors(rlim_t limit)
+{
+    struct rlimit old;
+    getrlimit(RLIMIT_NOFILE, &old);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit, old.rlim_max}), 0);
+    return old.rlim_cur;
+}
+
 static void ten_thousand_buffers_leave_half_of_the_descriptors(void **state)
 {
     static clgl_use uses[10000];
-    struct rlimit usual;
     (void)state;
-    getrlimit(RLIMIT_NOFILE, &usual);
-    assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){1024, usual.rlim_max}), 0);
+    const rlim_t usual = limit_descriptors(1024);
     rig_open_index(EXTERNAL_SEMAPHORE);
     for (size_t i = 0; i < COUNT(uses); i++) {
         OK(clgl_create_buffer(bridge, sizeof i, &i, &uses[i].object));
@@ -172,15 +179,13 @@ static void ten_thousand_buffers_leave_half_of_the_descriptors(void **state)
         clgl_destroy_object(uses[i].object);
     assert_int_equal(driver_calls("glMemoryBarrier"), 0);
     rig_close();
-    setrlimit(RLIMIT_NOFILE, &usual);
+    limit_descriptors(usual);
 }
 
 static void small_buffers_leave_textures_their_memory(void **state)
 {
-    struct rlimit usual;
     (void)state;
-    getrlimit(RLIMIT_NOFILE, &usual);
-    assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){1024, usual.rlim_max}), 0);
+    const rlim_t usual = limit_descriptors(1024);
     rig_open_index(EXTERNAL_SEMAPHORE);
     clgl_use use = {0};
     for (int i = 0; i < 25000; i++)
@@ -193,7 +198,7 @@ static void small_buffers_leave_textures_their_memory(void **state)
     assert_int_equal(stats.device_copy_bytes, 0);
     assert_in_range(driver_live(LIVE_DESCRIPTOR), 1, 256);
     rig_close();
-    setrlimit(RLIMIT_NOFILE, &usual);
+    limit_descriptors(usual);
 }
 
 // A pooled range is used again at once, by an object that must not race with the last one.

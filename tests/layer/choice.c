@@ -34,9 +34,7 @@ static void log_a_round_trip(void)
 
 static bool is_on_nvidia(void)
 {
-    char vendor[256];
-    assert_cl(clGetDeviceInfo(fx.device, CL_DEVICE_VENDOR, sizeof vendor, vendor, NULL));
-    return strstr(vendor, "NVIDIA") && strstr((const char *)glGetString(GL_VENDOR), "NVIDIA");
+    return cl_is_nvidia() && strstr((const char *)glGetString(GL_VENDOR), "NVIDIA");
 }
 
 // ctest sets the library's own variables to nonsense, which the layer must not read.

@@ -2,7 +2,6 @@
 #include "fixture.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void assert_shares(void)
 {
@@ -120,18 +119,11 @@ static void CL_CALLBACK note_gone(cl_context context, void *gone)
     *(_Atomic bool *)gone = true;
 }
 
-static bool on_nvidia(void)
-{
-    char vendor[256];
-    assert_cl(clGetPlatformInfo(fx.platform, CL_PLATFORM_VENDOR, sizeof vendor, vendor, NULL));
-    return strstr(vendor, "NVIDIA") != NULL;
-}
-
 static void the_context_ends_with_its_last_object(void **state)
 {
     (void)state;
     require_layer();
-    if (on_nvidia()) // where the test's own callback could hang
+    if (cl_is_nvidia()) // where the test's own callback could hang
         skip();
     static _Atomic bool gone;
     assert_cl(clSetContextDestructorCallback(fx.context, note_gone, (void *)&gone));

@@ -1,6 +1,7 @@
 #include "fixture.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 struct fixture fx;
@@ -71,6 +72,13 @@ void start_over(enum context_profile profile)
 const cl_icd_dispatch *driver(void)
 {
     return *(const cl_icd_dispatch **)fx.platform;
+}
+
+bool cl_is_nvidia(void)
+{
+    char vendor[256];
+    assert_cl(clGetPlatformInfo(fx.platform, CL_PLATFORM_VENDOR, sizeof vendor, vendor, NULL));
+    return strstr(vendor, "NVIDIA") != NULL;
 }
 
 bool passes_through(void)

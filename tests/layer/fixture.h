@@ -55,6 +55,8 @@ void close_cl(void);
 // The driver's own functions, with no layer between.
 const cl_icd_dispatch *driver(void);
 
+bool cl_is_nvidia(void);
+
 // Whether the fixture's context went to the driver with its GL properties.
 bool passes_through(void);
 
