@@ -54,12 +54,6 @@ configure_mingw() {
         -DCLGL_BUILD_TOOLS=OFF -DCLGL_BUILD_SAMPLES=OFF -DCLGL_REQUIRE_ALL=ON
 }
 
-# Runs a command with an X server of its own. Without -noreset, the server would drop a test that
-# connects just as the last one leaves.
-with_xvfb() {
-    env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1080x24 -noreset" "$@"
-}
-
 # ctest lists the tests that were skipped whole, but not the cases skipped inside one that passed.
 report_skipped_cases() {
     awk '{ sub(/\r$/, "") }

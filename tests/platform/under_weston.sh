@@ -7,7 +7,7 @@ need weston
 need xvfb-run
 
 export XDG_RUNTIME_DIR=$work
-xvfb-run -a bash -c '
+"$root/scripts/with-xvfb" bash -c '
     weston --backend=x11-backend.so --use-pixman --shell=kiosk-shell.so --no-config \
         --socket=compositor --idle-time=0 --log="$XDG_RUNTIME_DIR/log" &
     trap "kill $! && wait" EXIT

@@ -3,6 +3,7 @@ set -eu
 work=$(mktemp -d)
 cd "$work"
 pid=
+: >log
 trap 'status=$?; [ -z "$pid" ] || kill "$pid" || true; cat log; rm -rf "$work"; exit $status' EXIT
 
 fail() {

@@ -3,8 +3,9 @@
 for tool in xvfb-run xdotool import; do
     command -v $tool >/dev/null || exit 77
 done
-[ -n "${OWN_SERVER:-}" ] || OWN_SERVER=1 exec xvfb-run -a -s "-screen 0 800x600x24" sh "$0" "$@"
-. "$(dirname "$0")/running.sh"
+here=$(dirname "$0")
+[ -n "${OWN_SERVER:-}" ] || OWN_SERVER=1 exec "$here/../../scripts/with-xvfb" sh "$0" "$@"
+. "$here/running.sh"
 
 title_has() {
     xdotool getwindowname "$window" | grep -Eq "$1"
@@ -55,7 +56,11 @@ restart() {
     still=$(picture)
 }
 
+# The pointer waits outside the window. A server that restarts between its clients forgets that.
 xdotool mousemove 799 599
+sleep 0.1
+xdotool getmouselocation | grep -q "^x:799 y:599 " || fail "the X server restarted"
+
 open clgl-particles --image "$1"
 sleep 0.5
 pause
