@@ -11,7 +11,9 @@ fail() {
     exit 1
 }
 
+# The log is emptied first, or a caller could match the last run's before the new one has begun.
 start() {
+    : >log
     "$@" >log 2>&1 &
     pid=$!
 }

@@ -49,6 +49,16 @@ pause() {
     await title_has paused
 }
 
+is_moving() {
+    ! title_has paused
+}
+
+# On return a step has begun with all of the input so far, however slow the machine.
+resume() {
+    xdotool key space
+    await is_moving
+}
+
 # Leaves in $still the picture one step after a reset, with the pointer where it is.
 restart() {
     xdotool key r
@@ -80,9 +90,9 @@ await differs_from "$untouched"
 orbited=$(picture)
 xdotool click 4
 await differs_from "$orbited"
-xdotool windowsize "$window" 500 200 key space
+xdotool windowsize "$window" 500 200
 point 200 100
-sleep 1
+resume
 close
 [ "$(identify -format %wx%h last.png)" = 500x200 ] || fail "the picture kept its size"
 
@@ -91,7 +101,7 @@ await title_has "peak [0-9]"
 point 160 120 mousedown 1 sleep 0.5 mouseup 1
 pause
 restart "$(picture)"
-xdotool key space sleep 0.5
+resume
 close
 
 command -v clgl-softbody >/dev/null || exit 0
@@ -106,7 +116,8 @@ open clgl-softbody
 pause
 restart "$(picture)"
 ! body_is_left || fail "the body does not start in the middle"
-point 160 70 mousedown 1 sleep 0.3 key space sleep 0.5
+point 160 70 mousedown 1
+resume
 point 20 90
 await body_is_left
 xdotool mouseup 1
