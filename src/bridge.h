@@ -6,7 +6,6 @@
 #include "gl/gl.h"
 
 #include <clgl/clgl.h>
-#include <stdarg.h>
 #include <stdatomic.h>
 
 // Arrays by route or sync leave the place of AUTO empty.
@@ -175,8 +174,6 @@ void clgli_count_handoff(clgl_bridge *bridge, const char *name, uint64_t start);
 void clgli_count_wait(clgl_bridge *bridge, const char *name, uint64_t start);
 
 void clgli_log(const clgl_bridge *bridge, const char *format, ...) PRINTF_LIKE(2, 3);
-// Prints the line, whether or not a log was asked for.
-void clgli_log_as(const char *speaker, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
 // trace.c
 

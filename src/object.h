@@ -59,12 +59,6 @@ static inline bool is_image(const struct storage *storage)
     return storage->shape.kind != CLGL_BUFFER;
 }
 
-// The CL buffer that holds its bytes. Of the images, only a buffer texture has one.
-static inline cl_mem buffer_in_cl(const struct storage *storage)
-{
-    return is_image(storage) ? storage->backing : storage->mem;
-}
-
 static inline const char *noun(const struct storage *storage)
 {
     static const char *const nouns[] = {"buffer", "texture", "renderbuffer"};

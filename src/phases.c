@@ -182,10 +182,10 @@ static void spoil_overwritten(const struct handoff *handoff)
         const struct storage *storage = &object->storage;
         if (object->access != CLGL_OVERWRITE)
             continue;
-        cl_mem buffer = buffer_in_cl(storage);
-        if (buffer) {
-            cl->fn.clEnqueueFillBuffer(handoff->queue, buffer, &(uint8_t){DEBUG_BYTE}, 1,
-                                       object->offset, object->size, 0, NULL, NULL);
+        if (!is_image(storage) || storage->backing) {
+            cl->fn.clEnqueueFillBuffer(
+                handoff->queue, storage->backing ? storage->backing : storage->mem,
+                &(uint8_t){DEBUG_BYTE}, 1, object->offset, object->size, 0, NULL, NULL);
             continue;
         }
         const cl_float magenta[4] = {1, 0, 1, 1};

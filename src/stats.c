@@ -23,21 +23,16 @@ void clgli_count_wait(clgl_bridge *bridge, const char *name, uint64_t start)
     count_time(bridge, COUNTER_WAIT_NS, name, start);
 }
 
-void clgli_log_as(const char *speaker, const char *format, va_list arguments)
-{
-    char line[1024];
-    vsnprintf(line, sizeof line, format, arguments);
-    fprintf(stderr, "%s: %s\n", speaker, line);
-}
-
 void clgli_log(const clgl_bridge *bridge, const char *format, ...)
 {
     if (!bridge->logging)
         return;
+    char line[1024];
     va_list arguments;
     va_start(arguments, format);
-    clgli_log_as("clgl", format, arguments);
+    vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    fprintf(stderr, "clgl: %s\n", line);
 }
 
 clgl_status clgl_get_stats(const clgl_bridge *bridge, clgl_stats *stats)

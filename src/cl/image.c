@@ -131,7 +131,9 @@ clgl_status clgli_cl_image(const struct cl *cl, const struct shape *shape, struc
     cl_image_desc desc = clgli_cl_image_desc(shape);
     cl_int error = CL_SUCCESS;
     if (desc.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
-        TRY(clgli_cl_plain_buffer(cl, shape->width * clgli_texel_size(layout), backing));
+        *backing = cl->fn.clCreateBuffer(cl->context, CL_MEM_READ_WRITE,
+                                         shape->width * clgli_texel_size(layout), NULL, &error);
+        TRY(cl_made("clCreateBuffer", *backing, error));
         desc.buffer = *backing;
     }
     *image = cl->fn.clCreateImage(cl->context, CL_MEM_READ_WRITE, &format, &desc, NULL, &error);

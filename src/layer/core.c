@@ -5,6 +5,7 @@
 #include "object.h"
 
 #include <stdarg.h>
+#include <stdio.h>
 
 static clgl_status read_variables(clgl_params *params)
 {
@@ -60,8 +61,10 @@ void layer_log(const char *format, ...)
 {
     if (!clgli_variable_is_on("CLGL_LOG"))
         return;
+    char line[1024];
     va_list arguments;
     va_start(arguments, format);
-    clgli_log_as("clgl layer", format, arguments);
+    vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    fprintf(stderr, "clgl layer: %s\n", line);
 }

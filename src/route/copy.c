@@ -60,9 +60,8 @@ static clgl_status enqueue_copy(const struct handoff *handoff, const clgl_object
     const struct copy *copy = storage->state;
     const bool in = handoff->direction == CLGL_TO_CL;
     uint8_t *host = copy->staging.host + object->offset;
-    cl_mem mem = buffer_in_cl(storage);
 
-    if (!mem) {
+    if (is_image(storage) && !storage->backing) {
         const size_t origin[3] = {0};
         const size_t region[3] = {storage->shape.width, storage->shape.height,
                                   storage->shape.depth};
@@ -71,6 +70,7 @@ static clgl_status enqueue_copy(const struct handoff *handoff, const clgl_object
                   : CALL_CL(cl, clEnqueueReadImage, handoff->queue, storage->mem, CL_FALSE, origin,
                             region, 0, 0, host, 0, NULL, NULL);
     }
+    cl_mem mem = storage->backing ? storage->backing : storage->mem;
     return in ? CALL_CL(cl, clEnqueueWriteBuffer, handoff->queue, mem, CL_FALSE, object->offset,
                         object->size, host, 0, NULL, NULL)
               : CALL_CL(cl, clEnqueueReadBuffer, handoff->queue, mem, CL_FALSE, object->offset,

@@ -240,7 +240,7 @@ static clgl_status cl_copy_one(const struct handoff *handoff, const clgl_object 
     const bool in = handoff->direction == CLGL_TO_CL;
     const size_t origin[3] = {0};
     const size_t region[3] = {storage->shape.width, storage->shape.height, storage->shape.depth};
-    cl_mem buffer = buffer_in_cl(storage);
+    cl_mem buffer = is_image(storage) ? storage->backing : storage->mem;
     if (buffer)
         return CALL_CL(cl, clEnqueueCopyBuffer, handoff->queue, in ? stage : buffer,
                        in ? buffer : stage, object->offset, object->offset, object->size, 0, NULL,

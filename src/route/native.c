@@ -21,10 +21,11 @@ static const char *objection(const clgl_bridge *bridge, const struct storage *st
     if (!is_image(storage) && storage->wrapped &&
         clgli_buffer_is_persistent(&bridge->gl, storage->name))
         return "NVIDIA leaves what CL writes out of a persistent map";
-    if (is_array(&storage->shape) &&
+    const GLenum target = storage->shape.target;
+    if ((target == GL_TEXTURE_1D_ARRAY || target == GL_TEXTURE_2D_ARRAY) &&
         clgli_texture_has_mipmaps(&bridge->gl, storage->name, &storage->shape))
         return "NVIDIA finds the wrong layers in an array texture with mipmaps";
-    if (storage->shape.target == GL_TEXTURE_BUFFER)
+    if (target == GL_TEXTURE_BUFFER)
         return "NVIDIA ignores a buffer texture's range, and refuses it new storage while shared";
     return clgli_needs_conversion(storage);
 }
