@@ -101,6 +101,11 @@ static inline bool is_verbatim(const struct format *format, struct layout layout
     return format->class == FORMAT_PLAIN && same_layout(format->layout, layout);
 }
 
+static inline bool is_array(const struct shape *shape)
+{
+    return shape->target == GL_TEXTURE_1D_ARRAY || shape->target == GL_TEXTURE_2D_ARRAY;
+}
+
 static inline size_t texel_count(const struct shape *shape)
 {
     return (size_t)shape->width * shape->height * shape->depth;

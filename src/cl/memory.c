@@ -32,11 +32,6 @@ static void CL_CALLBACK free_pages(cl_mem mem, void *pages)
     clgli_pages_free(pages);
 }
 
-static clgl_status plain_buffer(const struct cl *cl, size_t size, cl_mem *mem)
-{
-    return clgli_cl_plain_buffer(cl, size, mem);
-}
-
 // Bringing the memory pads it, and leaves CL_MEM_SIZE exact.
 static clgl_status padded_buffer(const struct cl *cl, size_t size, cl_mem *mem)
 {
@@ -56,12 +51,12 @@ static clgl_status padded_buffer(const struct cl *cl, size_t size, cl_mem *mem)
         clgli_pages_free(pages);
     }
     // Wine has no destructor callbacks, so nothing would say when the pages are free.
-    return error == CL_INVALID_OPERATION ? plain_buffer(cl, size, mem) : status;
+    return error == CL_INVALID_OPERATION ? clgli_cl_plain_buffer(cl, size, mem) : status;
 }
 
 clgl_status clgli_cl_buffer(const struct cl *cl, size_t size, cl_mem *mem)
 {
-    return cl->is_cpu ? padded_buffer(cl, size, mem) : plain_buffer(cl, size, mem);
+    return cl->is_cpu ? padded_buffer(cl, size, mem) : clgli_cl_plain_buffer(cl, size, mem);
 }
 
 // GPU drivers page-lock the host pointer of a buffer, even one that is never used. On NVIDIA that

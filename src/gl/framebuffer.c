@@ -7,11 +7,6 @@ struct attachment {
     GLuint framebuffer, before;
 };
 
-static bool is_array(const struct shape *shape)
-{
-    return shape->target == GL_TEXTURE_1D_ARRAY || shape->target == GL_TEXTURE_2D_ARRAY;
-}
-
 static void attach_layer(const struct gl *gl, GLenum target, GLuint name, const struct shape *shape,
                          uint32_t layer)
 {

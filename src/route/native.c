@@ -22,7 +22,7 @@ static const char *objection(const clgl_bridge *bridge, const struct storage *st
         clgli_buffer_is_persistent(&bridge->gl, storage->name))
         return "NVIDIA leaves what CL writes out of a persistent map";
     const GLenum target = storage->shape.target;
-    if ((target == GL_TEXTURE_1D_ARRAY || target == GL_TEXTURE_2D_ARRAY) &&
+    if (is_array(&storage->shape) &&
         clgli_texture_has_mipmaps(&bridge->gl, storage->name, &storage->shape))
         return "NVIDIA finds the wrong layers in an array texture with mipmaps";
     if (target == GL_TEXTURE_BUFFER)
