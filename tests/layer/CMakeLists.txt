@@ -47,11 +47,7 @@ add_layer_test(two-devices COMMAND clgl-layer-test egl contexts LABELS host
 add_layer_test(pass-through COMMAND clgl-layer-test egl choice buffers images events LABELS host
     ENVIRONMENT "OPENCL_LAYERS=${lower}:${layer}" CLGL_LOG=info CLGL_TEST_TWO_LAYERS=1)
 
-add_library(clgl_as_nvidia MODULE as_nvidia.c)
-clgl_strict(clgl_as_nvidia)
-target_include_directories(clgl_as_nvidia SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
-set_target_properties(clgl_as_nvidia PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+clgl_add_shim(clgl_as_nvidia as_nvidia.c)
 add_layer_test(as-nvidia COMMAND clgl-layer-test egl contexts careless LABELS host
     ENVIRONMENT "OPENCL_LAYERS=$<TARGET_FILE:clgl_as_nvidia>:${layer}")
 

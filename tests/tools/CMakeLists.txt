@@ -2,11 +2,7 @@ if(NOT TARGET clgl-bench)
     return()
 endif()
 
-add_library(lossy_layer MODULE lossy_layer.c)
-target_include_directories(lossy_layer SYSTEM PRIVATE
-    $<TARGET_PROPERTY:OpenCL::OpenCL,INTERFACE_INCLUDE_DIRECTORIES>)
-set_target_properties(lossy_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-clgl_strict(lossy_layer)
+clgl_add_shim(lossy_layer lossy_layer.c)
 
 add_library(tools_harness STATIC tool.c)
 target_link_libraries(tools_harness PUBLIC PkgConfig::CMOCKA PkgConfig::CJSON)
