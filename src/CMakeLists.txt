@@ -21,41 +21,59 @@ foreach(name IN ITEMS GLContext GLContextUserPtr GLES2Context GLES2ContextUserPt
     list(APPEND glad_names "gladLoad${name}=clgli_gladLoad${name}")
 endforeach()
 
-# All of the library but the file that calls the OpenCL loader. The layer is built on it too.
-add_library(clgl_core OBJECT
-    bridge.c contents.c convert.c error.c format.c handoff.c method.c object.c object_checks.c
-    object_queries.c params.c phases.c probe.c program.c readback.c shape.c stats.c storage.c
-    trace.c wait.c
-    cl/device.c cl/image.c cl/info.c cl/memory.c cl/queue.c
-    gl/buffer.c gl/compute.c gl/conditional.c gl/context.c gl/describe.c gl/fast_copy.c
-    gl/framebuffer.c gl/pixel_store.c gl/staging.c gl/texels.c gl/texture.c gl/touch.c
-    os/$<IF:$<BOOL:${WIN32}>,windows,posix>.c
-    reduce/in_cl.c reduce/in_gl.c reduce/reduce.c
-    ring/ring.c ring/turns.c
-    route/common.c route/copy.c route/external.c route/heap.c route/mapped.c route/native.c
-    route/table.c
-    sync/event.c sync/finish.c sync/implicit.c sync/semaphore.c sync/semaphore_pool.c sync/table.c
-    vulkan/vulkan.c
-    window/window.c
-    "${glad}/src/gl.c" "${glad}/include/glad/vulkan.h")
-clgl_strict(clgl_core)
-clgl_embed(clgl_core ../kernels/reduce.cl ../shaders/copy.comp ../shaders/reduce.comp)
+# What every room is compiled with.
+add_library(clgl_inside INTERFACE)
+target_compile_definitions(clgl_inside INTERFACE
+    ${glad_names} CLGL_BUILDING CLGL_VERSION_TEXT="${PROJECT_VERSION}")
+target_compile_options(clgl_inside INTERFACE $<$<BOOL:${CLGL_ASSERTS}>:-UNDEBUG>)
+target_include_directories(clgl_inside INTERFACE . ../include)
+target_include_directories(clgl_inside SYSTEM INTERFACE "${glad}/include" ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(clgl_inside INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+add_custom_target(clgl_loaders DEPENDS "${glad}/src/gl.c" "${glad}/include/glad/vulkan.h")
+
+# clgl_room(<room> <source>...): the target clgl_<room>. docs/architecture.md says what each may use.
+function(clgl_room room)
+    add_library(clgl_${room} OBJECT ${ARGN})
+    clgl_strict(clgl_${room})
+    set_target_properties(clgl_${room} PROPERTIES
+        POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    target_link_libraries(clgl_${room} PRIVATE clgl_inside)
+    add_dependencies(clgl_${room} clgl_loaders)
+endfunction()
+
+clgl_room(base base/error.c base/trace.c base/$<IF:$<BOOL:${WIN32}>,windows,posix>.c)
+clgl_room(driver
+    driver/convert.c driver/format.c
+    driver/cl/image.c driver/cl/info.c driver/cl/memory.c driver/cl/queue.c
+    driver/gl/buffer.c driver/gl/compute.c driver/gl/conditional.c driver/gl/context.c
+    driver/gl/describe.c driver/gl/fast_copy.c driver/gl/framebuffer.c driver/gl/pixel_store.c
+    driver/gl/staging.c driver/gl/texels.c driver/gl/texture.c driver/gl/touch.c
+    driver/vulkan/vulkan.c "${glad}/src/gl.c"
+
+    driver/window/window.c)
+clgl_room(transport
+    transport/contents.c transport/heap.c transport/storage.c transport/wait.c
+    transport/route/common.c transport/route/copy.c transport/route/external.c
+    transport/route/mapped.c transport/route/native.c transport/route/table.c
+    transport/sync/event.c transport/sync/finish.c transport/sync/implicit.c
+    transport/sync/semaphore.c transport/sync/semaphore_pool.c transport/sync/table.c)
+clgl_room(engine engine/device.c engine/handoff.c engine/method.c engine/probe.c)
+clgl_room(api
+    api/bridge.c api/checks.c api/handoff.c api/object.c api/params.c api/program.c api/queries.c
+    api/request.c api/stats.c)
+# The one file that calls the OpenCL loader. The layer, which lies below that, is built without it.
+clgl_room(api_create api/create.c)
+clgl_room(patterns
+    patterns/readback/readback.c patterns/reduce/in_cl.c patterns/reduce/in_gl.c
+    patterns/reduce/reduce.c patterns/ring/ring.c patterns/ring/turns.c)
+
+clgl_embed(clgl_driver ../shaders/copy.comp)
+clgl_embed(clgl_patterns ../kernels/reduce.cl ../shaders/reduce.comp)
 set_source_files_properties("${glad}/src/gl.c" PROPERTIES
-    COMPILE_OPTIONS "-w;-include;${CMAKE_CURRENT_SOURCE_DIR}/gl/glad_guard.h")
-set_target_properties(clgl_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-target_compile_definitions(clgl_core
-    PUBLIC ${glad_names} PRIVATE CLGL_BUILDING CLGL_VERSION_TEXT="${PROJECT_VERSION}")
-target_include_directories(clgl_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")
-target_include_directories(clgl_core SYSTEM PUBLIC "${glad}/include" ${OpenCL_INCLUDE_DIRS})
-target_link_libraries(clgl_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+    COMPILE_OPTIONS "-w;-include;${CMAKE_CURRENT_SOURCE_DIR}/driver/gl/glad_guard.h")
 
-add_library(clgl_loader OBJECT create.c)
-clgl_strict(clgl_loader)
-set_target_properties(clgl_loader PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-target_compile_definitions(clgl_loader PRIVATE CLGL_BUILDING)
-target_link_libraries(clgl_loader PRIVATE clgl_core)
-
-set(objects $<TARGET_OBJECTS:clgl_core> $<TARGET_OBJECTS:clgl_loader>)
+set(objects base driver transport engine api api_create patterns)
+list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:clgl_\\0>")
 add_library(clgl SHARED ${objects})
 add_library(clgl_static STATIC ${objects})
 set_target_properties(clgl PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

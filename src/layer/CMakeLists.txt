@@ -19,13 +19,14 @@ set_target_properties(clgl_layer PROPERTIES
     C_VISIBILITY_PRESET hidden LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 target_include_directories(clgl_layer SYSTEM PRIVATE
     ${CLGL_EGL_HEADERS} ${CLGL_GLX_HEADERS} ${CLGL_XLIB_HEADERS} ${CLGL_LAYER_HEADERS})
-target_link_libraries(clgl_layer PRIVATE clgl_core Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(clgl_layer PRIVATE
+    clgl_inside clgl_base clgl_driver clgl_transport clgl_engine clgl_api clgl_patterns)
 # Xlib, the drivers and the layer's threads keep pointers to its code, so it is never unloaded.
 target_link_options(clgl_layer PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:-z,nodelete")
 
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-add_executable(clgl-run run.c)
+add_executable(clgl-run ../tools/run.c)
 clgl_strict(clgl-run)
 add_dependencies(clgl-run clgl_layer)
 target_compile_definitions(clgl-run PRIVATE

@@ -1,9 +1,9 @@
 #include "context.h"
 
 #include "chores.h"
-#include "cl/api.h"
 #include "core.h"
 #include "devices.h"
+#include "driver/cl/api.h"
 #include "gl_access.h"
 
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 #include "core.h"
 
-#include "bridge.h"
+#include "api/bridge.h"
+#include "api/object.h"
 #include "layer.h"
-#include "object.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,0 +1,84 @@
+// The two calls that reach the OpenCL loader. The layer, which sits below the loader, is built
+// without this file.
+#include "api/bridge.h"
+
+#include <string.h>
+
+static struct cl_api loader_functions(void)
+{
+    struct cl_api fn;
+#define LINKED(name) fn.name = name;
+    CLGLI_CL_1_2_FUNCTIONS(LINKED)
+
+    // Linking these would shut out older loaders. Python loads the loader outside the global scope.
+    void *loader = clgli_library_find("libOpenCL.so.1");
+#define OPTIONAL(name)                                                                             \
+    fn.name = (__typeof__(fn.name))clgli_library_symbol(NULL, #name);                              \
+    if (!fn.name)                                                                                  \
+        fn.name = (__typeof__(fn.name))clgli_library_symbol(loader, #name);
+    CLGLI_CL_3_0_FUNCTIONS(OPTIONAL)
+    clgli_library_close(loader);
+    return fn;
+}
+
+static clgl_status resolve_params(const clgl_params *given, clgl_params *params)
+{
+    *params = given ? *given : (clgl_params){0};
+    TRY(clgli_params_check(params));
+    return clgli_params_from_environment(params);
+}
+
+static clgl_status create(const clgl_params *given, clgl_bridge **bridge)
+{
+    if (!bridge)
+        return FAIL_NULL("bridge");
+    *bridge = NULL;
+    clgl_params params;
+    TRY(resolve_params(given, &params));
+    const char *trace = clgli_variable("CLGL_TRACE");
+    if (trace)
+        TRY(clgli_trace_open(trace));
+
+    const struct cl_api fn = loader_functions();
+    const clgl_status status = clgli_bridge_create(&fn, &params, bridge);
+    if (status == CLGL_OK)
+        (*bridge)->tracing = trace != NULL;
+    else if (trace)
+        clgli_trace_close();
+    return status;
+}
+
+clgl_status clgl_create(const clgl_params *params, clgl_bridge **bridge)
+{
+    return report(__func__, create(params, bridge));
+}
+
+static clgl_status choose_device(const clgl_params *given, clgl_device_choice *choice)
+{
+    if (!choice)
+        return FAIL_NULL("choice");
+    *choice = (clgl_device_choice){0};
+    clgl_params params;
+    TRY(resolve_params(given, &params));
+    if (params.flags & CLGL_GL_ONLY)
+        return FAIL(CLGL_ERROR_NO_DEVICE, "CLGL_GL_ONLY chooses no device; leave the flag out");
+
+    struct gl gl = {0};
+    struct cl cl = {.fn = loader_functions()};
+    clgl_status status = clgli_gl_open(&gl);
+    if (status == CLGL_OK)
+        status = clgli_cl_open_context(&cl, &gl, &params);
+    if (status == CLGL_OK) {
+        choice->platform = cl.platform;
+        choice->device = cl.device;
+        memcpy(choice->properties, cl.properties, sizeof cl.properties);
+    }
+    clgli_cl_close(&cl);
+    clgli_gl_close(&gl, true);
+    return status;
+}
+
+clgl_status clgl_choose_device(const clgl_params *params, clgl_device_choice *choice)
+{
+    return report(__func__, choose_device(params, choice));
+}

@@ -1,0 +1,270 @@
+// An object's life: creating and wrapping, resizing and refreshing, destroying.
+#include "transport/route/route.h"
+
+#include <stdlib.h>
+
+static bool is_bridge_queue(const struct cl *cl, cl_command_queue queue)
+{
+    return !queue || queue == cl->queue || queue == cl->service;
+}
+
+clgl_status clgli_queue_retain(const struct cl *cl, cl_command_queue queue)
+{
+    return is_bridge_queue(cl, queue) ? CLGL_OK : CALL_CL(cl, clRetainCommandQueue, queue);
+}
+
+void clgli_queue_release(const struct cl *cl, cl_command_queue queue)
+{
+    if (!is_bridge_queue(cl, queue))
+        cl->fn.clReleaseCommandQueue(queue);
+}
+
+void clgli_object_set_queue(clgl_object *object, cl_command_queue queue)
+{
+    if (queue != object->queue)
+        clgli_queue_release(&object->resource.bridge->cl, object->queue);
+    object->queue = queue;
+}
+
+// Takes an acquired object from CL: by a release if GL can still take what CL wrote.
+static void take_back(clgl_object *object, const struct gl *gl)
+{
+    clgl_bridge *bridge = object->resource.bridge;
+    struct single_handoff single;
+    clgli_single_handoff_init(&single, object);
+    clgli_cl_finish(&bridge->cl, object->queue);
+    single.handoff.context = bridge->context;
+    single.handoff.queue = bridge->cl.service;
+    single.handoff.out_of_order = false;
+    single.handoff.gl_may_be_gone = !gl;
+
+    // NVIDIA hangs in the last release of a context that has an object still acquired.
+    if (!gl || clgli_object_check_fresh(object) != CLGL_OK ||
+        clgli_handoff_run(&single.handoff, CLGL_TO_GL) != CLGL_OK)
+        clgli_handoff_turn(&single.handoff, CLGL_TO_GL);
+    clgli_cl_finish(&bridge->cl, bridge->cl.service);
+    object->owner = OWNER_GL;
+}
+
+static void stop_object(struct resource *resource, const struct gl *gl)
+{
+    clgl_object *object = (clgl_object *)resource;
+    const struct route *route = clgli_routes[object->storage.route];
+    // Only the context that released the object is known to come after CL's work on it.
+    if (object->owner == OWNER_CL)
+        take_back(object, gl);
+    else if (route && (route->borrows || object->context != resource->bridge->context))
+        clgli_cl_finish(&resource->bridge->cl, object->queue);
+    clgli_object_set_queue(object, NULL);
+    clgli_storage_stop(resource->bridge, &object->storage, gl);
+}
+
+static void free_object(struct resource *resource, const struct gl *gl)
+{
+    clgl_object *object = (clgl_object *)resource;
+    clgli_storage_free(resource->bridge, &object->storage, gl);
+    free(object);
+}
+
+static clgl_status make_storage(clgl_bridge *bridge, struct storage *storage, const void *data,
+                                const struct storage *old)
+{
+    TRY(clgli_storage_create(bridge, storage));
+    // An upload may still be running, or work for the last user of pooled memory.
+    if (!is_image(storage))
+        clgli_touch(&bridge->gl, &storage->touch);
+    const clgl_status status =
+        storage->wrapped ? CLGL_OK : clgli_storage_fill(&bridge->gl, storage, data, old);
+    if (status != CLGL_OK) {
+        clgli_storage_stop(bridge, storage, &bridge->gl);
+        clgli_storage_free(bridge, storage, &bridge->gl);
+    }
+    return status;
+}
+
+clgl_status clgli_object_create(clgl_bridge *bridge, const clgl_object_desc *desc, bool wrap,
+                                clgl_object **object)
+{
+    clgl_object *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY();
+    made->resource = (struct resource){.bridge = bridge, .stop = stop_object, .free = free_object};
+    clgl_status status = clgli_storage_request(&bridge->gl, desc, wrap, &made->storage);
+    if (status == CLGL_OK)
+        status = make_storage(bridge, &made->storage, desc->data, NULL);
+    if (status == CLGL_OK)
+        *object = made;
+    else
+        free(made);
+    return status;
+}
+
+static clgl_status create(const char *call, clgl_bridge *bridge, const clgl_object_desc *desc,
+                          bool wrap, clgl_object **object)
+{
+    if (object)
+        *object = NULL;
+    if (!object || !desc)
+        return report(call, FAIL_NULL(object ? "desc" : "object"));
+    clgl_status status = clgli_bridge_enter_gl(bridge);
+    if (status != CLGL_OK)
+        return report(call, status);
+    status = clgli_object_create(bridge, desc, wrap, object);
+    if (status == CLGL_OK)
+        clgli_resource_add(bridge, &(*object)->resource);
+    clgli_bridge_leave(bridge);
+    return report(call, status);
+}
+
+clgl_status clgl_create_object(clgl_bridge *bridge, const clgl_object_desc *desc,
+                               clgl_object **object)
+{
+    return create(__func__, bridge, desc, desc && desc->gl_name, object);
+}
+
+clgl_status clgl_create_buffer(clgl_bridge *bridge, size_t size, const void *data,
+                               clgl_object **object)
+{
+    return create(__func__, bridge, &(clgl_object_desc){.size = size, .data = data}, false, object);
+}
+
+clgl_status clgl_wrap_buffer(clgl_bridge *bridge, uint32_t gl_buffer, clgl_object **object)
+{
+    return create(__func__, bridge, &(clgl_object_desc){.gl_name = gl_buffer}, true, object);
+}
+
+clgl_status clgl_create_texture(clgl_bridge *bridge, uint32_t format, uint32_t width,
+                                uint32_t height, uint32_t depth, clgl_object **object)
+{
+    const clgl_object_desc desc = {
+        .kind = CLGL_TEXTURE,
+        .format = format,
+        .width = width,
+        .height = height,
+        .depth = depth,
+    };
+    return create(__func__, bridge, &desc, false, object);
+}
+
+clgl_status clgl_wrap_texture(clgl_bridge *bridge, uint32_t target, uint32_t gl_texture,
+                              int32_t level, clgl_object **object)
+{
+    const clgl_object_desc desc = {
+        .kind = CLGL_TEXTURE,
+        .gl_name = gl_texture,
+        .target = target,
+        .level = level,
+    };
+    return create(__func__, bridge, &desc, true, object);
+}
+
+clgl_status clgl_wrap_renderbuffer(clgl_bridge *bridge, uint32_t gl_renderbuffer,
+                                   clgl_object **object)
+{
+    const clgl_object_desc desc = {.kind = CLGL_RENDERBUFFER, .gl_name = gl_renderbuffer};
+    return create(__func__, bridge, &desc, true, object);
+}
+
+void clgl_destroy_object(clgl_object *object)
+{
+    if (object && !object->in_ring)
+        clgli_resource_destroy(&object->resource);
+}
+
+// The new storage is complete before the old one goes, so a failure loses nothing. Only a refresh
+// on a route that borrows has let go of its cl_mem by now.
+static clgl_status replace_storage(clgl_object *object, const struct shape *shape)
+{
+    clgl_bridge *bridge = object->resource.bridge;
+    struct storage *old = &object->storage;
+    struct storage storage = {
+        .shape = *shape,
+        .name = old->wrapped ? old->name : 0,
+        .wrapped = old->wrapped,
+        .flags = old->flags,
+        .preferred = old->preferred,
+    };
+    TRY(make_storage(bridge, &storage, NULL, old));
+    stop_object(&object->resource, &bridge->gl);
+    clgli_storage_free(bridge, old, &bridge->gl);
+    *old = storage;
+    return CLGL_OK;
+}
+
+static clgl_status resize(clgl_object *object, const struct shape *wanted)
+{
+    const struct storage *storage = &object->storage;
+    if (storage->wrapped)
+        return FAIL(CLGL_ERROR_WRONG_KIND,
+                    "GL %s %u is the application's; give it new storage and call clgl_refresh",
+                    NAMED(object));
+    if (storage->shape.kind != wanted->kind)
+        return FAIL(CLGL_ERROR_WRONG_KIND, "GL %s %u takes clgl_resize_%s", NAMED(object),
+                    noun(storage));
+    TRY(clgli_object_check_idle(object));
+
+    struct shape shape = storage->shape;
+    shape.size = wanted->size;
+    if (is_image(storage))
+        TRY(clgli_shape_set_extent(&object->resource.bridge->gl, &shape, wanted->width,
+                                   wanted->height, wanted->depth));
+    if (shape.target != storage->shape.target)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                    "GL texture %u cannot change between 2D and 3D; the depth is 0 only for 2D",
+                    storage->name);
+    return replace_storage(object, &shape);
+}
+
+static clgl_status refresh(clgl_object *object)
+{
+    if (!object->storage.wrapped)
+        return FAIL(CLGL_ERROR_WRONG_KIND,
+                    "GL %s %u was created by clgl, and needs no refresh; resize it instead",
+                    NAMED(object));
+    const clgl_status state = clgli_object_check_fresh(object);
+    if (state == CLGL_ERROR_DELETED)
+        return state;
+    if (state != CLGL_ERROR_RESPECIFIED)
+        TRY(clgli_object_check_idle(object));
+    struct shape shape;
+    TRY(clgli_shape_now(&object->resource.bridge->gl, &object->storage, &shape));
+
+    // While the old cl_mem lives, NVIDIA gives a new one the old storage too.
+    const struct route *route = clgli_routes[object->storage.route];
+    if (route && route->borrows) {
+        stop_object(&object->resource, &object->resource.bridge->gl);
+        object->storage.lapsed = true;
+    }
+    return replace_storage(object, &shape);
+}
+
+// A resize to `wanted`, or without it a refresh.
+static clgl_status change(const char *call, clgl_object *object, const struct shape *wanted)
+{
+    if (!object)
+        return report(call, FAIL_NULL("object"));
+    clgl_status status = clgli_bridge_enter_gl(object->resource.bridge);
+    if (status == CLGL_OK) {
+        status = wanted ? resize(object, wanted) : refresh(object);
+        clgli_bridge_leave(object->resource.bridge);
+    }
+    return report(call, status);
+}
+
+clgl_status clgl_resize_buffer(clgl_object *object, size_t size)
+{
+    return change(__func__, object, &(struct shape){.size = size});
+}
+
+clgl_status clgl_resize_texture(clgl_object *object, uint32_t width, uint32_t height,
+                                uint32_t depth)
+{
+    const struct shape wanted = {
+        .kind = CLGL_TEXTURE, .width = width, .height = height, .depth = depth};
+    return change(__func__, object, &wanted);
+}
+
+clgl_status clgl_refresh(clgl_object *object)
+{
+    return change(__func__, object, NULL);
+}

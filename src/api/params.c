@@ -1,0 +1,102 @@
+// The application's choices, and the user's.
+#include "api/bridge.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+static bool same_word(const char *text, const char *word)
+{
+    while (*word && tolower((unsigned char)*text) == *word) {
+        text++;
+        word++;
+    }
+    return !*text && !*word;
+}
+
+const char *clgli_variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+bool clgli_variable_is_on(const char *name)
+{
+    const char *value = clgli_variable(name);
+    return value && !same_word(value, "0") && !same_word(value, "off") && !same_word(value, "no") &&
+           !same_word(value, "none") && !same_word(value, "false");
+}
+
+clgl_status clgli_route_from_variable(const char *name, clgl_route *route)
+{
+    const char *value = clgli_variable(name);
+    if (!value)
+        return CLGL_OK;
+    for (*route = CLGL_ROUTE_AUTO; clgl_route_name(*route); ++*route)
+        if (same_word(value, clgl_route_name(*route)))
+            return CLGL_OK;
+    return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                "%s is \"%.64s\"; set it to external, native, mapped, copy or auto", name, value);
+}
+
+clgl_status clgli_sync_from_variable(const char *name, clgl_sync *sync)
+{
+    const char *value = clgli_variable(name);
+    if (!value)
+        return CLGL_OK;
+    for (*sync = CLGL_SYNC_AUTO; clgl_sync_name(*sync); ++*sync)
+        if (same_word(value, clgl_sync_name(*sync)))
+            return CLGL_OK;
+    return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                "%s is \"%.64s\"; set it to semaphore, event, implicit, finish or auto", name,
+                value);
+}
+
+clgl_status clgli_params_from_environment(clgl_params *params)
+{
+    if (params->flags & CLGL_GL_ONLY)
+        return CLGL_OK;
+    const clgl_params own = *params;
+    TRY(clgli_route_from_variable("CLGL_ROUTE", &params->route));
+    TRY(clgli_sync_from_variable("CLGL_SYNC", &params->sync));
+
+    // The user must be able to get round a driver with one variable, so the program's half of
+    // the pair gives way if the two do not go together.
+    if (params->route && params->sync && !clgli_route_has_sync(params->route, params->sync)) {
+        if (params->route != own.route && !clgli_variable("CLGL_SYNC"))
+            params->sync = CLGL_SYNC_AUTO;
+        else if (params->sync != own.sync && !clgli_variable("CLGL_ROUTE"))
+            params->route = CLGL_ROUTE_AUTO;
+    }
+    if (clgli_variable("CLGL_DEVICE")) {
+        params->device_name = clgli_variable("CLGL_DEVICE");
+        if (!params->context && !params->queue)
+            params->device = NULL;
+    }
+    return CLGL_OK;
+}
+
+clgl_status clgli_check_route(clgl_route route)
+{
+    if (!clgl_route_name(route))
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no clgl_route", (int)route);
+    return CLGL_OK;
+}
+
+clgl_status clgli_check_sync(clgl_sync sync)
+{
+    if (!clgl_sync_name(sync))
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no clgl_sync", (int)sync);
+    return CLGL_OK;
+}
+
+clgl_status clgli_params_check(const clgl_params *params)
+{
+    const uint32_t known = CLGL_GL_ONLY | CLGL_SLEEP_IN_WAITS | CLGL_NO_CONDITIONAL_RENDER;
+    TRY(clgli_check_route(params->route));
+    TRY(clgli_check_sync(params->sync));
+    if (params->flags & ~known)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "0x%X is no flag of clgl_params",
+                    params->flags & ~known);
+    return clgli_check_reserved("clgl_params", params->reserved32, params->reserved,
+                                COUNT(params->reserved));
+}

@@ -1,0 +1,60 @@
+// What an application can ask of an object.
+#include "api/object.h"
+
+cl_mem clgl_mem(const clgl_object *object)
+{
+    return object ? object->storage.mem : NULL;
+}
+
+uint32_t clgl_gl_name(const clgl_object *object)
+{
+    return object ? object->storage.name : 0;
+}
+
+size_t clgl_size(const clgl_object *object)
+{
+    return object ? object->storage.size : 0;
+}
+
+clgl_route clgl_object_route(const clgl_object *object)
+{
+    return object ? object->storage.route : CLGL_ROUTE_AUTO;
+}
+
+clgl_sync clgl_object_sync(const clgl_object *object, clgl_direction direction)
+{
+    return object && (unsigned)direction < DIRECTIONS ? object->storage.sync[direction]
+                                                      : CLGL_SYNC_AUTO;
+}
+
+const char *clgl_object_reason(const clgl_object *object, clgl_route route)
+{
+    return object && (unsigned)route < ROUTE_COUNT ? object->storage.passed_over[route] : NULL;
+}
+
+clgl_status clgl_get_texture_info(const clgl_object *object, clgl_texture_info *info)
+{
+    if (info)
+        *info = (clgl_texture_info){0};
+    if (!object || !info)
+        return report(__func__, FAIL_NULL(object ? "info" : "object"));
+    const struct storage *storage = &object->storage;
+    if (!is_image(storage))
+        return report(__func__, FAIL(CLGL_ERROR_WRONG_KIND,
+                                     "GL buffer %u is no image; ask clgl_size", storage->name));
+
+    const struct shape *shape = &storage->shape;
+    *info = (clgl_texture_info){
+        .target = shape->target,
+        .level = shape->level,
+        .format = shape->format->gl,
+        .width = shape->width,
+        .height = shape->height,
+        .depth = shape->depth,
+    };
+    if (storage->mem)
+        info->cl_format = clgli_layout_to_cl(storage->layout);
+    if (storage->bgra)
+        info->cl_format.image_channel_order = CL_BGRA;
+    return CLGL_OK;
+}

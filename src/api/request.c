@@ -1,0 +1,113 @@
+// From an object's description to the shape of its storage.
+#include "api/object.h"
+
+static clgl_status check_es_format(const struct gl *gl, const struct format *format)
+{
+    const enum component component = format->layout.component;
+    const bool normalized_otherwise =
+        component == UNORM16 || component == SNORM8 || component == SNORM16;
+    if (gl->es && (is_depth(format) || (normalized_otherwise && format->gl != GL_RGB10_A2)))
+        return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT,
+                    "OpenGL ES cannot read %s back; use an 8-bit, integer or float colour format",
+                    format->name);
+    return CLGL_OK;
+}
+
+clgl_status clgli_shape_now(const struct gl *gl, const struct storage *storage, struct shape *shape)
+{
+    const struct shape *was = &storage->shape;
+    *shape = (struct shape){.kind = was->kind, .target = was->target, .level = was->level};
+    TRY(clgli_describe(gl, storage->name, shape));
+    return shape->format ? check_es_format(gl, shape->format) : CLGL_OK;
+}
+
+clgl_status clgli_shape_set_extent(const struct gl *gl, struct shape *shape, uint32_t width,
+                                   uint32_t height, uint32_t depth)
+{
+    if (width == 0 || height == 0)
+        return FAIL(CLGL_ERROR_ZERO_SIZE,
+                    "a texture cannot be %ux%u; both sizes must be 1 at least", width, height);
+    if (depth && gl->es)
+        return FAIL(CLGL_ERROR_GL_VERSION, "OpenGL ES shares only 2D textures; pass a depth of 0");
+    if (depth && is_depth(shape->format))
+        return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT, "GL has no 3D texture of %s; use GL_R32F",
+                    shape->format->name);
+    const uint32_t limit =
+        (uint32_t)gl_integer(gl, depth ? GL_MAX_3D_TEXTURE_SIZE : GL_MAX_TEXTURE_SIZE);
+    if (width > limit || height > limit || depth > limit)
+        return FAIL(CLGL_ERROR_TOO_LARGE,
+                    "%ux%ux%u is past GL's limit of %u texels a side; use tiles", width, height,
+                    depth, limit);
+    shape->target = depth ? GL_TEXTURE_3D : GL_TEXTURE_2D;
+    shape->width = width;
+    shape->height = height;
+    shape->depth = depth ? depth : 1;
+    return CLGL_OK;
+}
+
+static clgl_status request_texture(const struct gl *gl, const clgl_object_desc *desc,
+                                   struct shape *shape)
+{
+    shape->format = clgli_format_resolve(desc->format, 8, GL_UNSIGNED_NORMALIZED);
+    if (!shape->format) {
+        clgli_format_explain(desc->format, false);
+        return CLGL_ERROR_UNSUPPORTED_FORMAT;
+    }
+    if (shape->format->class == FORMAT_DEPTH_STENCIL)
+        return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT,
+                    "%s has stencil, which CL does not see; make the texture in GL and wrap it",
+                    shape->format->name);
+    if (desc->data)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                    "`data` is for buffers; fill a texture with glTexSubImage");
+    TRY(check_es_format(gl, shape->format));
+    shape->given_format = shape->format->gl;
+    return clgli_shape_set_extent(gl, shape, desc->width, desc->height, desc->depth);
+}
+
+static clgl_status check_desc(const clgl_object_desc *desc)
+{
+    const uint32_t known = CLGL_GL_ONLY | CLGL_MAY_ORPHAN | CLGL_SUB_BUFFERS | CLGL_BUFFER_IMAGES;
+    if ((unsigned)desc->kind > CLGL_RENDERBUFFER)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no clgl_kind", (int)desc->kind);
+    if (desc->flags & ~known)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "0x%X is no flag of clgl_object_desc",
+                    desc->flags & ~known);
+    if (desc->gl_name && desc->data)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                    "a wrapped object keeps its contents; leave `data` NULL");
+    TRY(clgli_check_route(desc->route));
+    return clgli_check_reserved("clgl_object_desc", 0, desc->reserved, COUNT(desc->reserved));
+}
+
+clgl_status clgli_storage_request(const struct gl *gl, const clgl_object_desc *desc, bool wrap,
+                                  struct storage *storage)
+{
+    TRY(check_desc(desc));
+    *storage = (struct storage){
+        .shape.kind = desc->kind,
+        .name = desc->gl_name,
+        .wrapped = wrap,
+        .flags = desc->flags,
+        .preferred = desc->route,
+    };
+    if (wrap) {
+        if (desc->kind == CLGL_RENDERBUFFER)
+            storage->shape.target = GL_RENDERBUFFER;
+        if (desc->kind == CLGL_TEXTURE) {
+            storage->shape.target = desc->target;
+            storage->shape.level = desc->level;
+        }
+        struct shape shape;
+        TRY(clgli_shape_now(gl, storage, &shape));
+        storage->shape = shape;
+        return CLGL_OK;
+    }
+    if (desc->kind == CLGL_RENDERBUFFER)
+        return FAIL(CLGL_ERROR_WRONG_KIND,
+                    "a renderbuffer can only be wrapped; pass its name, or create a texture");
+    if (desc->kind == CLGL_TEXTURE)
+        return request_texture(gl, desc, &storage->shape);
+    storage->shape.size = desc->size;
+    return CLGL_OK;
+}

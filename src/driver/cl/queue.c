@@ -1,0 +1,95 @@
+// The CL side's queues.
+#include "driver/cl/cl.h"
+
+clgl_status clgli_cl_check_queue(const struct cl *cl, cl_command_queue queue, bool *out_of_order)
+{
+    cl_context context = NULL;
+    cl_device_id device = NULL;
+    cl_command_queue_properties properties = 0;
+    TRY(CALL_CL(cl, clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, sizeof context, &context,
+                NULL));
+    TRY(CALL_CL(cl, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL));
+    TRY(CALL_CL(cl, clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties,
+                &properties, NULL));
+    if (context != cl->context || device != cl->device)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                    "the queue is of another CL %s; create it on clgl_context and clgl_device",
+                    context != cl->context ? "context" : "device");
+    *out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    return CLGL_OK;
+}
+
+static clgl_status create_queue(const struct cl *cl, cl_command_queue *queue)
+{
+    cl_int error = CL_SUCCESS;
+    *queue = cl->fn.clCreateCommandQueue(cl->context, cl->device, 0, &error);
+    return cl_made("clCreateCommandQueue", *queue, error);
+}
+
+clgl_status clgli_cl_open(struct cl *cl, const struct gl *gl, const clgl_params *params)
+{
+    TRY(clgli_cl_open_context(cl, gl, params));
+
+    cl_device_type type = 0;
+    cl_ulong max_size = 0;
+    TRY(CALL_CL(cl, clGetDeviceInfo, cl->device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
+    TRY(CALL_CL(cl, clGetDeviceInfo, cl->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof max_size,
+                &max_size, NULL));
+    cl->is_cpu = type & CL_DEVICE_TYPE_CPU;
+    cl->max_size = max_size < PTRDIFF_MAX ? (size_t)max_size : PTRDIFF_MAX;
+
+    if (params->queue) {
+        TRY(clgli_cl_check_queue(cl, params->queue, &cl->out_of_order));
+        TRY(CALL_CL(cl, clRetainCommandQueue, params->queue));
+        cl->queue = params->queue;
+    } else {
+        TRY(create_queue(cl, &cl->queue));
+    }
+    return create_queue(cl, &cl->service);
+}
+
+void clgli_cl_close(struct cl *cl)
+{
+    if (cl->service)
+        cl->fn.clReleaseCommandQueue(cl->service);
+    if (cl->queue)
+        cl->fn.clReleaseCommandQueue(cl->queue);
+    if (cl->context)
+        cl->fn.clReleaseContext(cl->context);
+}
+
+clgl_status clgli_cl_order(const struct cl *cl, cl_command_queue queue)
+{
+    if (queue == cl->queue && !cl->out_of_order)
+        return CLGL_OK;
+    return CALL_CL(cl, clEnqueueBarrierWithWaitList, queue, 0, NULL, NULL);
+}
+
+clgl_status clgli_cl_follow(const struct cl *cl, cl_command_queue queue, cl_command_queue other)
+{
+    cl_event event = NULL;
+    TRY(CALL_CL(cl, clEnqueueMarkerWithWaitList, other, 0, NULL, &event));
+    clgl_status status = CALL_CL(cl, clFlush, other);
+    if (status == CLGL_OK)
+        status = CALL_CL(cl, clEnqueueBarrierWithWaitList, queue, 1, &event, NULL);
+    clgli_cl_free_event(cl, &event);
+    return status;
+}
+
+void clgli_cl_finish(const struct cl *cl, cl_command_queue queue)
+{
+    if (!queue)
+        return;
+    // In Mesa 22, rusticl's clFinish waits only if there is something left to flush.
+    if (cl->is_cpu)
+        cl->fn.clEnqueueMarkerWithWaitList(queue, 0, NULL, NULL);
+    if (cl->fn.clFinish(queue) != CL_SUCCESS)
+        cl->fn.clFinish(queue);
+}
+
+cl_int clgli_cl_state(const struct cl *cl, cl_event event)
+{
+    cl_int state = CL_QUEUED;
+    cl->fn.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    return state;
+}

@@ -1,0 +1,97 @@
+// Checks a reduction, and sends it to the side that has the buffers.
+#include "patterns/reduce/reduce.h"
+
+#include <stdlib.h>
+
+static clgl_status check_ranges(const clgl_reduce_desc *desc)
+{
+    if ((desc->offset | desc->stride | desc->output_offset) % SCALAR_SIZE)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                    "the offset (%zu), stride (%zu) and output offset (%zu) must be multiples of 4",
+                    desc->offset, desc->stride, desc->output_offset);
+    size_t span = 0;
+    if (desc->count)
+        span = desc->count - 1 > (SIZE_MAX - SCALAR_SIZE) / desc->stride
+                   ? SIZE_MAX
+                   : (desc->count - 1) * desc->stride + SCALAR_SIZE;
+    TRY(clgli_object_check_range(desc->input, desc->offset, span));
+    return clgli_object_check_range(desc->output, desc->output_offset, SCALAR_SIZE);
+}
+
+static clgl_status check(const clgl_bridge *bridge, const clgl_reduce_desc *desc)
+{
+    const clgl_object *input = desc->input;
+    const clgl_object *output = desc->output;
+    TRY(clgli_check_reserved("clgl_reduce_desc", 0, desc->reserved, COUNT(desc->reserved)));
+    if ((unsigned)desc->op >= REDUCE_OPS)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no clgl_reduce_op", (int)desc->op);
+    if ((unsigned)desc->type >= SCALARS)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no clgl_scalar", (int)desc->type);
+    if (!input || !output)
+        return FAIL_NULL(input ? "desc.output" : "desc.input");
+    TRY(clgli_object_check_buffer(bridge, input));
+    TRY(clgli_object_check_buffer(bridge, output));
+
+    if (input->owner != output->owner)
+        return FAIL(input->owner == OWNER_CL ? CLGL_ERROR_NOT_ACQUIRED
+                                             : CLGL_ERROR_ALREADY_ACQUIRED,
+                    "GL buffer %u is acquired and GL buffer %u is not; acquire both, or neither",
+                    (input->owner == OWNER_CL ? input : output)->storage.name,
+                    (input->owner == OWNER_CL ? output : input)->storage.name);
+    if (output->owner == OWNER_CL && output->access == CLGL_READ)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                    "the output, GL buffer %u, was acquired as CLGL_READ; acquire it for writing",
+                    output->storage.name);
+    TRY(check_ranges(desc));
+    if (output->owner == OWNER_CL)
+        return CLGL_OK;
+    TRY(clgli_bridge_require_gl(bridge));
+    TRY(clgli_object_check_fresh(input));
+    return clgli_object_check_fresh(output);
+}
+
+static clgl_status reduce(clgl_bridge *bridge, clgl_reduce_desc desc)
+{
+    if (desc.stride == 0)
+        desc.stride = SCALAR_SIZE;
+    TRY(check(bridge, &desc));
+    if (desc.count < 2)
+        desc.stride = SCALAR_SIZE;
+    if (!bridge->reducer)
+        bridge->reducer = calloc(1, sizeof *bridge->reducer);
+    if (!bridge->reducer)
+        return FAIL_MEMORY();
+    return desc.output->owner == OWNER_CL ? clgli_reduce_in_cl(bridge, &desc)
+                                          : clgli_reduce_in_gl(bridge, &desc);
+}
+
+clgl_status clgl_reduce(clgl_bridge *bridge, const clgl_reduce_desc *desc)
+{
+    if (!bridge || !desc)
+        return report(__func__, FAIL_NULL(bridge ? "desc" : "bridge"));
+    const uint64_t start = bridge->tracing ? clgli_now() : 0;
+    clgli_bridge_enter(bridge);
+    const clgl_status status = reduce(bridge, *desc);
+    clgli_bridge_leave(bridge);
+    if (bridge->tracing)
+        clgli_trace("reduce", start, clgli_now());
+    return report(__func__, status);
+}
+
+void clgli_reducer_close(clgl_bridge *bridge, const struct gl *gl)
+{
+    struct reducer *reducer = bridge->reducer;
+    if (!reducer)
+        return;
+    for (size_t op = 0; op < REDUCE_OPS; op++) {
+        for (size_t type = 0; type < SCALARS; type++) {
+            if (reducer->kernels[op][type].kernel)
+                bridge->cl.fn.clReleaseKernel(reducer->kernels[op][type].kernel);
+            if (gl && reducer->programs[op][type])
+                gl->fn.DeleteProgram(reducer->programs[op][type]);
+        }
+    }
+    clgli_cl_free_mem(&bridge->cl, &reducer->cl_partials);
+    clgli_buffer_delete(gl, &reducer->gl_partials);
+    free(reducer);
+}

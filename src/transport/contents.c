@@ -1,0 +1,82 @@
+// What a created object holds at first, and after a resize.
+#include "api/object.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void fill_buffer(const struct gl *gl, const struct storage *storage, const void *data,
+                        const struct storage *old)
+{
+    size_t filled = 0;
+    if (data) {
+        filled = storage->size;
+        clgli_buffer_write(gl, storage->name, 0, filled, data);
+    } else if (old) {
+        filled = min_size(old->size, storage->size);
+        gl_barrier(gl);
+        clgli_touch(gl, &old->touch);
+        clgli_buffer_copy(gl, old->name, 0, storage->name, 0, filled);
+        clgli_touch(gl, &storage->touch);
+    }
+    if (filled < storage->size)
+        clgli_buffer_zero(gl, storage->name, filled, storage->size - filled);
+    clgli_touch(gl, &storage->touch);
+}
+
+static struct shape overlap(const struct shape *a, const struct shape *b)
+{
+    return (struct shape){
+        .width = (uint32_t)min_size(a->width, b->width),
+        .height = (uint32_t)min_size(a->height, b->height),
+        .depth = (uint32_t)min_size(a->depth, b->depth),
+    };
+}
+
+static clgl_status keep_through_host(const struct gl *gl, const struct storage *storage,
+                                     const struct storage *old, uint8_t *texels)
+{
+    const struct shape *to = &storage->shape;
+    const struct shape *from = &old->shape;
+    const struct shape kept = overlap(to, from);
+    const size_t texel = clgli_texel_size(storage->layout);
+    uint8_t *before = malloc(texel_count(from) * texel);
+    if (!before)
+        return FAIL_MEMORY();
+    const clgl_status status = clgli_texels_download(gl, old->name, from, storage->layout, before);
+    for (size_t z = 0; status == CLGL_OK && z < kept.depth; z++)
+        for (size_t y = 0; y < kept.height; y++)
+            memcpy(texels + (z * to->height + y) * to->width * texel,
+                   before + (z * from->height + y) * from->width * texel, kept.width * texel);
+    free(before);
+    return status;
+}
+
+// The texels go through the host because glCopyImageSubData refuses a texture that the
+// application's filter has made incomplete.
+static clgl_status fill_texture(const struct gl *gl, const struct storage *storage,
+                                const struct storage *old)
+{
+    uint8_t *texels = calloc(storage->size, 1);
+    if (!texels)
+        return FAIL_MEMORY();
+    clgl_status status = CLGL_OK;
+    if (old) {
+        gl_barrier(gl);
+        status = keep_through_host(gl, storage, old, texels);
+    }
+    if (status == CLGL_OK)
+        status = clgli_texels_upload(gl, storage->name, &storage->shape, storage->layout, texels);
+    if (status == CLGL_OK && old)
+        clgli_texture_copy_sampling(gl, storage->shape.target, old->name, storage->name);
+    free(texels);
+    return status;
+}
+
+clgl_status clgli_storage_fill(const struct gl *gl, const struct storage *storage, const void *data,
+                               const struct storage *old)
+{
+    if (is_image(storage))
+        return fill_texture(gl, storage, old);
+    fill_buffer(gl, storage, data, old);
+    return CLGL_OK;
+}

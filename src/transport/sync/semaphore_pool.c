@@ -1,0 +1,176 @@
+#include "transport/sync/semaphore_pool.h"
+
+#include <stdlib.h>
+
+enum {
+    SEMAPHORE_TYPE = 0x203D,
+    SEMAPHORE_TYPE_BINARY = 1,
+    SEMAPHORE_HANDLE_OPAQUE_FD = 0x2055,
+
+    // Enough for the deepest ring. Past it, the hand-off waits on the host instead.
+    MAX_IDLE = 40,
+};
+
+static void free_semaphore(const struct semaphore_pool *pool, struct semaphore *semaphore,
+                           const struct gl *gl)
+{
+    clgli_cl_free_event(&pool->bridge->cl, &semaphore->waited);
+    if (semaphore->cl)
+        pool->release(semaphore->cl);
+    if (gl && semaphore->gl)
+        gl->fn.DeleteSemaphoresEXT(1, &semaphore->gl);
+    clgli_vulkan_destroy_semaphore(pool->bridge->vulkan, semaphore->vulkan);
+    free(semaphore);
+}
+
+// No query tells whether the import worked, and CL would wait for ever on one that did not. The
+// drivers close the descriptor when it does.
+static clgl_status import_to_gl(const clgl_bridge *bridge, struct semaphore *semaphore)
+{
+    const GladGLContext *fn = &bridge->gl.fn;
+    fn->GenSemaphoresEXT(1, &semaphore->gl);
+    if (!semaphore->gl)
+        return FAIL(CLGL_ERROR_GL, "glGenSemaphoresEXT failed");
+    int fd = -1;
+    TRY(clgli_vulkan_export_semaphore(bridge->vulkan, semaphore->vulkan, &fd));
+
+    clgli_lock_process();
+    const struct descriptor offered = clgli_descriptor_mark(fd);
+    fn->ImportSemaphoreFdEXT(semaphore->gl, GL_HANDLE_TYPE_OPAQUE_FD_EXT, fd);
+    // The query also makes a threaded driver catch up.
+    if (!fn->IsSemaphoreEXT(semaphore->gl) || clgli_descriptor_is_open(&offered)) {
+        fn->DeleteSemaphoresEXT(1, &semaphore->gl);
+        fn->IsSemaphoreEXT(semaphore->gl);
+        semaphore->gl = 0;
+        clgli_descriptor_reclaim(&offered);
+    }
+    clgli_unlock_process();
+    return semaphore->gl ? CLGL_OK
+                         : FAIL(CLGL_ERROR_GL, "glImportSemaphoreFdEXT did not take the semaphore");
+}
+
+static clgl_status share(const struct semaphore_pool *pool, struct semaphore *semaphore)
+{
+    const clgl_bridge *bridge = pool->bridge;
+    TRY(clgli_vulkan_create_semaphore(bridge->vulkan, &semaphore->vulkan));
+    TRY(import_to_gl(bridge, semaphore));
+
+    // The device list is left out: its enum changed value in 2023.
+    int fd = -1;
+    TRY(clgli_vulkan_export_semaphore(bridge->vulkan, semaphore->vulkan, &fd));
+    const cl_ulong properties[] = {SEMAPHORE_TYPE, SEMAPHORE_TYPE_BINARY,
+                                   SEMAPHORE_HANDLE_OPAQUE_FD, (cl_ulong)fd, 0};
+    cl_int error = CL_SUCCESS;
+    semaphore->cl = pool->create(bridge->cl.context, properties, &error);
+    if (!semaphore->cl)
+        clgli_descriptor_close(fd);
+    return cl_made("clCreateSemaphoreWithPropertiesKHR", semaphore->cl, error);
+}
+
+static clgl_status add(struct semaphore_pool *pool, clgl_direction direction, const void *home)
+{
+    struct semaphore *semaphore = calloc(1, sizeof *semaphore);
+    if (!semaphore)
+        return FAIL_MEMORY();
+    const clgl_status status = share(pool, semaphore);
+    if (status != CLGL_OK) {
+        free_semaphore(pool, semaphore, &pool->bridge->gl);
+        return status;
+    }
+    semaphore->home = home;
+    semaphore->next = pool->semaphores[direction];
+    pool->semaphores[direction] = semaphore;
+    return CLGL_OK;
+}
+
+static bool waited_before(const struct semaphore *semaphore, struct moment moment)
+{
+    return !semaphore->busy && semaphore->wait.stream == moment.stream &&
+           semaphore->wait.tick < moment.tick;
+}
+
+// A wait in CL that is over proves the same of GL's waits before the signal.
+static void learn_from_events(struct semaphore_pool *pool)
+{
+    const struct cl *cl = &pool->bridge->cl;
+    for (struct semaphore *in = pool->semaphores[CLGL_TO_CL]; in; in = in->next) {
+        if (!in->waited || !cl_has_ended(cl, in->waited))
+            continue;
+        clgli_cl_free_event(cl, &in->waited);
+        in->wait.stream = NULL;
+        for (struct semaphore *out = pool->semaphores[CLGL_TO_GL]; out; out = out->next)
+            if (waited_before(out, in->signal))
+                out->wait.stream = NULL;
+    }
+}
+
+static struct semaphore *find(const struct semaphore_pool *pool, const struct semaphore_need *need)
+{
+    for (struct semaphore *at = pool->semaphores[need->direction]; at; at = at->next)
+        if (at->home == need->home && !at->busy &&
+            (!at->wait.stream || at->clear_for == need->stream))
+            return at;
+    return NULL;
+}
+
+static size_t count(const struct semaphore_pool *pool, clgl_direction direction, const void *home,
+                    bool only_idle)
+{
+    size_t total = 0;
+    for (const struct semaphore *at = pool->semaphores[direction]; at; at = at->next)
+        total += at->home == home && (!only_idle || !at->busy);
+    return total;
+}
+
+clgl_status clgli_semaphore_take(struct semaphore_pool *pool, const struct semaphore_need *need,
+                                 struct semaphore **semaphore)
+{
+    const void *home = need->home;
+    *semaphore = find(pool, need);
+    if (!*semaphore) {
+        learn_from_events(pool);
+        *semaphore = find(pool, need);
+    }
+    if (*semaphore)
+        return CLGL_OK;
+    if (!need->has_gl || count(pool, need->direction, home, true) >= MAX_IDLE)
+        return FAIL(CLGL_ERROR_UNAVAILABLE, "every semaphore is still in use");
+
+    TRY(add(pool, need->direction, home));
+    *semaphore = pool->semaphores[need->direction];
+    // A ring's filling thread has no GL context to make its own, so they come in pairs.
+    if (count(pool, CLGL_TO_GL, home, false) < count(pool, CLGL_TO_CL, home, false))
+        add(pool, CLGL_TO_GL, home);
+    return CLGL_OK;
+}
+
+void clgli_semaphore_signalled(struct semaphore_pool *pool, struct semaphore *semaphore,
+                               const void *stream)
+{
+    clgli_cl_free_event(&pool->bridge->cl, &semaphore->waited);
+    semaphore->busy = true;
+    semaphore->signal = (struct moment){stream, ++pool->tick};
+}
+
+void clgli_semaphore_waited(struct semaphore_pool *pool, clgl_direction direction,
+                            struct semaphore *semaphore, const void *stream, cl_event event)
+{
+    semaphore->busy = false;
+    semaphore->wait = (struct moment){stream, ++pool->tick};
+    semaphore->clear_for = NULL;
+    semaphore->waited = event;
+    for (struct semaphore *other = pool->semaphores[!direction]; other; other = other->next)
+        if (waited_before(other, semaphore->signal))
+            other->clear_for = stream;
+}
+
+void clgli_semaphores_free(struct semaphore_pool *pool, const struct gl *gl)
+{
+    for (size_t direction = 0; direction < DIRECTIONS; direction++) {
+        while (pool->semaphores[direction]) {
+            struct semaphore *semaphore = pool->semaphores[direction];
+            pool->semaphores[direction] = semaphore->next;
+            free_semaphore(pool, semaphore, gl);
+        }
+    }
+}
