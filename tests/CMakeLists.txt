@@ -7,24 +7,13 @@ if(NOT TARGET PkgConfig::CMOCKA)
     return()
 endif()
 
-# clgl_add_shim(<target> <source>): a loader layer that stands for a faulty driver; see shim/shim.h.
-function(clgl_add_shim target source)
-    set(shim "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/shim")
-    add_library(${target} MODULE ${source} "${shim}/shim.c")
-    clgl_strict(${target})
-    target_include_directories(${target} PRIVATE "${shim}")
-    target_include_directories(${target} SYSTEM PRIVATE
-        $<TARGET_PROPERTY:OpenCL::OpenCL,INTERFACE_INCLUDE_DIRECTORIES>)
-    set_target_properties(${target} PROPERTIES
-        C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-endfunction()
-
+add_subdirectory(fixtures)
 add_subdirectory(suite)
+foreach(room api patterns engine transport driver)
+    add_subdirectory(${room})
+endforeach()
 add_subdirectory(platform)
 add_subdirectory(docs)
-if(NOT WIN32)
-    add_subdirectory(driver)
-endif()
 if(TARGET clgl_layer)
     add_subdirectory(layer)
 endif()

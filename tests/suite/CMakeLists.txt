@@ -1,18 +1,20 @@
-add_executable(clgl-suite main.c
-    access.c buffers.c choice.c commands.c crowds.c destroy.c formats.c handoff.c large.c misuse.c
-    misuse_images.c model.c no_device.c pingpong.c queues.c readback.c reduce.c rings.c soak.c
-    state.c stats.c textures.c threads.c
-    fixture/check.c fixture/desk.c fixture/format.c fixture/gate.c fixture/gl_state.c
-    fixture/old_gl.c fixture/os.c fixture/picture.c fixture/picture_cl.c fixture/picture_gl.c
-    fixture/rig.c fixture/suite.c fixture/twin.c fixture/models.c)
+# The program that runs the rooms' topics on real drivers, and the runs of it. Each room's
+# CMakeLists.txt adds its topics, and main.c lists them.
+set(fixtures check.c os.c real/desk.c real/format.c real/gate.c real/gl_state.c real/models.c
+    real/old_gl.c real/picture.c real/picture_cl.c real/picture_gl.c real/rig.c real/suite.c
+    real/twin.c)
+set(programs real/images.cl real/step.comp real/step.vert real/steps.cl)
+list(TRANSFORM fixtures PREPEND ../fixtures/)
+list(TRANSFORM programs PREPEND ../fixtures/)
+add_executable(clgl-suite main.c ${fixtures})
 clgl_strict(clgl-suite)
-clgl_embed(clgl-suite fixture/images.cl fixture/step.comp fixture/step.vert fixture/steps.cl)
-target_include_directories(clgl-suite PRIVATE fixture)
+clgl_embed(clgl-suite ${programs})
+target_include_directories(clgl-suite PRIVATE ../fixtures ../fixtures/real)
 target_link_libraries(clgl-suite PRIVATE clgl::clgl clgl_support PkgConfig::CMOCKA)
 if(NOT WIN32)
     find_package(Threads REQUIRED)
     target_link_libraries(clgl-suite PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
-    # For clgl to find them: see fixture/old_gl.c.
+    # For clgl to find them: see fixtures/real/old_gl.c.
     target_link_options(clgl-suite PRIVATE LINKER:--export-dynamic-symbol=eglGetProcAddress
                                            LINKER:--export-dynamic-symbol=glXGetProcAddressARB)
     pkg_check_modules(SUITE_CJSON QUIET IMPORTED_TARGET libcjson)

@@ -1,0 +1,1 @@
+target_sources(clgl-suite PRIVATE readback.c reduce.c rings.c)

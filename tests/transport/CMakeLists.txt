@@ -1,0 +1,2 @@
+target_sources(clgl-suite PRIVATE commands.c crowds.c large.c soak.c)
+clgl_add_driver_test(resources)
