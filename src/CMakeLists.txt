@@ -41,13 +41,15 @@ function(clgl_room room)
     add_dependencies(clgl_${room} clgl_loaders)
 endfunction()
 
-clgl_room(base base/error.c base/trace.c base/$<IF:$<BOOL:${WIN32}>,windows,posix>.c)
+clgl_room(base
+    base/error.c base/log.c base/text.c base/trace.c base/variables.c
+    base/$<IF:$<BOOL:${WIN32}>,windows,posix>.c)
 clgl_room(driver
-    driver/convert.c driver/format.c
-    driver/cl/image.c driver/cl/info.c driver/cl/memory.c driver/cl/queue.c
+    driver/convert.c driver/format.c driver/quirks.c
+    driver/cl/context.c driver/cl/image.c driver/cl/info.c driver/cl/memory.c
     driver/gl/buffer.c driver/gl/compute.c driver/gl/conditional.c driver/gl/context.c
     driver/gl/describe.c driver/gl/fast_copy.c driver/gl/framebuffer.c driver/gl/pixel_store.c
-    driver/gl/staging.c driver/gl/texels.c driver/gl/texture.c driver/gl/touch.c
+    driver/gl/staging.c driver/gl/texels.c driver/gl/texture.c driver/gl/write_mark.c
     driver/vulkan/vulkan.c "${glad}/src/gl.c"
 
     driver/window/window.c)

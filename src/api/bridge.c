@@ -1,6 +1,12 @@
 // A bridge's life, its lock, and the resources that it owns.
 #include "api/bridge.h"
 
+#include "base/log.h"
+#include "base/trace.h"
+#include "base/variables.h"
+#include "driver/gl/buffer.h"
+#include "engine/device.h"
+
 #include <stdlib.h>
 
 static const struct gl *usable_gl(const clgl_bridge *bridge)
@@ -89,19 +95,19 @@ void clgli_resource_destroy(struct resource *resource)
 static clgl_status open_bridge(clgl_bridge *bridge, const clgl_params *params)
 {
     bridge->flags = params->flags;
-    bridge->logging = clgli_variable_is_on("CLGL_LOG");
     bridge->debugging = clgli_variable_is_on("CLGL_DEBUG");
     bridge->fast_copy.unconditional = params->flags & CLGL_NO_CONDITIONAL_RENDER;
     TRY(clgli_gl_open(&bridge->gl));
     bridge->context = bridge->gl.window.context;
-    clgli_log(bridge, "GL is %s, under %s", bridge->gl.renderer, bridge->gl.window.system->name);
+    LOG("GL is %s, under %s", bridge->gl.renderer, bridge->gl.window.system->name);
     if (params->flags & CLGL_GL_ONLY)
         return CLGL_OK;
 
     bridge->forced_route = params->route;
     bridge->forced_sync = params->sync;
-    TRY(clgli_cl_open(&bridge->cl, &bridge->gl, params));
-    clgli_log(bridge, "CL is %s", bridge->cl.name);
+    TRY(clgli_choose_device(&bridge->cl, &bridge->gl, params));
+    TRY(clgli_cl_open(&bridge->cl, params->queue));
+    LOG("CL is %s", bridge->cl.name);
     return clgli_method_choose(bridge);
 }
 
@@ -143,7 +149,7 @@ void clgl_destroy(clgl_bridge *bridge)
     clgli_method_close(bridge, gl);
     if (gl && bridge->fast_copy.program)
         gl->fn.DeleteProgram(bridge->fast_copy.program);
-    clgli_buffer_delete(gl, &bridge->keeper);
+    clgli_buffer_delete(gl, &bridge->residency_marker);
     clgli_cl_close(&bridge->cl);
     clgli_gl_close(&bridge->gl, gl != NULL);
     if (bridge->tracing)

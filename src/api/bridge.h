@@ -2,8 +2,8 @@
 #ifndef CLGL_SRC_BRIDGE_H
 #define CLGL_SRC_BRIDGE_H
 
-#include "driver/cl/cl.h"
-#include "driver/gl/gl.h"
+#include "driver/cl/context.h"
+#include "driver/gl/fast_copy.h"
 
 #include <clgl/clgl.h>
 #include <stdatomic.h>
@@ -64,7 +64,7 @@ struct clgl_bridge {
     clgl_route forced_route;
     clgl_sync forced_sync;
     uint32_t flags;
-    bool logging, debugging, tracing;
+    bool debugging, tracing;
     clgl_route route;
     clgl_sync sync[DIRECTIONS];
 
@@ -83,7 +83,7 @@ struct clgl_bridge {
     void *route_state[ROUTE_COUNT];
     struct vulkan *vulkan;
     struct fast_copy fast_copy;
-    GLuint keeper; // for clgli_touch_may_keep
+    GLuint residency_marker; // for clgli_may_stay_resident
     struct lists lists;
     uint64_t list_stamp;
     struct reducer *reducer;
@@ -118,11 +118,6 @@ clgl_status clgli_params_from_environment(clgl_params *params);
 // Each leaves the value alone if the variable is unset.
 clgl_status clgli_route_from_variable(const char *name, clgl_route *route);
 clgl_status clgli_sync_from_variable(const char *name, clgl_sync *sync);
-// NULL if it is unset or empty.
-const char *clgli_variable(const char *name);
-// Whether it is set, to anything but a word for no.
-bool clgli_variable_is_on(const char *name);
-
 // method.c
 
 bool clgli_route_has_sync(clgl_route route, clgl_sync sync);
@@ -172,15 +167,6 @@ static inline void count_up(clgl_bridge *bridge, enum counter counter, uint64_t 
 // Each adds the time since `start` to the statistics, and under `name` to the trace.
 void clgli_count_handoff(clgl_bridge *bridge, const char *name, uint64_t start);
 void clgli_count_wait(clgl_bridge *bridge, const char *name, uint64_t start);
-
-void clgli_log(const clgl_bridge *bridge, const char *format, ...) PRINTF_LIKE(2, 3);
-
-// trace.c
-
-// All bridges of a process write to one file.
-clgl_status clgli_trace_open(const char *path);
-void clgli_trace_close(void);
-void clgli_trace(const char *name, uint64_t start, uint64_t end);
 
 // program.c
 

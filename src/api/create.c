@@ -1,6 +1,9 @@
 // The two calls that reach the OpenCL loader. The layer, which sits below the loader, is built
 // without this file.
 #include "api/bridge.h"
+#include "base/trace.h"
+#include "base/variables.h"
+#include "engine/device.h"
 
 #include <string.h>
 
@@ -67,7 +70,7 @@ static clgl_status choose_device(const clgl_params *given, clgl_device_choice *c
     struct cl cl = {.fn = loader_functions()};
     clgl_status status = clgli_gl_open(&gl);
     if (status == CLGL_OK)
-        status = clgli_cl_open_context(&cl, &gl, &params);
+        status = clgli_choose_device(&cl, &gl, &params);
     if (status == CLGL_OK) {
         choice->platform = cl.platform;
         choice->device = cl.device;

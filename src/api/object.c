@@ -1,4 +1,6 @@
 // An object's life: creating and wrapping, resizing and refreshing, destroying.
+#include "api/object.h"
+
 #include "transport/route/route.h"
 
 #include <stdlib.h>
@@ -72,7 +74,7 @@ static clgl_status make_storage(clgl_bridge *bridge, struct storage *storage, co
     TRY(clgli_storage_create(bridge, storage));
     // An upload may still be running, or work for the last user of pooled memory.
     if (!is_image(storage))
-        clgli_touch(&bridge->gl, &storage->touch);
+        clgli_mark_written(&bridge->gl, &storage->mark);
     const clgl_status status =
         storage->wrapped ? CLGL_OK : clgli_storage_fill(&bridge->gl, storage, data, old);
     if (status != CLGL_OK) {

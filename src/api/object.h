@@ -3,6 +3,7 @@
 #define CLGL_SRC_OBJECT_H
 
 #include "api/bridge.h"
+#include "driver/gl/write_mark.h"
 
 // What a resize or a refresh replaces.
 struct storage {
@@ -21,7 +22,7 @@ struct storage {
     const char *passed_over[ROUTE_COUNT];
 
     // What the route makes.
-    struct touch touch; // of the object itself, where that is needed
+    struct write_mark mark; // of the object itself, where that is needed
     void *state;
     cl_mem mem;
     cl_mem backing;  // the buffer under a buffer texture's image

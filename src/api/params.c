@@ -1,30 +1,7 @@
 // The application's choices, and the user's.
 #include "api/bridge.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-
-static bool same_word(const char *text, const char *word)
-{
-    while (*word && tolower((unsigned char)*text) == *word) {
-        text++;
-        word++;
-    }
-    return !*text && !*word;
-}
-
-const char *clgli_variable(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-bool clgli_variable_is_on(const char *name)
-{
-    const char *value = clgli_variable(name);
-    return value && !same_word(value, "0") && !same_word(value, "off") && !same_word(value, "no") &&
-           !same_word(value, "none") && !same_word(value, "false");
-}
+#include "base/text.h"
+#include "base/variables.h"
 
 clgl_status clgli_route_from_variable(const char *name, clgl_route *route)
 {
@@ -32,7 +9,7 @@ clgl_status clgli_route_from_variable(const char *name, clgl_route *route)
     if (!value)
         return CLGL_OK;
     for (*route = CLGL_ROUTE_AUTO; clgl_route_name(*route); ++*route)
-        if (same_word(value, clgl_route_name(*route)))
+        if (clgli_same_word(value, clgl_route_name(*route)))
             return CLGL_OK;
     return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
                 "%s is \"%.64s\"; set it to external, native, mapped, copy or auto", name, value);
@@ -44,7 +21,7 @@ clgl_status clgli_sync_from_variable(const char *name, clgl_sync *sync)
     if (!value)
         return CLGL_OK;
     for (*sync = CLGL_SYNC_AUTO; clgl_sync_name(*sync); ++*sync)
-        if (same_word(value, clgl_sync_name(*sync)))
+        if (clgli_same_word(value, clgl_sync_name(*sync)))
             return CLGL_OK;
     return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
                 "%s is \"%.64s\"; set it to semaphore, event, implicit, finish or auto", name,

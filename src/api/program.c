@@ -1,4 +1,4 @@
-#include "api/bridge.h"
+#include "transport/sync/semaphore_pool.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,6 @@
 // From an object's description to the shape of its storage.
 #include "api/object.h"
+#include "driver/gl/describe.h"
 
 static clgl_status check_es_format(const struct gl *gl, const struct format *format)
 {

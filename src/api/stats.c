@@ -1,5 +1,6 @@
 // Telling the application what happens: statistics and the log.
 #include "api/bridge.h"
+#include "base/trace.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -21,18 +22,6 @@ void clgli_count_wait(clgl_bridge *bridge, const char *name, uint64_t start)
 {
     count_up(bridge, COUNTER_WAITS, 1);
     count_time(bridge, COUNTER_WAIT_NS, name, start);
-}
-
-void clgli_log(const clgl_bridge *bridge, const char *format, ...)
-{
-    if (!bridge->logging)
-        return;
-    char line[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    fprintf(stderr, "clgl: %s\n", line);
 }
 
 clgl_status clgl_get_stats(const clgl_bridge *bridge, clgl_stats *stats)

@@ -20,6 +20,7 @@ struct condition {
 #include <pthread.h>
 struct mutex {
     pthread_mutex_t handle;
+    unsigned depth;
 };
 struct condition {
     pthread_cond_t handle;
@@ -31,6 +32,8 @@ void clgli_mutex_init(struct mutex *mutex);
 void clgli_mutex_destroy(struct mutex *mutex);
 void clgli_lock(struct mutex *mutex);
 void clgli_unlock(struct mutex *mutex);
+// Whether the calling thread holds it. For asserts.
+bool clgli_is_locked(struct mutex *mutex);
 
 // One lock, not recursive, for what all bridges share.
 void clgli_lock_process(void);
@@ -39,7 +42,8 @@ void clgli_unlock_process(void);
 void clgli_condition_init(struct condition *condition);
 void clgli_condition_destroy(struct condition *condition);
 void clgli_condition_wake(struct condition *condition);
-// May return early. `deadline` is a time of clgli_now, or UINT64_MAX.
+// The mutex must be held just once. May return early. `deadline` is a time of clgli_now, or
+// UINT64_MAX.
 void clgli_condition_wait(struct condition *condition, struct mutex *mutex, uint64_t deadline);
 
 // Monotonic nanoseconds.

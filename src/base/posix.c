@@ -1,5 +1,6 @@
 #include "base/os.h"
 
+#include <assert.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -23,6 +24,7 @@ void clgli_mutex_init(struct mutex *mutex)
     pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE);
     pthread_mutex_init(&mutex->handle, &attributes);
     pthread_mutexattr_destroy(&attributes);
+    mutex->depth = 0;
 }
 
 void clgli_mutex_destroy(struct mutex *mutex)
@@ -33,11 +35,22 @@ void clgli_mutex_destroy(struct mutex *mutex)
 void clgli_lock(struct mutex *mutex)
 {
     pthread_mutex_lock(&mutex->handle);
+    mutex->depth++;
 }
 
 void clgli_unlock(struct mutex *mutex)
 {
+    mutex->depth--;
     pthread_mutex_unlock(&mutex->handle);
+}
+
+bool clgli_is_locked(struct mutex *mutex)
+{
+    if (pthread_mutex_trylock(&mutex->handle) != 0)
+        return false;
+    const bool locked = mutex->depth > 0;
+    pthread_mutex_unlock(&mutex->handle);
+    return locked;
 }
 
 void clgli_lock_process(void)
@@ -76,12 +89,14 @@ static struct timespec to_timespec(uint64_t nanoseconds)
 
 void clgli_condition_wait(struct condition *condition, struct mutex *mutex, uint64_t deadline)
 {
-    if (deadline == UINT64_MAX) {
-        pthread_cond_wait(&condition->handle, &mutex->handle);
-        return;
-    }
+    assert(mutex->depth == 1);
     const struct timespec until = to_timespec(deadline);
-    pthread_cond_timedwait(&condition->handle, &mutex->handle, &until);
+    mutex->depth = 0;
+    if (deadline == UINT64_MAX)
+        pthread_cond_wait(&condition->handle, &mutex->handle);
+    else
+        pthread_cond_timedwait(&condition->handle, &mutex->handle, &until);
+    mutex->depth = 1;
 }
 
 uint64_t clgli_now(void)

@@ -1,6 +1,6 @@
-// CLGL_TRACE: a JSON array in the Trace Event format. Perfetto also opens it without its closing
-// bracket, which is how a program that never destroys its bridge leaves it.
-#include "api/bridge.h"
+#include "base/trace.h"
+
+#include "base/os.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,6 +2,7 @@
 #ifndef CLGL_UTIL_H
 #define CLGL_UTIL_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

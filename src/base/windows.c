@@ -34,6 +34,11 @@ void clgli_unlock(struct mutex *mutex)
     LeaveCriticalSection((CRITICAL_SECTION *)mutex);
 }
 
+bool clgli_is_locked(struct mutex *mutex)
+{
+    return (uintptr_t)((CRITICAL_SECTION *)mutex)->OwningThread == GetCurrentThreadId();
+}
+
 void clgli_lock_process(void)
 {
     AcquireSRWLockExclusive(&process_lock);

@@ -1,5 +1,4 @@
-// Converting texels on the host, for the few cases that GL's own transfers cannot.
-#include "driver/format.h"
+#include "driver/convert.h"
 
 #include <CL/cl_half.h>
 #include <string.h>

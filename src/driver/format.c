@@ -1,6 +1,6 @@
 #include "driver/format.h"
 
-#include "base/error.h"
+#include "driver/gl/context.h"
 
 #include <glad/vulkan.h>
 

@@ -59,8 +59,6 @@ struct shape {
     size_t store_offset;
 };
 
-// format.c
-
 // NULL for an unknown or unsized format.
 const struct format *clgli_format_find(GLenum gl);
 
@@ -110,19 +108,5 @@ static inline size_t texel_count(const struct shape *shape)
 {
     return (size_t)shape->width * shape->height * shape->depth;
 }
-
-// convert.c
-
-// Channels that the source lacks become 0, and alpha 1.
-void clgli_convert(const void *source, struct layout from, void *target, struct layout to,
-                   size_t count);
-
-// In place, between GL_UNSIGNED_INT_2_10_10_10_REV and four UNORM16, or from four UINT16.
-void clgli_unpack_rgb10_a2(void *texels, size_t count);
-void clgli_pack_rgb10_a2(void *texels, enum component from, size_t count);
-
-// Replaces the depth in texels of GL_DEPTH_STENCIL, keeping the stencil.
-void clgli_merge_depth(const void *source, struct layout from, void *target, GLenum packed_type,
-                       size_t count);
 
 #endif

@@ -1,8 +1,8 @@
-// Choosing the CL device, and creating or adopting its context.
-#include "driver/cl/cl.h"
-#include "driver/gl/gl.h"
+#include "engine/device.h"
 
-#include <ctype.h>
+#include "base/text.h"
+#include "transport/sync/semaphore_pool.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,18 +46,6 @@ struct search {
 typedef cl_int(CL_API_CALL *get_gl_context_info)(const cl_context_properties *, cl_gl_context_info,
                                                  size_t, void *, size_t *);
 
-static bool contains(const char *text, const char *part)
-{
-    for (; *text; text++) {
-        size_t i = 0;
-        while (part[i] && tolower((unsigned char)text[i]) == tolower((unsigned char)part[i]))
-            i++;
-        if (!part[i])
-            return true;
-    }
-    return false;
-}
-
 static void fill_properties(const struct gl *gl, cl_platform_id platform, bool sharing,
                             cl_context_properties properties[7])
 {
@@ -75,10 +63,7 @@ static clgl_status claims_sharing(const struct search *search, const struct cand
 {
     const struct cl_api *fn = &search->cl->fn;
 
-    // PoCL ends the process in its GL entry points, so the extension string decides first.
-    // NVIDIA shares under GLX while it lists only cl_khr_gl_event.
-    if (!clgli_cl_lists(fn, candidate->platform, candidate->device, "cl_khr_gl_sharing") &&
-        !clgli_cl_lists(fn, candidate->platform, candidate->device, "cl_khr_gl_event"))
+    if (!clgli_cl_lists_sharing(fn, candidate->platform, candidate->device))
         return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL device lacks cl_khr_gl_sharing");
     const get_gl_context_info query =
         (get_gl_context_info)clgli_cl_function(fn, candidate->platform, "clGetGLContextInfoKHR");
@@ -111,7 +96,7 @@ static void rate(const struct search *search, struct candidate *candidate)
         candidate->score |= SCORE_NOT_CPU;
 
     // A software renderer is no reason to pass over a GPU.
-    if (!(type & CL_DEVICE_TYPE_CPU) && contains(search->gl->renderer, candidate->name))
+    if (!(type & CL_DEVICE_TYPE_CPU) && clgli_contains(search->gl->renderer, candidate->name))
         candidate->score |= SCORE_SAME_NAME;
     uint8_t uuid[UUID_SIZE];
     if (!(type & CL_DEVICE_TYPE_CPU) &&
@@ -131,7 +116,8 @@ static const char *objection(const struct search *search, const struct candidate
 {
     const struct cl_api *fn = &search->cl->fn;
     const char *wanted = search->params->device_name;
-    if (wanted && *wanted && !contains(candidate->name, wanted) && !contains(platform_name, wanted))
+    if (wanted && *wanted && !clgli_contains(candidate->name, wanted) &&
+        !clgli_contains(platform_name, wanted))
         return "";
 
     char version[NAME_SIZE] = "";
@@ -253,8 +239,7 @@ static void take(struct cl *cl, const struct gl *gl, const struct candidate *can
     fill_properties(gl, candidate->platform, sharing, cl->properties);
 }
 
-// Any error means the next candidate, which may be the same device without sharing. NVIDIA can
-// give the undocumented -9999 here.
+// Any error means the next candidate, which may be the same device without sharing.
 static clgl_status create_context(struct cl *cl, struct search *search)
 {
     if (search->params->device)
@@ -329,7 +314,7 @@ static clgl_status adopt_context(struct cl *cl, struct search *search)
     return CLGL_OK;
 }
 
-clgl_status clgli_cl_open_context(struct cl *cl, const struct gl *gl, const clgl_params *params)
+clgl_status clgli_choose_device(struct cl *cl, const struct gl *gl, const clgl_params *params)
 {
     struct search *search = calloc(1, sizeof *search);
     if (!search)

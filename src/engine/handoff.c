@@ -1,4 +1,7 @@
 // The phases of a hand-off, as handoff.h lays them out.
+#include "engine/handoff.h"
+
+#include "driver/cl/memory.h"
 #include "transport/route/route.h"
 #include "transport/sync/sync.h"
 
@@ -128,7 +131,7 @@ static clgl_status finish_sender(struct handoff *handoff, const struct token *to
         TRY(CALL_CL(&bridge->cl, clFinish, handoff->queue));
     clgli_count_wait(bridge, "finish after a failed wait", start);
     // clFinish says nothing of commands that failed, and what they were to write is missing.
-    if (token->event && clgli_cl_state(&bridge->cl, token->event) < CL_COMPLETE)
+    if (token->event && clgli_event_state(&bridge->cl.fn, token->event) < CL_COMPLETE)
         return FAIL(CLGL_ERROR_CL, "a command on the queue failed, so CL's work is incomplete; "
                                    "check the events that it waited for");
     return CLGL_OK;
@@ -215,8 +218,8 @@ static clgl_status send_from_gl(struct handoff *handoff)
     // Only what GL is about to copy.
     for (size_t i = 0; handoff->routes && i < handoff->count; i++) {
         const struct storage *storage = &handoff->lists.objects[i]->storage;
-        if (clgli_routes[storage->route]->steps[GL_OUT] && storage->touch.name != storage->imported)
-            clgli_touch(&handoff->bridge->gl, &storage->touch);
+        if (clgli_routes[storage->route]->steps[GL_OUT] && storage->mark.name != storage->imported)
+            clgli_mark_written(&handoff->bridge->gl, &storage->mark);
     }
     TRY(run_step(handoff, GL_OUT));
     return signal_all(handoff);
@@ -242,13 +245,14 @@ static clgl_status take_in_cl(struct handoff *handoff)
 static void touch_all(const struct handoff *handoff)
 {
     const struct gl *gl = &handoff->bridge->gl;
-    const bool keep = handoff->count >= CROWD && clgli_touch_may_keep(gl, &handoff->bridge->keeper);
+    const bool keep =
+        handoff->count >= CROWD && clgli_may_stay_resident(gl, &handoff->bridge->residency_marker);
     for (size_t i = 0; i < handoff->count; i++) {
         struct storage *storage = &handoff->lists.objects[i]->storage;
         if (keep && !is_image(storage) && storage->name == storage->imported)
-            clgli_touch_keep(gl, &storage->touch);
+            clgli_stay_resident(gl, &storage->mark);
         else
-            clgli_touch(gl, &storage->touch);
+            clgli_mark_written(gl, &storage->mark);
     }
     if (keep)
         gl_barrier(gl);

@@ -1,4 +1,5 @@
 // Which routes and syncs work on this bridge. Each is tried when first needed.
+#include "base/log.h"
 #include "transport/route/route.h"
 #include "transport/sync/sync.h"
 
@@ -90,8 +91,8 @@ static const char *try_sync(clgl_bridge *bridge, clgl_route route, clgl_sync syn
     if (status == CLGL_OK)
         status = clgli_probe(bridge, route, pair, NULL);
     if (judge(bridge, verdict, status))
-        clgli_log(bridge, "passed over %s/%s from %s: %s", clgl_route_name(route),
-                  clgl_sync_name(sync), direction_names[direction], verdict->reason);
+        LOG("passed over %s/%s from %s: %s", clgl_route_name(route), clgl_sync_name(sync),
+            direction_names[direction], verdict->reason);
     return verdict->reason;
 }
 
@@ -158,12 +159,12 @@ clgl_status clgli_method_choose(clgl_bridge *bridge)
                                  : clgli_method_try(bridge, route, sync, bridge->sync);
         if (!reason) {
             bridge->route = route;
-            clgli_log(bridge, "using %s, with %s from GL to CL and %s back%s",
-                      clgl_route_name(route), clgl_sync_name(bridge->sync[CLGL_TO_CL]),
-                      clgl_sync_name(bridge->sync[CLGL_TO_GL]), forced || sync ? " (forced)" : "");
+            LOG("using %s, with %s from GL to CL and %s back%s", clgl_route_name(route),
+                clgl_sync_name(bridge->sync[CLGL_TO_CL]), clgl_sync_name(bridge->sync[CLGL_TO_GL]),
+                forced || sync ? " (forced)" : "");
             return CLGL_OK;
         }
-        clgli_log(bridge, "passed over %s: %s", clgl_route_name(route), reason);
+        LOG("passed over %s: %s", clgl_route_name(route), reason);
         if (forced ? route == forced : !sync || clgli_route_has_sync(route, sync))
             objection = reason;
         if (route == forced)

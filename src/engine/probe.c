@@ -1,5 +1,7 @@
 // An extension string promises, and a round trip proves. Some drivers advertise sharing and give
 // zeros, for all objects or for some formats.
+#include "driver/gl/buffer.h"
+#include "driver/gl/texels.h"
 #include "engine/handoff.h"
 
 #include <stdlib.h>

@@ -139,10 +139,10 @@ static cl_context fresh(cl_context handle)
 
 // With a destructor callback, NVIDIA's last release of a context waits for the thread that runs it,
 // and sometimes never wakes.
-static bool tells_of_destruction(cl_platform_id platform)
+static bool tells_of_destruction(cl_platform_id platform, cl_device_id device)
 {
     cl_version version;
-    return next.clSetContextDestructorCallback && !core_is_nvidia(platform) &&
+    return next.clSetContextDestructorCallback && !core_destructor_hangs(platform, device) &&
            next.clGetPlatformInfo(platform, CL_PLATFORM_NUMERIC_VERSION, sizeof version, &version,
                                   NULL) == CL_SUCCESS &&
            CL_VERSION_MAJOR(version) >= 3;
@@ -178,7 +178,7 @@ static struct context *add_context(cl_context handle, const struct request *requ
     registry_lock();
     registry_add(&contexts, &context->entry, handle);
     registry_unlock();
-    if (tells_of_destruction(request->devices.platform))
+    if (tells_of_destruction(request->devices.platform, context->device))
         next.clSetContextDestructorCallback(handle, forget_context, NULL);
     return context;
 }

@@ -2,6 +2,7 @@
 
 #include "api/bridge.h"
 #include "api/object.h"
+#include "base/variables.h"
 #include "layer.h"
 
 #include <stdarg.h>
@@ -27,10 +28,12 @@ static struct cl_api next_api(void)
 #undef FROM_NEXT
 }
 
-bool core_is_nvidia(cl_platform_id platform)
+bool core_destructor_hangs(cl_platform_id platform, cl_device_id device)
 {
     const struct cl_api api = next_api();
-    return clgli_cl_is_nvidia(&api, platform);
+    struct cl_quirks quirks;
+    return clgli_cl_find_quirks(&api, platform, device, &quirks) != CLGL_OK ||
+           quirks.destructor_callback_hangs;
 }
 
 clgl_status core_create_bridge(cl_context context, cl_device_id device, bool has_more_devices,

@@ -22,6 +22,6 @@ void core_forget_queue(clgl_object *object);
 // Prints a line under CLGL_LOG=info.
 __attribute__((format(printf, 1, 2))) void layer_log(const char *format, ...);
 
-bool core_is_nvidia(cl_platform_id platform);
+bool core_destructor_hangs(cl_platform_id platform, cl_device_id device);
 
 #endif

@@ -1,5 +1,8 @@
 // What a created object holds at first, and after a resize.
 #include "api/object.h"
+#include "driver/gl/buffer.h"
+#include "driver/gl/texels.h"
+#include "driver/gl/texture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,13 +17,13 @@ static void fill_buffer(const struct gl *gl, const struct storage *storage, cons
     } else if (old) {
         filled = min_size(old->size, storage->size);
         gl_barrier(gl);
-        clgli_touch(gl, &old->touch);
+        clgli_mark_written(gl, &old->mark);
         clgli_buffer_copy(gl, old->name, 0, storage->name, 0, filled);
-        clgli_touch(gl, &storage->touch);
+        clgli_mark_written(gl, &storage->mark);
     }
     if (filled < storage->size)
         clgli_buffer_zero(gl, storage->name, filled, storage->size - filled);
-    clgli_touch(gl, &storage->touch);
+    clgli_mark_written(gl, &storage->mark);
 }
 
 static struct shape overlap(const struct shape *a, const struct shape *b)

@@ -1,6 +1,10 @@
 #include "transport/heap.h"
 
-#include "driver/vulkan/vulkan.h"
+#include "driver/cl/image.h"
+#include "driver/cl/memory.h"
+#include "driver/gl/buffer.h"
+#include "driver/gl/texture.h"
+#include "transport/sync/semaphore_pool.h"
 
 #include <stdlib.h>
 

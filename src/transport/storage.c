@@ -1,4 +1,9 @@
 // Putting an object's storage on a route, and taking it off.
+#include "base/log.h"
+#include "driver/cl/image.h"
+#include "driver/cl/memory.h"
+#include "driver/gl/buffer.h"
+#include "driver/gl/texture.h"
 #include "transport/route/route.h"
 
 #include <stdlib.h>
@@ -29,7 +34,7 @@ void clgli_storage_stop(clgl_bridge *bridge, struct storage *storage, const stru
 void clgli_storage_free(clgl_bridge *bridge, struct storage *storage, const struct gl *gl)
 {
     const struct route *route = clgli_routes[storage->route];
-    clgli_touch_close(gl, &storage->touch);
+    clgli_write_mark_close(gl, &storage->mark);
     if (!storage->wrapped && is_image(storage))
         clgli_texture_delete(gl, &storage->name);
     else if (!storage->wrapped)
@@ -43,11 +48,11 @@ static clgl_status open_touch(const struct gl *gl, struct storage *storage)
 {
     const struct shape *shape = &storage->shape;
     if (shape->store)
-        TRY(clgli_touch_open(gl, shape->store, &(struct shape){.size = shape->width},
-                             &storage->touch));
+        TRY(clgli_write_mark_open(gl, shape->store, &(struct shape){.size = shape->width},
+                                  &storage->mark));
     else if (!is_image(storage))
-        TRY(clgli_touch_open(gl, storage->name, shape, &storage->touch));
-    storage->touch.foreign = storage->wrapped;
+        TRY(clgli_write_mark_open(gl, storage->name, shape, &storage->mark));
+    storage->mark.foreign = storage->wrapped;
     return CLGL_OK;
 }
 
@@ -136,10 +141,10 @@ static void settle(const clgl_bridge *bridge, struct storage *storage)
         if (bridge->forced_route && !storage->passed_over[*route])
             storage->passed_over[*route] = "another route is forced";
     if (storage->route != bridge->route)
-        clgli_log(bridge, "GL %s %u is on %s, and not %s: %s", noun(storage), storage->name,
-                  clgl_route_name(storage->route), clgl_route_name(bridge->route),
-                  storage->passed_over[bridge->route] ? storage->passed_over[bridge->route]
-                                                      : "that was preferred");
+        LOG("GL %s %u is on %s, and not %s: %s", noun(storage), storage->name,
+            clgl_route_name(storage->route), clgl_route_name(bridge->route),
+            storage->passed_over[bridge->route] ? storage->passed_over[bridge->route]
+                                                : "that was preferred");
 }
 
 static clgl_status place(clgl_bridge *bridge, struct storage *storage)

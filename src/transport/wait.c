@@ -1,5 +1,5 @@
 // Waiting on the host, in the driver or asleep.
-#include "api/bridge.h"
+#include "transport/sync/semaphore_pool.h"
 
 enum {
     SHORTEST_NAP = 10000,

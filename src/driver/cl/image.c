@@ -1,8 +1,9 @@
-// CL images for GL's textures.
-#include "driver/cl/cl.h"
+#include "driver/cl/image.h"
+
+#include "driver/cl/memory.h"
+#include "transport/sync/semaphore_pool.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 cl_image_desc clgli_cl_image_desc(const struct shape *shape)
 {
@@ -63,14 +64,6 @@ static clgl_status check_limits(const struct cl *cl, const cl_image_desc *desc)
     return check_limit(cl, "layer count", desc->image_array_size, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE);
 }
 
-// PoCL lists one-channel half floats, but its read_imagef gives a constant for them.
-static bool is_pocl(const struct cl *cl)
-{
-    char name[NAME_SIZE] = "";
-    cl->fn.clGetPlatformInfo(cl->platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
-    return strcmp(name, "Portable Computing Language") == 0;
-}
-
 static clgl_status learn_formats(struct cl *cl, cl_mem_object_type type)
 {
     const size_t index = type - CL_MEM_OBJECT_IMAGE2D;
@@ -97,7 +90,7 @@ static clgl_status learn_formats(struct cl *cl, cl_mem_object_type type)
         if (clgli_layout_of_cl(list[i], &layout))
             cl->formats[index][layout.channels] |= (uint16_t)(1U << layout.component);
     }
-    if (is_pocl(cl))
+    if (cl->quirks.broken_half_images)
         cl->formats[index][1] &= (uint16_t) ~(1U << FLOAT16);
     cl->formats_known[index] = status == CLGL_OK;
     free(list);
@@ -131,9 +124,7 @@ clgl_status clgli_cl_image(const struct cl *cl, const struct shape *shape, struc
     cl_image_desc desc = clgli_cl_image_desc(shape);
     cl_int error = CL_SUCCESS;
     if (desc.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
-        *backing = cl->fn.clCreateBuffer(cl->context, CL_MEM_READ_WRITE,
-                                         shape->width * clgli_texel_size(layout), NULL, &error);
-        TRY(cl_made("clCreateBuffer", *backing, error));
+        TRY(clgli_cl_plain_buffer(cl, shape->width * clgli_texel_size(layout), backing));
         desc.buffer = *backing;
     }
     *image = cl->fn.clCreateImage(cl->context, CL_MEM_READ_WRITE, &format, &desc, NULL, &error);

@@ -1,5 +1,7 @@
-// Asking a driver what it has, and naming its errors.
-#include "driver/cl/cl.h"
+#include "driver/cl/info.h"
+
+#include "base/text.h"
+#include "transport/sync/semaphore_pool.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
@@ -54,15 +56,6 @@ void clgli_cl_set_cause(const char *call, cl_int error)
     clgli_set_cause("%s gave %s (%d)", call, error_name(error), (int)error);
 }
 
-static bool has_word(const char *list, const char *word)
-{
-    const size_t length = strlen(word);
-    for (const char *at = strstr(list, word); at; at = strstr(at + length, word))
-        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
-            return true;
-    return false;
-}
-
 // The device's list, or without a device the platform's.
 static cl_int get_extensions(const struct cl_api *fn, cl_platform_id platform, cl_device_id device,
                              size_t room, char *list, size_t *size)
@@ -80,7 +73,7 @@ static bool in_list(const struct cl_api *fn, cl_platform_id platform, cl_device_
     char *list = calloc(size + 1, 1);
     const bool found = list &&
                        get_extensions(fn, platform, device, size, list, NULL) == CL_SUCCESS &&
-                       has_word(list, extension);
+                       clgli_has_word(list, extension);
     free(list);
     return found;
 }
@@ -91,11 +84,10 @@ bool clgli_cl_lists(const struct cl_api *fn, cl_platform_id platform, cl_device_
     return in_list(fn, platform, device, extension) || in_list(fn, platform, NULL, extension);
 }
 
-clgl_status clgli_cl_require(const struct cl *cl, const char *extension)
+bool clgli_cl_lists_sharing(const struct cl_api *fn, cl_platform_id platform, cl_device_id device)
 {
-    if (!clgli_cl_lists(&cl->fn, cl->platform, cl->device, extension))
-        return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL device lacks %s", extension);
-    return CLGL_OK;
+    return clgli_cl_lists(fn, platform, device, "cl_khr_gl_sharing") ||
+           clgli_cl_lists(fn, platform, device, "cl_khr_gl_event");
 }
 
 any_function clgli_cl_function(const struct cl_api *fn, cl_platform_id platform, const char *name)
@@ -106,11 +98,21 @@ any_function clgli_cl_function(const struct cl_api *fn, cl_platform_id platform,
     return function;
 }
 
-bool clgli_cl_is_nvidia(const struct cl_api *fn, cl_platform_id platform)
+cl_int clgli_event_state(const struct cl_api *fn, cl_event event)
 {
-    char vendor[NAME_SIZE] = "";
-    fn->clGetPlatformInfo(platform, CL_PLATFORM_VENDOR, sizeof vendor - 1, vendor, NULL);
-    return has_word(vendor, "NVIDIA");
+    cl_int state = CL_QUEUED;
+    fn->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    return state;
+}
+
+clgl_status clgli_cl_find_quirks(const struct cl_api *fn, cl_platform_id platform,
+                                 cl_device_id device, struct cl_quirks *quirks)
+{
+    char vendor[NAME_SIZE] = "", name[NAME_SIZE] = "", version[NAME_SIZE] = "";
+    fn->clGetPlatformInfo(platform, CL_PLATFORM_VENDOR, NAME_SIZE - 1, vendor, NULL);
+    fn->clGetPlatformInfo(platform, CL_PLATFORM_NAME, NAME_SIZE - 1, name, NULL);
+    fn->clGetDeviceInfo(device, CL_DRIVER_VERSION, NAME_SIZE - 1, version, NULL);
+    return clgli_cl_quirks(vendor, name, version, quirks);
 }
 
 bool clgli_cl_uuid(const struct cl_api *fn, cl_platform_id platform, cl_device_id device,

@@ -1,8 +1,9 @@
-#include "driver/cl/cl.h"
+#include "driver/cl/memory.h"
 
-// PoCL's vload3 has read a fourth element past a buffer's end; a double is the widest.
+#include "transport/sync/semaphore_pool.h"
+
 enum {
-    OVERREAD = 16,
+    OVERREAD = 16, // a double, the widest element, with room to spare
 };
 
 void clgli_cl_free_mem(const struct cl *cl, cl_mem *mem)
@@ -56,10 +57,11 @@ static clgl_status padded_buffer(const struct cl *cl, size_t size, cl_mem *mem)
 
 clgl_status clgli_cl_buffer(const struct cl *cl, size_t size, cl_mem *mem)
 {
-    return cl->is_cpu ? padded_buffer(cl, size, mem) : clgli_cl_plain_buffer(cl, size, mem);
+    return cl->quirks.vload3_overreads ? padded_buffer(cl, size, mem)
+                                       : clgli_cl_plain_buffer(cl, size, mem);
 }
 
-// GPU drivers page-lock the host pointer of a buffer, even one that is never used. On NVIDIA that
+// GPU drivers page-lock the host pointer of a buffer, even one that is never used. On an H100 that
 // makes a write ten times as fast, and a non-blocking read return at once.
 cl_mem clgli_cl_pin(const struct cl *cl, void *memory, size_t size)
 {

@@ -1,5 +1,4 @@
-// GL buffers, worked on through the two copy targets, which every version has.
-#include "driver/gl/gl.h"
+#include "driver/gl/buffer.h"
 
 #include <string.h>
 
@@ -134,7 +133,7 @@ static void write_zeros(const struct gl *gl, size_t offset, size_t end)
 
 void clgli_buffer_zero(const struct gl *gl, GLuint name, size_t offset, size_t size)
 {
-    // NVIDIA clears at a rate per element, so the elements are the widest there are.
+    // A clear takes time for each element, so the elements are the widest there are.
     enum {
         ELEMENT = 16,
     };

@@ -1,5 +1,4 @@
-// Running the library's compute shaders in the middle of the application's state.
-#include "driver/gl/gl.h"
+#include "driver/gl/compute.h"
 
 static const GLenum stages[SHADER_STAGES] = {
     GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,

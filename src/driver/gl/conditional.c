@@ -1,7 +1,4 @@
-// Conditional rendering discards dispatches, and GL has no query for whether it is on. But it
-// needs a query object, and those can be looked for: drivers hand out their names from 1 upward.
-// Any kind has to count, as NVIDIA raises an error when the one in use is asked for its kind.
-#include "driver/gl/gl.h"
+#include "driver/gl/conditional.h"
 
 enum {
     NAME_GAP = 256,   // how far past the first free name to look

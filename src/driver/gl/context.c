@@ -1,5 +1,4 @@
-// Loading GL for the current context, and recognising that context later.
-#include "driver/gl/gl.h"
+#include "driver/gl/context.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -42,8 +41,6 @@ static void learn_limits(struct gl *gl)
 {
     const char *renderer = (const char *)gl->fn.GetString(GL_RENDERER);
     snprintf(gl->renderer, sizeof gl->renderer, "%s", renderer ? renderer : "");
-    const char *vendor = (const char *)gl->fn.GetString(GL_VENDOR);
-    gl->is_nvidia = vendor && strstr(vendor, "NVIDIA");
     gl->compute = (gl->es || gl->fn.VERSION_4_3) && gl->fn.DispatchCompute;
     if (!gl->compute)
         return;
@@ -61,6 +58,8 @@ clgl_status clgli_gl_open(struct gl *gl)
         return no_context();
     TRY(load_functions(gl));
     learn_limits(gl);
+    const char *vendor = (const char *)gl->fn.GetString(GL_VENDOR);
+    TRY(clgli_gl_quirks(vendor ? vendor : "", &gl->quirks));
 
     gl->mark = gl->fn.CreateShader(GL_VERTEX_SHADER);
     if (!gl->mark)

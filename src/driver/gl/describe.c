@@ -1,5 +1,8 @@
-// Asking GL what an application's object is.
-#include "driver/gl/gl.h"
+#include "driver/gl/describe.h"
+
+#include "api/object.h"
+#include "driver/gl/buffer.h"
+#include "driver/gl/texture.h"
 
 static const struct {
     GLenum target;

@@ -1,7 +1,8 @@
-// On NVIDIA's data-centre cards, glCopyBufferSubData takes 750 us for 64 MiB and a shader 50.
-#include "driver/gl/gl.h"
+#include "driver/gl/fast_copy.h"
 
 #include "copy.comp.h"
+#include "driver/gl/buffer.h"
+#include "driver/gl/conditional.h"
 
 enum {
     VECTOR = 16,

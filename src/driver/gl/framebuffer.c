@@ -1,6 +1,4 @@
-// Reaching renderbuffers, and some textures, through a framebuffer. Contexts do not share
-// framebuffers, so each lasts for one call.
-#include "driver/gl/gl.h"
+#include "driver/gl/framebuffer.h"
 
 struct attachment {
     GLenum target;

@@ -1,5 +1,4 @@
-// The state that changes what a transfer of texels reads or writes.
-#include "driver/gl/gl.h"
+#include "driver/gl/pixel_store.h"
 
 static const struct {
     GLenum pack, unpack;

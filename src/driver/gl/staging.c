@@ -1,4 +1,6 @@
-#include "driver/gl/gl.h"
+#include "driver/gl/staging.h"
+
+#include "driver/gl/buffer.h"
 
 clgl_status clgli_staging_create(const struct gl *gl, size_t size, struct staging *staging)
 {

@@ -1,6 +1,10 @@
-// Desktop GL adds, drops and unpacks channels as it transfers. The host converts what is left:
-// wider channels, buffer textures, depth in four channels, depth beside stencil, and much of ES.
-#include "driver/gl/gl.h"
+#include "driver/gl/texels.h"
+
+#include "driver/convert.h"
+#include "driver/gl/buffer.h"
+#include "driver/gl/framebuffer.h"
+#include "driver/gl/pixel_store.h"
+#include "driver/gl/texture.h"
 
 #include <stdlib.h>
 
@@ -30,7 +34,7 @@ static struct layout writable_layout(const struct gl *gl, const struct texels *t
 {
     if (gl->es || texels->shape.target == GL_TEXTURE_BUFFER)
         return texels->shape.format->layout;
-    // NVIDIA converts signed normalised values by the formula of old GL, which has no zero.
+    // GL may convert signed normalised values by its old formula, which has no zero.
     struct layout layout = {texels->layout.channels, texels->shape.format->layout.component};
     if (is_depth(texels->shape.format))
         layout.channels = 1;
@@ -66,14 +70,13 @@ static struct pixels pixels_of(const struct texels *texels, struct layout layout
     };
 }
 
-// From 24 bits of depth, NVIDIA's glGetTexImage gives floats up to a step too high, so what CL
-// leaves alone would creep up with every round. Its glReadPixels is exact.
 static bool reads_by_framebuffer(const struct gl *gl, const struct texels *texels)
 {
     const GLenum format = texels->shape.format->gl;
     if (gl->es || texels->shape.kind == CLGL_RENDERBUFFER)
         return true;
-    return gl->is_nvidia && (format == GL_DEPTH_COMPONENT24 || format == GL_DEPTH24_STENCIL8) &&
+    return gl->quirks.inexact_depth_reads &&
+           (format == GL_DEPTH_COMPONENT24 || format == GL_DEPTH24_STENCIL8) &&
            clgli_framebuffer_accepts(gl, texels->name, &texels->shape);
 }
 

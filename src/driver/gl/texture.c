@@ -1,5 +1,4 @@
-// Binding textures, and making the library's own.
-#include "driver/gl/gl.h"
+#include "driver/gl/texture.h"
 
 GLenum clgli_texture_object_target(GLenum target)
 {

@@ -1,6 +1,7 @@
 #include "driver/vulkan/vulkan.h"
 
 #include "base/os.h"
+#include "driver/cl/api.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,9 @@
 // Asynchronous readback: a queue of copies into host memory, each behind a fence or an event.
 #include "api/object.h"
+#include "base/trace.h"
+#include "driver/cl/memory.h"
+#include "driver/gl/buffer.h"
+#include "driver/gl/staging.h"
 
 #include <stdlib.h>
 
@@ -140,10 +144,10 @@ static clgl_status copy_in_gl(const clgl_object *buffer, size_t offset, struct r
     TRY(clgli_bridge_require_gl(bridge));
     TRY(clgli_object_check_fresh(buffer));
     gl_barrier(gl);
-    clgli_touch(gl, &buffer->storage.touch);
+    clgli_mark_written(gl, &buffer->storage.mark);
     clgli_buffer_copy(gl, buffer->storage.name, offset, request->staging->name, request->offset,
                       request->size);
-    clgli_touch(gl, &buffer->storage.touch);
+    clgli_mark_written(gl, &buffer->storage.mark);
     request->fence = gl_fence(gl);
     return CLGL_OK;
 }

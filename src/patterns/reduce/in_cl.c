@@ -1,7 +1,8 @@
 // A reduction by kernels/reduce.cl.
+#include "driver/cl/memory.h"
 #include "patterns/reduce/reduce.h"
-
 #include "reduce.cl.h"
+#include "transport/sync/semaphore_pool.h"
 
 #include <stdio.h>
 #include <stdlib.h>

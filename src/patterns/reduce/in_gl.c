@@ -1,6 +1,6 @@
 // A reduction by shaders/reduce.comp.
+#include "driver/gl/buffer.h"
 #include "patterns/reduce/reduce.h"
-
 #include "reduce.comp.h"
 
 #include <stdio.h>
@@ -103,15 +103,15 @@ clgl_status clgli_reduce_in_gl(clgl_bridge *bridge, const clgl_reduce_desc *desc
     TRY(clgli_compute_begin(gl, reducer->programs[desc->op][desc->type], &reducer->saved));
 
     gl_barrier(gl);
-    clgli_touch(gl, &desc->input->storage.touch);
+    clgli_mark_written(gl, &desc->input->storage.mark);
     const size_t partials = spread(gl, desc, reducer->gl_partials, pieces);
     gl->fn.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     const GLuint place =
         bind_range(gl, RESULTS, desc->output->storage.name, desc->output_offset, SCALAR_SIZE);
     run_pass(gl, reducer->gl_partials, 0, partials, SCALAR_SIZE, place, 1);
     gl_barrier(gl);
-    clgli_touch(gl, &desc->input->storage.touch);
-    clgli_touch(gl, &desc->output->storage.touch);
+    clgli_mark_written(gl, &desc->input->storage.mark);
+    clgli_mark_written(gl, &desc->output->storage.mark);
 
     clgli_compute_end(gl, &reducer->saved);
     return CLGL_OK;

@@ -1,6 +1,10 @@
 // Checks a reduction, and sends it to the side that has the buffers.
 #include "patterns/reduce/reduce.h"
 
+#include "base/trace.h"
+#include "driver/cl/memory.h"
+#include "driver/gl/buffer.h"
+
 #include <stdlib.h>
 
 static clgl_status check_ranges(const clgl_reduce_desc *desc)

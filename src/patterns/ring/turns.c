@@ -1,4 +1,5 @@
 // A ring's turns: which slot each side gets, and when.
+#include "driver/cl/memory.h"
 #include "patterns/ring/ring.h"
 
 enum {
@@ -30,7 +31,7 @@ static struct slot *oldest(clgl_ring *ring, enum slot_state state, uint64_t sinc
 static bool is_finished(const clgl_ring *ring, struct slot *slot)
 {
     cl_event event = host_token(slot)->event;
-    return !event || cl_has_ended(&ring->resource.bridge->cl, event);
+    return !event || cl_event_has_ended(&ring->resource.bridge->cl.fn, event);
 }
 
 // Skips every filled slot that has a finished one after it. Returns the oldest that is left.

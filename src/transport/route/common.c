@@ -1,3 +1,4 @@
+#include "driver/cl/image.h"
 #include "transport/route/route.h"
 
 cl_uint clgli_collect(struct handoff *handoff, clgl_route route, bool held,

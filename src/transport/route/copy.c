@@ -1,4 +1,7 @@
 // Staged copies through host memory, of only the range and direction that the use needs.
+#include "driver/cl/memory.h"
+#include "driver/gl/buffer.h"
+#include "driver/gl/staging.h"
 #include "transport/route/route.h"
 
 struct copy {

@@ -1,11 +1,13 @@
 // Vulkan allocates, and GL and CL both import the memory. A created object lives there. Any other
 // is copied, on the GPU, to and from a buffer that does.
-#include "driver/vulkan/vulkan.h"
+#include "base/log.h"
+#include "driver/cl/memory.h"
+#include "driver/gl/buffer.h"
 #include "transport/heap.h"
 #include "transport/route/route.h"
+#include "transport/sync/semaphore_pool.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef cl_int(CL_API_CALL *change_hands_function)(cl_command_queue, cl_uint, const cl_mem *,
                                                    cl_uint, const cl_event *, cl_event *);
@@ -20,7 +22,7 @@ struct external {
     GLuint stage;     // the GL buffer in shared memory, for an object that is not there itself
     cl_mem stage_mem; // the CL buffer in shared memory, where storage.mem is not there itself
     struct texels texels;
-    struct touch touch; // of the stage
+    struct write_mark mark; // of the stage
 };
 
 static clgl_status check_drivers(const clgl_bridge *bridge, uint8_t uuid[UUID_SIZE])
@@ -37,22 +39,12 @@ static clgl_status check_drivers(const clgl_bridge *bridge, uint8_t uuid[UUID_SI
     return CLGL_OK;
 }
 
-// NVIDIA 580 never frees its copy of the list in an acquire or a release of external memory: 1.8 GB
-// an hour, for 512 buffers at 60 Hz. It needs neither call, as the sync does all the ordering, just
-// as for CUDA. Other versions have not been run, and get the calls that the specification asks for.
-static bool leaks_lists(const struct cl *cl)
-{
-    char version[NAME_SIZE] = "";
-    cl->fn.clGetDeviceInfo(cl->device, CL_DRIVER_VERSION, sizeof version - 1, version, NULL);
-    return strncmp(version, "580.", 4) == 0 && clgli_cl_is_nvidia(&cl->fn, cl->platform);
-}
-
 static clgl_status find_calls(const clgl_bridge *bridge, struct driver *driver)
 {
     const struct cl *cl = &bridge->cl;
-    if (leaks_lists(cl)) {
-        clgli_log(bridge, "this driver leaks in CL's acquire and release of external memory, and "
-                          "needs neither, so they are left out");
+    if (cl->quirks.leaks_external_lists) {
+        LOG("this driver leaks in CL's acquire and release of external memory, and "
+            "needs neither, so they are left out");
         return CLGL_OK;
     }
     driver->acquire = (change_hands_function)clgli_cl_function(
@@ -135,7 +127,7 @@ static clgl_status share_texture(clgl_bridge *bridge, struct heap *heap, struct 
     storage->mem = placement.mem;
     storage->verbatim = true;
     TRY(status == CLGL_ERROR_CL ? CLGL_ERROR_UNAVAILABLE : status);
-    return clgli_touch_open(&bridge->gl, storage->name, &storage->shape, &storage->touch);
+    return clgli_write_mark_open(&bridge->gl, storage->name, &storage->shape, &storage->mark);
 }
 
 static clgl_status stage_image(clgl_bridge *bridge, struct heap *heap, struct storage *storage)
@@ -157,7 +149,7 @@ static clgl_status share(clgl_bridge *bridge, struct storage *storage)
     if (!is_image(storage))
         TRY(share_buffer(bridge, &driver->heap, storage));
     else if (!storage->wrapped && !clgli_needs_conversion(storage) && clgli_heap_has_room() &&
-             clgli_can_touch_textures(&bridge->gl))
+             clgli_can_mark_textures(&bridge->gl))
         TRY(share_texture(bridge, &driver->heap, storage));
     else
         TRY(stage_image(bridge, &driver->heap, storage));
@@ -165,7 +157,7 @@ static clgl_status share(clgl_bridge *bridge, struct storage *storage)
     if (!external->stage)
         return CLGL_OK;
     const struct shape stage = {.size = storage->size};
-    return clgli_touch_open(&bridge->gl, external->stage, &stage, &external->touch);
+    return clgli_write_mark_open(&bridge->gl, external->stage, &stage, &external->mark);
 }
 
 static void stop(clgl_bridge *bridge, struct storage *storage, const struct gl *gl)
@@ -179,7 +171,7 @@ static void free_gl(clgl_bridge *bridge, struct storage *storage, const struct g
 {
     struct driver *driver = bridge->route_state[CLGL_ROUTE_EXTERNAL];
     struct external *external = storage->state;
-    clgli_touch_close(gl, &external->touch);
+    clgli_write_mark_close(gl, &external->mark);
     clgli_texels_close(gl, &external->texels);
     clgli_buffer_delete(gl, &external->stage);
     clgli_heap_give_back(&driver->heap, external->region, gl);
@@ -227,7 +219,7 @@ static clgl_status gl_in(struct handoff *handoff)
 {
     FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
         const struct external *external = object->storage.state;
-        clgli_touch(&handoff->bridge->gl, &external->touch);
+        clgli_mark_written(&handoff->bridge->gl, &external->mark);
     }
     return gl_copy(handoff);
 }

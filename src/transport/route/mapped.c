@@ -1,6 +1,8 @@
 // A persistently mapped GL buffer is the CL buffer's host pointer. Such memory is current on the
 // host only while CL has it mapped, so it is mapped for as long as GL has the object.
+#include "driver/gl/buffer.h"
 #include "transport/route/route.h"
+#include "transport/sync/semaphore_pool.h"
 
 struct mapped {
     void *host;

@@ -1,5 +1,9 @@
 // The driver's own sharing: cl_khr_gl_sharing.
+#include "driver/cl/memory.h"
+#include "driver/gl/buffer.h"
+#include "driver/gl/describe.h"
 #include "transport/route/route.h"
+#include "transport/sync/semaphore_pool.h"
 
 static clgl_status open_route(clgl_bridge *bridge)
 {

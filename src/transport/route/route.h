@@ -2,6 +2,7 @@
 #ifndef CLGL_ROUTE_H
 #define CLGL_ROUTE_H
 
+#include "driver/gl/texels.h"
 #include "engine/handoff.h"
 
 // See handoff.h. The CL steps make no GL call, and may run on a thread with no GL context.

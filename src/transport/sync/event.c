@@ -1,5 +1,7 @@
 // A GLsync becomes a cl_event (cl_khr_gl_event), and a cl_event a GLsync (GL_ARB_cl_event). The
 // first may only gate an acquire, and the second must be a release's.
+#include "driver/cl/memory.h"
+#include "transport/sync/semaphore_pool.h"
 #include "transport/sync/sync.h"
 
 #include <stdlib.h>
@@ -80,8 +82,8 @@ static void close_sync(clgl_bridge *bridge, const struct gl *gl)
 static clgl_status make_room(clgl_bridge *bridge, struct events *events)
 {
     size_t done = 0;
-    while (done < events->count &&
-           (!events->spent[done].until || cl_has_ended(&bridge->cl, events->spent[done].until)))
+    while (done < events->count && (!events->spent[done].until ||
+                                    cl_event_has_ended(&bridge->cl.fn, events->spent[done].until)))
         free_spent(bridge, &events->spent[done++], &bridge->gl);
     events->count -= done;
     if (done)

@@ -1,5 +1,6 @@
 // The host waits. A fence or an event marks the place, so that a ring waits only for its slot.
 // Where none can be had, the signal finishes everything and leaves the token empty.
+#include "driver/cl/memory.h"
 #include "transport/sync/sync.h"
 
 static clgl_status signal_gl(struct handoff *handoff, struct token *token)

@@ -1,5 +1,7 @@
 #include "transport/sync/semaphore_pool.h"
 
+#include "driver/cl/memory.h"
+
 #include <stdlib.h>
 
 enum {
@@ -94,7 +96,7 @@ static void learn_from_events(struct semaphore_pool *pool)
 {
     const struct cl *cl = &pool->bridge->cl;
     for (struct semaphore *in = pool->semaphores[CLGL_TO_CL]; in; in = in->next) {
-        if (!in->waited || !cl_has_ended(cl, in->waited))
+        if (!in->waited || !cl_event_has_ended(&cl->fn, in->waited))
             continue;
         clgli_cl_free_event(cl, &in->waited);
         in->wait.stream = NULL;

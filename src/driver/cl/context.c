@@ -1,5 +1,14 @@
-// The CL side's queues.
-#include "driver/cl/cl.h"
+#include "driver/cl/context.h"
+
+#include "driver/cl/memory.h"
+#include "transport/sync/semaphore_pool.h"
+
+clgl_status clgli_cl_require(const struct cl *cl, const char *extension)
+{
+    if (!clgli_cl_lists(&cl->fn, cl->platform, cl->device, extension))
+        return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL device lacks %s", extension);
+    return CLGL_OK;
+}
 
 clgl_status clgli_cl_check_queue(const struct cl *cl, cl_command_queue queue, bool *out_of_order)
 {
@@ -26,9 +35,9 @@ static clgl_status create_queue(const struct cl *cl, cl_command_queue *queue)
     return cl_made("clCreateCommandQueue", *queue, error);
 }
 
-clgl_status clgli_cl_open(struct cl *cl, const struct gl *gl, const clgl_params *params)
+clgl_status clgli_cl_open(struct cl *cl, cl_command_queue queue)
 {
-    TRY(clgli_cl_open_context(cl, gl, params));
+    TRY(clgli_cl_find_quirks(&cl->fn, cl->platform, cl->device, &cl->quirks));
 
     cl_device_type type = 0;
     cl_ulong max_size = 0;
@@ -38,10 +47,10 @@ clgl_status clgli_cl_open(struct cl *cl, const struct gl *gl, const clgl_params 
     cl->is_cpu = type & CL_DEVICE_TYPE_CPU;
     cl->max_size = max_size < PTRDIFF_MAX ? (size_t)max_size : PTRDIFF_MAX;
 
-    if (params->queue) {
-        TRY(clgli_cl_check_queue(cl, params->queue, &cl->out_of_order));
-        TRY(CALL_CL(cl, clRetainCommandQueue, params->queue));
-        cl->queue = params->queue;
+    if (queue) {
+        TRY(clgli_cl_check_queue(cl, queue, &cl->out_of_order));
+        TRY(CALL_CL(cl, clRetainCommandQueue, queue));
+        cl->queue = queue;
     } else {
         TRY(create_queue(cl, &cl->queue));
     }
@@ -80,16 +89,8 @@ void clgli_cl_finish(const struct cl *cl, cl_command_queue queue)
 {
     if (!queue)
         return;
-    // In Mesa 22, rusticl's clFinish waits only if there is something left to flush.
-    if (cl->is_cpu)
+    if (cl->quirks.early_finish)
         cl->fn.clEnqueueMarkerWithWaitList(queue, 0, NULL, NULL);
     if (cl->fn.clFinish(queue) != CL_SUCCESS)
         cl->fn.clFinish(queue);
-}
-
-cl_int clgli_cl_state(const struct cl *cl, cl_event event)
-{
-    cl_int state = CL_QUEUED;
-    cl->fn.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    return state;
 }

@@ -1,0 +1,34 @@
+// Running the library's compute shaders in the middle of the application's state.
+#ifndef CLGL_DRIVER_GL_COMPUTE_H
+#define CLGL_DRIVER_GL_COMPUTE_H
+
+#include "driver/gl/context.h"
+
+enum {
+    COMPUTE_BINDINGS = 3,
+    SHADER_STAGES = 6,
+    MAX_SUBROUTINE_UNIFORMS = 1024,
+};
+
+// What a dispatch disturbs.
+struct compute_state {
+    GLuint program;
+    bool feedback_running;
+    GLuint storage;
+    struct {
+        GLint name;
+        GLint64 start, size;
+    } bindings[COMPUTE_BINDINGS];
+    GLint subroutine_counts[SHADER_STAGES];
+    GLuint subroutines[SHADER_STAGES][MAX_SUBROUTINE_UNIFORMS];
+};
+
+// `defines` go between the version line, which this adds, and the source.
+clgl_status clgli_compute_build(const struct gl *gl, const char *defines, const char *source,
+                                GLuint *program);
+
+// Makes the program current. Fails if the application's could not be put back.
+clgl_status clgli_compute_begin(const struct gl *gl, GLuint program, struct compute_state *state);
+void clgli_compute_end(const struct gl *gl, const struct compute_state *state);
+
+#endif

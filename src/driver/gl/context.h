@@ -1,0 +1,75 @@
+// The current GL context: its functions, and recognising it later. Every function in driver/gl/
+// leaves GL's state as it found it, and raises no error that a query beforehand can avoid. Those
+// that free something take NULL for `gl` if GL may not be called.
+#ifndef CLGL_DRIVER_GL_CONTEXT_H
+#define CLGL_DRIVER_GL_CONTEXT_H
+
+#include "base/error.h"
+#include "driver/format.h"
+#include "driver/quirks.h"
+#include "driver/window/window.h"
+
+struct gl {
+    GladGLContext fn; // a function that the context lacks is NULL
+    struct window window;
+    char renderer[256];
+    bool es;
+    bool compute;
+    struct gl_quirks quirks;
+
+    // A shader object whose source no other has. Where it exists, the context shares objects with
+    // this one. Handles cannot tell that, and a new context may get a dead one's handle.
+    GLuint mark;
+    char mark_text[64];
+
+    size_t storage_alignment; // of a shader storage binding, and 16 at least
+    size_t storage_limit;
+};
+
+clgl_status clgli_gl_open(struct gl *gl);
+// `current` says whether GL may be called.
+void clgli_gl_close(struct gl *gl, bool current);
+
+// The current context, if it shares objects with this one. Any thread may ask.
+void *clgli_gl_current(const struct gl *gl);
+// The error for when it gives none.
+clgl_status clgli_gl_explain_absence(void);
+
+bool clgli_gl_has_uuid(const struct gl *gl, const uint8_t *uuid);
+
+static inline GLint gl_integer(const struct gl *gl, GLenum name)
+{
+    GLint value = 0;
+    gl->fn.GetIntegerv(name, &value);
+    return value;
+}
+
+static inline GLuint gl_binding(const struct gl *gl, GLenum name)
+{
+    return (GLuint)gl_integer(gl, name);
+}
+
+// A binding to put back later. Another context may have deleted the object, whose name can then
+// not be bound again.
+static inline GLuint gl_saved(const struct gl *gl, GLenum binding, PFNGLISBUFFERPROC exists)
+{
+    const GLuint name = gl_binding(gl, binding);
+    return name && exists(name) ? name : 0;
+}
+
+// Makes shader writes visible. No bit is defined for CL, so it takes all.
+static inline void gl_barrier(const struct gl *gl)
+{
+    if (gl->fn.MemoryBarrier)
+        gl->fn.MemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+// A flushed fence. If there is none to be had, GL finishes instead.
+static inline GLsync gl_fence(const struct gl *gl)
+{
+    GLsync fence = gl->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    (fence ? gl->fn.Flush : gl->fn.Finish)();
+    return fence;
+}
+
+#endif

@@ -1,0 +1,19 @@
+// Binding textures, and making the library's own.
+#ifndef CLGL_DRIVER_GL_TEXTURE_H
+#define CLGL_DRIVER_GL_TEXTURE_H
+
+#include "driver/gl/context.h"
+
+// Binds for a moment, and returns what to bind afterwards. Both take a cube face for its cube map.
+GLuint clgli_texture_bind(const struct gl *gl, GLenum target, GLuint name);
+GLenum clgli_texture_object_target(GLenum target);
+// The glGet name of a texture target's binding; 0 if this context has no such target.
+GLenum clgli_texture_binding(const struct gl *gl, GLenum target);
+
+// A 2D or 3D texture of one level, in `memory` if that is not 0. Its contents are undefined.
+clgl_status clgli_texture_create(const struct gl *gl, const struct shape *shape, GLuint memory,
+                                 GLuint *name);
+void clgli_texture_delete(const struct gl *gl, GLuint *name);
+void clgli_texture_copy_sampling(const struct gl *gl, GLenum target, GLuint from, GLuint to);
+
+#endif

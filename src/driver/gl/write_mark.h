@@ -1,0 +1,30 @@
+// Marks a buffer or a created texture as written by the GPU, with a write that changes nothing.
+// That makes GL drop its host copy of the object: see the quirk stale_host_copies.
+#ifndef CLGL_DRIVER_GL_WRITE_MARK_H
+#define CLGL_DRIVER_GL_WRITE_MARK_H
+
+#include "driver/gl/context.h"
+
+// Without the quirk it is zeroed, and does nothing.
+struct write_mark {
+    GLuint name, scratch;
+    size_t size;   // for a buffer
+    GLenum target; // for a texture
+    bool integer;
+    bool foreign;  // the application's, which it may have made resident itself
+    bool resident; // for good, in the context of the residency marker
+};
+
+bool clgli_can_mark_textures(const struct gl *gl);
+clgl_status clgli_write_mark_open(const struct gl *gl, GLuint name, const struct shape *shape,
+                                  struct write_mark *mark);
+void clgli_write_mark_close(const struct gl *gl, struct write_mark *mark);
+void clgli_mark_written(const struct gl *gl, const struct write_mark *mark);
+
+// A faster way for thousands of clgl's own buffers: each stays resident, and one gl_barrier marks
+// them all. Only the first context that asks may do so. `*residency_marker`, a buffer that is
+// resident there alone, tells which that is; a new context may have an old one's address.
+bool clgli_may_stay_resident(const struct gl *gl, GLuint *residency_marker);
+void clgli_stay_resident(const struct gl *gl, struct write_mark *mark);
+
+#endif

@@ -1,0 +1,131 @@
+#include "driver/quirks.h"
+
+#include "base/variables.h"
+
+#include <string.h>
+
+// EVERY is for a fault that would give wrong data or break a header's promise on a driver that has
+// it too. Few drivers have been run, so those workarounds stay on for all.
+enum driver {
+    EVERY = 1 << 0,
+    NVIDIA = 1 << 1,
+    NVIDIA_580 = 1 << 2,
+    POCL = 1 << 3,
+    RUSTICL = 1 << 4,
+};
+
+#define OF_GL(name) #name, offsetof(struct gl_quirks, name), true
+#define OF_CL(name) #name, offsetof(struct cl_quirks, name), false
+
+static const struct quirk {
+    const char *name;
+    size_t field;
+    bool of_gl;
+    enum driver drivers;
+    const char *evidence;
+} table[] = {
+    {OF_GL(stale_host_copies), NVIDIA,
+     "NVIDIA 580's GL reads from host copies of objects that CL has written since, and lets a "
+     "small glBufferSubData overtake its own copies and dispatches"},
+    {OF_GL(inexact_depth_reads), NVIDIA,
+     "NVIDIA 580's glGetTexImage gives 24-bit depths up to a step too high; glReadPixels is exact"},
+    {OF_GL(semaphores_per_context), EVERY,
+     "NVIDIA 580 loses signals of a semaphore that the contexts of two threads use"},
+
+    {OF_CL(leaks_external_lists), NVIDIA_580,
+     "NVIDIA 580 never frees the list of an acquire or a release of external memory, and gives "
+     "the same results without those calls"},
+    {OF_CL(no_copy_to_1d_array), NVIDIA, "NVIDIA 580 cannot copy a buffer to a 1D array image"},
+    {OF_CL(no_image_of_imported), EVERY,
+     "NVIDIA 580 cannot use an image that is made of an imported buffer"},
+    {OF_CL(slow_sub_buffers), NVIDIA,
+     "on NVIDIA 580 a new sub-buffer costs 0.1 us for each that its parent has"},
+    {OF_CL(no_gl_sub_buffers), EVERY, "NVIDIA 580 crashes on a sub-buffer of a GL buffer"},
+    {OF_CL(no_image_of_gl_buffer), EVERY,
+     "NVIDIA 580 cannot use an image that is made of a GL buffer"},
+    {OF_CL(loses_persistent_maps), EVERY,
+     "NVIDIA 580's sharing leaves what CL writes out of a persistent map"},
+    {OF_CL(wrong_array_layers), EVERY,
+     "NVIDIA 580's sharing finds the wrong layers in an array texture with mipmaps"},
+    {OF_CL(ignores_texture_range), EVERY,
+     "NVIDIA 580's sharing ignores a buffer texture's range, and refuses it new storage"},
+    {OF_CL(implicit_first_context), EVERY,
+     "by its source, AMD's driver syncs only with the GL context that the CL context was made "
+     "with"},
+    {OF_CL(destructor_callback_hangs), NVIDIA,
+     "with a destructor callback, NVIDIA 580's last release of a context sometimes never returns"},
+    {OF_CL(broken_half_images), POCL,
+     "PoCL 3.1 lists images of one half float, but read_imagef gives a constant for them"},
+    {OF_CL(vload3_overreads), POCL, "PoCL's vload3 has read a fourth element past a buffer's end"},
+    {OF_CL(early_finish), RUSTICL,
+     "rusticl 22's clFinish waits only if there is something left to flush"},
+};
+
+static const struct quirk *find(const char *name, size_t length)
+{
+    for (const struct quirk *quirk = table; quirk < table + COUNT(table); quirk++)
+        if (strncmp(quirk->name, name, length) == 0 && !quirk->name[length])
+            return quirk;
+    return NULL;
+}
+
+static clgl_status refuse(const char *word, size_t length)
+{
+    clgli_set_cause("CLGL_QUIRKS has \"%.*s\"; write +name or -name, with commas between, for:",
+                    (int)min_size(length, 64), word);
+    for (size_t i = 0; i < COUNT(table); i++)
+        clgli_set_cause("%s %s", clgli_cause(), table[i].name);
+    return CLGL_ERROR_INVALID_ARGUMENT;
+}
+
+static clgl_status set(bool of_gl, unsigned drivers, bool *fields)
+{
+    for (const struct quirk *quirk = table; quirk < table + COUNT(table); quirk++)
+        if (quirk->of_gl == of_gl)
+            fields[quirk->field] = quirk->drivers & (drivers | EVERY);
+
+    static const char gaps[] = ", \t\r\n";
+    const char *word = clgli_variable("CLGL_QUIRKS");
+    for (size_t length; word && *(word += strspn(word, gaps)); word += length) {
+        length = strcspn(word, gaps);
+        const struct quirk *quirk = find(word + 1, length - 1);
+        if (!quirk || (*word != '+' && *word != '-'))
+            return refuse(word, length);
+        if (quirk->of_gl == of_gl)
+            fields[quirk->field] = *word == '+';
+    }
+    return CLGL_OK;
+}
+
+clgl_status clgli_gl_quirks(const char *vendor, struct gl_quirks *quirks)
+{
+    return set(true, strstr(vendor, "NVIDIA") ? NVIDIA : 0, (bool *)quirks);
+}
+
+clgl_status clgli_cl_quirks(const char *vendor, const char *platform, const char *version,
+                            struct cl_quirks *quirks)
+{
+    unsigned drivers = 0;
+    if (strstr(vendor, "NVIDIA"))
+        drivers |= NVIDIA | (strncmp(version, "580.", 4) == 0 ? NVIDIA_580 : 0);
+    if (strcmp(platform, "Portable Computing Language") == 0)
+        drivers |= POCL;
+    if (strcmp(platform, "rusticl") == 0)
+        drivers |= RUSTICL;
+    return set(false, drivers, (bool *)quirks);
+}
+
+const char *clgli_quirk_name(size_t index)
+{
+    return index < COUNT(table) ? table[index].name : NULL;
+}
+
+const char *clgli_quirk_evidence(const struct gl_quirks *gl, const struct cl_quirks *cl,
+                                 const char *name)
+{
+    const struct quirk *quirk = find(name, strlen(name));
+    if (!quirk)
+        return NULL;
+    const bool *fields = quirk->of_gl ? (const bool *)gl : (const bool *)cl;
+    return fields[quirk->field] ? quirk->evidence : NULL;
+}
