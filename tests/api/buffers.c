@@ -3,12 +3,12 @@
 
 #include <string.h>
 
-static void check_on_both_sides(struct twin *twin)
+static void check_on_both_sides(struct checked_buffer *buffer)
 {
-    twin_acquire(twin, CLGL_READ, 0, 0);
-    twin_check_cl(twin);
-    twin_release(twin);
-    twin_check(twin);
+    buffer_acquire(buffer, CLGL_READ, 0, 0);
+    buffer_check_cl(buffer);
+    buffer_release(buffer);
+    buffer_check(buffer);
 }
 
 static void sizes_are_exact(void **state)
@@ -16,13 +16,13 @@ static void sizes_are_exact(void **state)
     static const size_t sizes[] = {1, 2, 3, 4, 5, 63, 127, 129, 4095, 4096, 4097, 65537};
     for (size_t i = 0; i < COUNT(sizes); i++) {
         set_case("%zu bytes", sizes[i]);
-        struct twin twin = twin_create(&suite.rig, ARGUMENT(enum origin), sizes[i]);
+        struct checked_buffer buffer = buffer_create(&suite.cl, ARGUMENT(enum origin), sizes[i]);
         size_t in_cl = 0;
-        CL(clGetMemObjectInfo(clgl_mem(twin.object), CL_MEM_SIZE, sizeof in_cl, &in_cl, NULL));
+        CL(clGetMemObjectInfo(clgl_mem(buffer.object), CL_MEM_SIZE, sizeof in_cl, &in_cl, NULL));
         assert_true(in_cl >= sizes[i]);
-        check_on_both_sides(&twin);
-        twin_round(&twin);
-        twin_finish(&twin);
+        check_on_both_sides(&buffer);
+        buffer_round(&buffer);
+        buffer_finish(&buffer);
     }
 }
 
@@ -31,68 +31,68 @@ static void new_buffers_hold_zeros(UNUSED void **state)
     static const size_t sizes[] = {1, 4099, 4099, MIB + 1};
     for (size_t i = 0; i < COUNT(sizes); i++) {
         // Leaves dirty memory for the allocator to hand out again.
-        struct twin twin = twin_create(&suite.rig, CREATED, sizes[i]);
-        twin_round(&twin);
-        twin_destroy(&twin);
+        struct checked_buffer buffer = buffer_create(&suite.cl, CREATED, sizes[i]);
+        buffer_round(&buffer);
+        buffer_destroy(&buffer);
 
         clgl_object *object = NULL;
-        OK(clgl_create_buffer(suite.rig.bridge, sizes[i], NULL, &object));
-        twin = twin_follow(&suite.rig, object);
-        check_on_both_sides(&twin);
-        twin_destroy(&twin);
+        OK(clgl_create_buffer(suite.cl.bridge, sizes[i], NULL, &object));
+        buffer = buffer_follow(&suite.cl, object);
+        check_on_both_sides(&buffer);
+        buffer_destroy(&buffer);
     }
 }
 
 // Each comes straight after a release, with CL still at work.
-static void slow_cl_step(struct twin *twin)
+static void slow_cl_step(struct checked_buffer *buffer)
 {
-    twin_acquire(twin, CLGL_READ_WRITE, 0, 0);
-    cl_delay(twin->rig, 1);
-    twin_cl_step(twin);
-    twin_release(twin);
+    buffer_acquire(buffer, CLGL_READ_WRITE, 0, 0);
+    cl_delay(buffer->cl, 1);
+    buffer_cl_step(buffer);
+    buffer_release(buffer);
 }
 
 static void gl_may_update_and_copy(UNUSED void **state)
 {
-    struct twin twin = twin_create(&suite.rig, CREATED, 3000);
-    struct twin other = twin_create(&suite.rig, WRAPPED, 3000);
-    GLuint name = clgl_gl_name(twin.object);
+    struct checked_buffer buffer = buffer_create(&suite.cl, CREATED, 3000);
+    struct checked_buffer other = buffer_create(&suite.cl, WRAPPED, 3000);
+    GLuint name = clgl_gl_name(buffer.object);
 
-    slow_cl_step(&twin);
-    twin_gl_write(&twin, 17, 1001);
-    check_on_both_sides(&twin);
+    slow_cl_step(&buffer);
+    buffer_gl_write(&buffer, 17, 1001);
+    check_on_both_sides(&buffer);
 
-    slow_cl_step(&twin);
+    slow_cl_step(&buffer);
     gl_copy(name, 3, other.wrapped, 5, 2001);
-    memcpy(other.bytes + 5, twin.bytes + 3, 2001);
+    memcpy(other.bytes + 5, buffer.bytes + 3, 2001);
     check_on_both_sides(&other);
 
-    slow_cl_step(&twin);
+    slow_cl_step(&buffer);
     gl_copy(other.wrapped, 1000, name, 1, 1999);
-    memcpy(twin.bytes + 1, other.bytes + 1000, 1999);
-    check_on_both_sides(&twin);
+    memcpy(buffer.bytes + 1, other.bytes + 1000, 1999);
+    check_on_both_sides(&buffer);
 
-    slow_cl_step(&twin);
+    slow_cl_step(&buffer);
     uint8_t part[33];
     gl_read(name, 2967, sizeof part, part);
-    require_same_bytes(part, twin.bytes + 2967, sizeof part, "in a part");
-    twin_destroy(&other);
-    twin_finish(&twin);
+    require_same_bytes(part, buffer.bytes + 2967, sizeof part, "in a part");
+    buffer_destroy(&other);
+    buffer_finish(&buffer);
 }
 
 static void gl_may_clear(UNUSED void **state)
 {
     skip_unless(gl_has(4, 3), "GL 4.3");
     const uint8_t value = 0x5a;
-    struct twin twin = twin_create(&suite.rig, CREATED, 3000);
-    slow_cl_step(&twin);
-    glBindBuffer(GL_ARRAY_BUFFER, clgl_gl_name(twin.object));
+    struct checked_buffer buffer = buffer_create(&suite.cl, CREATED, 3000);
+    slow_cl_step(&buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, clgl_gl_name(buffer.object));
     glClearBufferSubData(GL_ARRAY_BUFFER, GL_R8UI, 100, 2000, GL_RED_INTEGER, GL_UNSIGNED_BYTE,
                          &value);
     glBindBuffer(GL_ARRAY_BUFFER, 0);
-    memset(twin.bytes + 100, value, 2000);
-    check_on_both_sides(&twin);
-    twin_destroy(&twin);
+    memset(buffer.bytes + 100, value, 2000);
+    check_on_both_sides(&buffer);
+    buffer_destroy(&buffer);
 }
 
 static void gl_may_use_it_for_pixels(UNUSED void **state)
@@ -101,8 +101,8 @@ static void gl_may_use_it_for_pixels(UNUSED void **state)
         SIDE = 16,
         SIZE = SIDE * SIDE * 4
     };
-    struct twin from = twin_create(&suite.rig, CREATED, SIZE);
-    struct twin to = twin_create(&suite.rig, CREATED, SIZE);
+    struct checked_buffer from = buffer_create(&suite.cl, CREATED, SIZE);
+    struct checked_buffer to = buffer_create(&suite.cl, CREATED, SIZE);
     GLuint texture = 0, framebuffer = 0;
     glGenTextures(1, &texture);
     glGenFramebuffers(1, &framebuffer);
@@ -122,87 +122,87 @@ static void gl_may_use_it_for_pixels(UNUSED void **state)
 
     glDeleteFramebuffers(1, &framebuffer);
     glDeleteTextures(1, &texture);
-    twin_destroy(&from);
-    twin_destroy(&to);
+    buffer_destroy(&from);
+    buffer_destroy(&to);
 }
 
 static void the_host_may_use_a_persistent_map(UNUSED void **state)
 {
-    struct twin twin = twin_create(&suite.rig, PERSISTENT, 5000);
+    struct checked_buffer buffer = buffer_create(&suite.cl, PERSISTENT, 5000);
     for (int round = 0; round < 3; round++) {
-        memset(twin.bytes + 100, round, 3000);
-        memset(twin.mapping + 100, round, 3000);
-        slow_cl_step(&twin);
+        memset(buffer.bytes + 100, round, 3000);
+        memset(buffer.mapping + 100, round, 3000);
+        slow_cl_step(&buffer);
         glFinish();
-        require_same_bytes(twin.mapping, twin.bytes, twin.size, "in the mapping");
+        require_same_bytes(buffer.mapping, buffer.bytes, buffer.size, "in the mapping");
     }
-    twin_finish(&twin);
+    buffer_finish(&buffer);
 }
 
 static void resizing_keeps_the_contents(UNUSED void **state)
 {
     static const size_t sizes[] = {5000, 5001, 77, 4099, 4099, MIB + 3, 1, 300};
-    struct twin twin = twin_create(&suite.rig, CREATED, 1000);
+    struct checked_buffer buffer = buffer_create(&suite.cl, CREATED, 1000);
     for (size_t i = 0; i < COUNT(sizes); i++) {
-        set_case("from %zu to %zu bytes", twin.size, sizes[i]);
-        slow_cl_step(&twin);
+        set_case("from %zu to %zu bytes", buffer.size, sizes[i]);
+        slow_cl_step(&buffer);
         if (i % 2)
-            twin_gl_step(&twin);
-        twin_resize(&twin, sizes[i]);
-        check_on_both_sides(&twin);
+            buffer_gl_step(&buffer);
+        buffer_resize(&buffer, sizes[i]);
+        check_on_both_sides(&buffer);
     }
-    twin_destroy(&twin);
+    buffer_destroy(&buffer);
 }
 
 static void a_refresh_follows_new_storage(UNUSED void **state)
 {
     static const size_t sizes[] = {2000, 2000, 9001, 15, MIB + 8, 64};
-    struct twin twin = twin_create(&suite.rig, WRAPPED, 2000);
+    struct checked_buffer buffer = buffer_create(&suite.cl, WRAPPED, 2000);
     for (size_t i = 0; i < COUNT(sizes); i++) {
-        set_case("from %zu to %zu bytes", twin.size, sizes[i]);
-        slow_cl_step(&twin);
-        twin_respecify(&twin, sizes[i]);
-        OK(clgl_refresh(twin.object));
-        assert_int_equal(clgl_size(twin.object), sizes[i]);
-        assert_int_equal(clgl_gl_name(twin.object), twin.wrapped);
-        rig_check_method(&suite.rig, twin.object, false);
-        check_on_both_sides(&twin);
+        set_case("from %zu to %zu bytes", buffer.size, sizes[i]);
+        slow_cl_step(&buffer);
+        buffer_respecify(&buffer, sizes[i]);
+        OK(clgl_refresh(buffer.object));
+        assert_int_equal(clgl_size(buffer.object), sizes[i]);
+        assert_int_equal(clgl_gl_name(buffer.object), buffer.wrapped);
+        cl_side_check_method(&suite.cl, buffer.object, false);
+        check_on_both_sides(&buffer);
     }
-    twin_round(&twin);
-    OK(clgl_refresh(twin.object));
-    twin_round(&twin);
-    twin_finish(&twin);
+    buffer_round(&buffer);
+    OK(clgl_refresh(buffer.object));
+    buffer_round(&buffer);
+    buffer_finish(&buffer);
 }
 
 static void a_flag_allows_orphaning(UNUSED void **state)
 {
-    struct twin twin =
-        twin_create_with(&suite.rig, WRAPPED, 4096, CLGL_ROUTE_AUTO, CLGL_MAY_ORPHAN);
-    assert_int_not_equal(clgl_object_route(twin.object), CLGL_ROUTE_NATIVE);
+    struct checked_buffer buffer =
+        buffer_create_with(&suite.cl, WRAPPED, 4096, CLGL_ROUTE_AUTO, CLGL_MAY_ORPHAN);
+    assert_int_not_equal(clgl_object_route(buffer.object), CLGL_ROUTE_NATIVE);
     if (suite.route == CLGL_ROUTE_NATIVE)
-        SAYS(clgl_object_reason(twin.object, CLGL_ROUTE_NATIVE), "CLGL_MAY_ORPHAN");
+        REQUIRE_TEXT(clgl_object_reason(buffer.object, CLGL_ROUTE_NATIVE), "CLGL_MAY_ORPHAN");
     else
-        rig_check_method(&suite.rig, twin.object, false);
-    cl_mem mem = clgl_mem(twin.object);
+        cl_side_check_method(&suite.cl, buffer.object, false);
+    cl_mem mem = clgl_mem(buffer.object);
     for (int round = 0; round < 8; round++) {
-        twin_respecify(&twin, twin.size);
-        twin_round(&twin);
-        twin_check(&twin);
+        buffer_respecify(&buffer, buffer.size);
+        buffer_round(&buffer);
+        buffer_check(&buffer);
     }
-    assert_ptr_equal(clgl_mem(twin.object), mem);
-    twin_destroy(&twin);
+    assert_ptr_equal(clgl_mem(buffer.object), mem);
+    buffer_destroy(&buffer);
 }
 
 static void an_object_for_gl_alone(void **state)
 {
-    struct twin twin =
-        twin_create_with(&suite.rig, ARGUMENT(enum origin), 1000, CLGL_ROUTE_AUTO, CLGL_GL_ONLY);
-    assert_null(clgl_mem(twin.object));
-    assert_int_equal(clgl_object_route(twin.object), CLGL_ROUTE_AUTO);
-    assert_int_equal(clgl_object_sync(twin.object, CLGL_TO_CL), CLGL_SYNC_AUTO);
-    GIVES(CLGL_ERROR_NO_DEVICE, clgl_acquire(suite.rig.bridge, &twin.use, 1));
-    twin_gl_step(&twin);
-    twin_finish(&twin);
+    struct checked_buffer buffer =
+        buffer_create_with(&suite.cl, ARGUMENT(enum origin), 1000, CLGL_ROUTE_AUTO, CLGL_GL_ONLY);
+    assert_null(clgl_mem(buffer.object));
+    assert_int_equal(clgl_object_route(buffer.object), CLGL_ROUTE_AUTO);
+    assert_int_equal(clgl_object_sync(buffer.object, CLGL_TO_CL), CLGL_SYNC_AUTO);
+    GIVES(CLGL_ERROR_NO_DEVICE, clgl_acquire(suite.cl.bridge, &buffer.use, 1));
+    buffer_gl_step(&buffer);
+    buffer_finish(&buffer);
 }
 
 TOPIC(buffers, TEST_CREATED_AND_WRAPPED(sizes_are_exact), TEST(new_buffers_hold_zeros),

@@ -1,28 +1,28 @@
 // Random sequences of calls, with misuse mixed in, against a model on the CPU.
-#include "models.h"
-#include "picture.h"
+#include "checked_image.h"
+#include "checked_patterns.h"
 #include "suite.h"
 
 #include <stdio.h>
 
 enum {
-    TWINS = 8,
+    BUFFERS = 8,
     LARGEST = 6000,
     READBACK_DEPTH = 4,
 };
 
 struct world {
     uint32_t random;
-    struct twin twins[TWINS];
-    struct picture picture;
-    bool picture_acquired;
-    struct watch watch;
-    struct reel reel;
+    struct checked_buffer buffers[BUFFERS];
+    struct checked_image image;
+    bool image_acquired;
+    struct checked_readback readback;
+    struct checked_ring ring;
 };
 
 static size_t below(struct world *world, size_t limit)
 {
-    return scramble(world->random++) % limit;
+    return hash32(world->random++) % limit;
 }
 
 struct range {
@@ -30,41 +30,41 @@ struct range {
 };
 
 // Never empty, and within what the side that has the buffer may touch.
-static struct range some_range(struct world *world, const struct twin *twin)
+static struct range some_range(struct world *world, const struct checked_buffer *buffer)
 {
-    size_t start = twin->acquired ? twin->use.offset : 0;
-    size_t end = twin->acquired && twin->use.size ? start + twin->use.size : twin->size;
+    size_t start = buffer->acquired ? buffer->use.offset : 0;
+    size_t end = buffer->acquired && buffer->use.size ? start + buffer->use.size : buffer->size;
     size_t offset = start + below(world, end - start);
     return (struct range){offset, 1 + below(world, end - offset)};
 }
 
-static void create(struct world *world, struct twin *twin)
+static void create(struct world *world, struct checked_buffer *buffer)
 {
     enum origin origin = (enum origin)below(world, gl_has(4, 4) ? 6 : 2) % 4;
     uint32_t flags = origin == WRAPPED && below(world, 4) == 0 ? CLGL_MAY_ORPHAN : 0;
     size_t size = 1 + below(world, LARGEST);
-    *twin = twin_create_with(&suite.rig, origin, size, (clgl_route)below(world, 5), flags);
+    *buffer = buffer_create_with(&suite.cl, origin, size, (clgl_route)below(world, 5), flags);
 }
 
-static void destroy(struct world *world, struct twin *twin)
+static void destroy(struct world *world, struct checked_buffer *buffer)
 {
-    if (twin->wrapped) {
-        clgl_destroy_object(twin->object);
-        twin->object = NULL;
-        twin_check(twin);
+    if (buffer->wrapped) {
+        clgl_destroy_object(buffer->object);
+        buffer->object = NULL;
+        buffer_check(buffer);
     }
-    twin_destroy(twin);
-    create(world, twin);
+    buffer_destroy(buffer);
+    create(world, buffer);
 }
 
-// Hands over the twin, and some others that the same side has.
-static void hand_over(struct world *world, struct twin *twin)
+// Hands over the buffer, and some others that the same side has.
+static void hand_over(struct world *world, struct checked_buffer *buffer)
 {
-    struct twin *places[TWINS], list[TWINS];
+    struct checked_buffer *places[BUFFERS], list[BUFFERS];
     size_t count = 0;
-    bool to_cl = !twin->acquired;
-    for (struct twin *other = world->twins; other < world->twins + TWINS; other++) {
-        if (other != twin && (other->acquired == to_cl || below(world, 3)))
+    bool to_cl = !buffer->acquired;
+    for (struct checked_buffer *other = world->buffers; other < world->buffers + BUFFERS; other++) {
+        if (other != buffer && (other->acquired == to_cl || below(world, 3)))
             continue;
         if (to_cl) {
             struct range range = below(world, 2) ? some_range(world, other) : (struct range){0};
@@ -75,166 +75,165 @@ static void hand_over(struct world *world, struct twin *twin)
         places[count] = other;
         list[count++] = *other;
     }
-    (to_cl ? twins_acquire : twins_release)(list, count);
+    (to_cl ? buffers_acquire : buffers_release)(list, count);
     for (size_t i = 0; i < count; i++) {
         *places[i] = list[i];
         if (to_cl && list[i].use.access == CLGL_OVERWRITE)
-            twin_cl_step(places[i]);
+            buffer_cl_step(places[i]);
     }
 }
 
-static void step(struct world *world, struct twin *twin)
+static void step(struct world *world, struct checked_buffer *buffer)
 {
     bool slowly = below(world, 40) == 0;
-    if (twin->acquired) {
+    if (buffer->acquired) {
         if (slowly)
-            cl_delay(&suite.rig, 1);
-        twin_cl_step(twin);
+            cl_delay(&suite.cl, 1);
+        buffer_cl_step(buffer);
         return;
     }
     if (slowly)
         gl_delay();
-    struct range range = some_range(world, twin);
+    struct range range = some_range(world, buffer);
     if (below(world, 2))
-        twin_gl_step(twin);
+        buffer_gl_step(buffer);
     else
-        twin_gl_write(twin, range.offset, range.size);
+        buffer_gl_write(buffer, range.offset, range.size);
 }
 
-static void check(UNUSED struct world *world, struct twin *twin)
+static void check(UNUSED struct world *world, struct checked_buffer *buffer)
 {
-    if (twin->acquired)
-        twin_check_cl(twin);
+    if (buffer->acquired)
+        buffer_check_cl(buffer);
     else
-        twin_check(twin);
+        buffer_check(buffer);
 }
 
-static void change_size(struct world *world, struct twin *twin)
+static void change_size(struct world *world, struct checked_buffer *buffer)
 {
-    size_t size = 1 + below(world, LARGEST), before = twin->size;
-    if (twin->acquired && twin->wrapped) {
-        GIVES(CLGL_ERROR_ALREADY_ACQUIRED, clgl_refresh(twin->object));
-    } else if (twin->acquired) {
-        GIVES(CLGL_ERROR_ALREADY_ACQUIRED, clgl_resize_buffer(twin->object, size));
-    } else if (!twin->wrapped) {
-        twin_resize(twin, size);
+    size_t size = 1 + below(world, LARGEST), before = buffer->size;
+    if (buffer->acquired && buffer->wrapped) {
+        GIVES(CLGL_ERROR_ALREADY_ACQUIRED, clgl_refresh(buffer->object));
+    } else if (buffer->acquired) {
+        GIVES(CLGL_ERROR_ALREADY_ACQUIRED, clgl_resize_buffer(buffer->object, size));
+    } else if (!buffer->wrapped) {
+        buffer_resize(buffer, size);
     } else {
-        if (twin->origin == WRAPPED)
-            twin_respecify(twin, size);
-        if (twin->size != before)
-            GIVES(CLGL_ERROR_RESPECIFIED, clgl_acquire(suite.rig.bridge, &twin->use, 1));
-        OK(clgl_refresh(twin->object));
+        if (buffer->origin == WRAPPED)
+            buffer_respecify(buffer, size);
+        if (buffer->size != before)
+            GIVES(CLGL_ERROR_RESPECIFIED, clgl_acquire(suite.cl.bridge, &buffer->use, 1));
+        OK(clgl_refresh(buffer->object));
     }
 }
 
-static void misuse(struct world *world, struct twin *twin)
+static void misuse(struct world *world, struct checked_buffer *buffer)
 {
-    clgl_bridge *bridge = suite.rig.bridge;
-    struct twin *other = &world->twins[below(world, TWINS)];
-    clgl_use uses[] = {{.object = other->object}, {.object = twin->object}};
-    if (twin == other && twin->acquired) {
+    clgl_bridge *bridge = suite.cl.bridge;
+    struct checked_buffer *other = &world->buffers[below(world, BUFFERS)];
+    clgl_use uses[] = {{.object = other->object}, {.object = buffer->object}};
+    if (buffer == other && buffer->acquired) {
         GIVES(CLGL_ERROR_DUPLICATE_OBJECT, clgl_release(bridge, uses, 2));
-    } else if (twin == other) {
+    } else if (buffer == other) {
         GIVES(CLGL_ERROR_DUPLICATE_OBJECT, clgl_acquire(bridge, uses, 2));
-    } else if (twin->acquired) {
+    } else if (buffer->acquired) {
         GIVES(CLGL_ERROR_ALREADY_ACQUIRED, clgl_acquire(bridge, uses, 2));
     } else if (other->acquired) {
         GIVES(CLGL_ERROR_NOT_ACQUIRED, clgl_release(bridge, uses, 2));
     } else {
-        uses[1].offset = below(world, twin->size);
-        uses[1].size = twin->size - uses[1].offset + 1;
+        uses[1].offset = below(world, buffer->size);
+        uses[1].size = buffer->size - uses[1].offset + 1;
         GIVES(CLGL_ERROR_OUT_OF_RANGE, clgl_acquire(bridge, uses, 2));
     }
 }
 
-static void read_back(struct world *world, struct twin *twin)
+static void read_back(struct world *world, struct checked_buffer *buffer)
 {
-    struct watch *watch = &world->watch;
-    struct range range = some_range(world, twin);
-    if (watch->requested - watch->taken < READBACK_DEPTH) {
-        watch_request(watch, twin, range.offset, range.size);
+    struct checked_readback *readback = &world->readback;
+    struct range range = some_range(world, buffer);
+    if (readback->requested - readback->taken < READBACK_DEPTH) {
+        checked_readback_request(readback, buffer, range.offset, range.size);
     } else {
         GIVES(CLGL_ERROR_FULL,
-              clgl_readback_request(watch->readback, twin->object, range.offset, range.size, 0));
-        watch_take(watch, CLGL_FOREVER);
+              clgl_readback_request(readback->handle, buffer->object, range.offset, range.size, 0));
+        checked_readback_take(readback, CLGL_FOREVER);
     }
     if (below(world, 2))
-        watch_take(watch, 0);
+        checked_readback_take(readback, 0);
     if (below(world, 30) == 0) {
-        watch_close(watch);
-        *watch = watch_open(&suite.rig, LARGEST, READBACK_DEPTH);
+        checked_readback_close(readback);
+        *readback = checked_readback_open(&suite.cl, LARGEST, READBACK_DEPTH);
     }
 }
 
-static void reduce(struct world *world, struct twin *twin)
+static void reduce(struct world *world, struct checked_buffer *buffer)
 {
-    struct range range = some_range(world, twin);
+    struct range range = some_range(world, buffer);
     size_t first = (range.offset + 3) / 4, end = (range.offset + range.size) / 4;
-    if (first >= end || (twin->acquired ? twin->use.access == CLGL_READ : !gl_has_compute()))
+    if (first >= end || (buffer->acquired ? buffer->use.access == CLGL_READ : !gl_has_compute()))
         return;
     clgl_reduce_desc desc = {
         .op = CLGL_REDUCE_SUM, .type = CLGL_SCALAR_UINT, .offset = 4 * first, .count = end - first};
     desc.output_offset = 4 * (first + below(world, desc.count));
-    twin_reduce(twin, twin, desc);
+    buffer_reduce(buffer, buffer, desc);
 }
 
-static void open_reel(struct world *world)
+static void open_checked_ring(struct world *world)
 {
     uint32_t depth = 2 + (uint32_t)below(world, 4);
-    reel_open(&world->reel, &suite.rig, depth, (clgl_access)below(world, 3));
+    checked_ring_open(&world->ring, &suite.cl, depth, (clgl_access)below(world, 3));
 }
 
-static void turn_the_ring(struct world *world, UNUSED struct twin *twin)
+static void turn_the_ring(struct world *world, UNUSED struct checked_buffer *buffer)
 {
-    struct reel *reel = &world->reel;
+    struct checked_ring *ring = &world->ring;
     clgl_slot slot;
     bool slowly = below(world, 40) == 0;
     if (below(world, 50) == 0) {
-        reel_close(reel);
-        open_reel(world);
+        checked_ring_close(ring);
+        open_checked_ring(world);
     } else if (below(world, 2)) {
-        if (reel->filled - reel->drawn < reel->desc.depth)
-            reel_fill(reel, slowly);
+        if (ring->filled - ring->drawn < ring->desc.depth)
+            checked_ring_fill(ring, slowly);
         else
-            GIVES(CLGL_NOT_READY, clgl_ring_begin_fill(reel->ring, 0, &slot));
-    } else if (reel->drawn < reel->filled) {
-        reel_draw(reel, slowly);
+            GIVES(CLGL_NOT_READY, clgl_ring_begin_fill(ring->handle, 0, &slot));
+    } else if (ring->drawn < ring->filled) {
+        checked_ring_draw(ring, slowly);
     } else {
-        GIVES(CLGL_NOT_READY, clgl_ring_begin_draw(reel->ring, 0, &slot));
+        GIVES(CLGL_NOT_READY, clgl_ring_begin_draw(ring->handle, 0, &slot));
     }
 }
 
-static void create_picture(struct world *world)
+static void create_image(struct world *world)
 {
     static const GLenum formats[] = {GL_RGBA8, GL_RG8, GL_RGB8, GL_R32UI};
     GLenum format = formats[below(world, COUNT(formats))];
-    world->picture =
-        (below(world, 2) ? picture_wrap : picture_create)(&suite.rig, format, odd_plane);
+    world->image = (below(world, 2) ? image_wrap : image_create)(&suite.cl, format, odd_plane);
 }
 
-static void use_the_picture(struct world *world, UNUSED struct twin *twin)
+static void use_the_image(struct world *world, UNUSED struct checked_buffer *buffer)
 {
-    struct picture *picture = &world->picture;
+    struct checked_image *image = &world->image;
     size_t choice = below(world, 6);
-    if (world->picture_acquired) {
-        picture_release(picture);
-        world->picture_acquired = false;
+    if (world->image_acquired) {
+        image_release(image);
+        world->image_acquired = false;
     } else if (choice == 0) {
-        picture_finish(picture);
-        create_picture(world);
-    } else if (choice == 1 && !picture->wrapped) {
+        image_finish(image);
+        create_image(world);
+    } else if (choice == 1 && !image->wrapped) {
         uint32_t width = 1 + (uint32_t)below(world, 50);
-        picture_resize(picture, width, 1 + (uint32_t)below(world, 50), 1);
+        image_resize(image, width, 1 + (uint32_t)below(world, 50), 1);
     } else if (choice <= 2) {
-        picture_check(picture);
-        picture_gl_write(picture);
+        image_check(image);
+        image_gl_write(image);
     } else {
-        picture_acquire(picture, (clgl_access)(choice % 3));
-        world->picture_acquired = true;
+        image_acquire(image, (clgl_access)(choice % 3));
+        world->image_acquired = true;
         if (choice % 3 != CLGL_OVERWRITE)
-            picture_check_cl(picture);
+            image_check_cl(image);
         if (choice % 3 != CLGL_READ)
-            picture_cl_write(picture);
+            image_cl_write(image);
     }
 }
 
@@ -245,39 +244,39 @@ static void random_calls(UNUSED void **state)
     // clang-format on
     static const struct {
         const char *name;
-        void (*run)(struct world *, struct twin *);
+        void (*run)(struct world *, struct checked_buffer *);
     } moves[] = {
-        MOVE(hand_over),     MOVE(hand_over),     MOVE(hand_over),       MOVE(step),
-        MOVE(step),          MOVE(step),          MOVE(check),           MOVE(change_size),
-        MOVE(misuse),        MOVE(read_back),     MOVE(reduce),          MOVE(destroy),
-        MOVE(turn_the_ring), MOVE(turn_the_ring), MOVE(use_the_picture),
+        MOVE(hand_over),     MOVE(hand_over),     MOVE(hand_over),     MOVE(step),
+        MOVE(step),          MOVE(step),          MOVE(check),         MOVE(change_size),
+        MOVE(misuse),        MOVE(read_back),     MOVE(reduce),        MOVE(destroy),
+        MOVE(turn_the_ring), MOVE(turn_the_ring), MOVE(use_the_image),
     };
     printf("To repeat this sequence: --seed %u\n", suite.seed);
-    struct world world = {.random = scramble(suite.seed)};
-    for (size_t i = 0; i < TWINS; i++)
-        create(&world, &world.twins[i]);
-    create_picture(&world);
-    open_reel(&world);
-    world.watch = watch_open(&suite.rig, LARGEST, READBACK_DEPTH);
+    struct world world = {.random = hash32(suite.seed)};
+    for (size_t i = 0; i < BUFFERS; i++)
+        create(&world, &world.buffers[i]);
+    create_image(&world);
+    open_checked_ring(&world);
+    world.readback = checked_readback_open(&suite.cl, LARGEST, READBACK_DEPTH);
 
     for (size_t i = 0; i < scaled(1500, 50000); i++) {
-        size_t move = below(&world, COUNT(moves)), twin = below(&world, TWINS);
-        set_case("seed %u, move %zu: %s, buffer %zu", suite.seed, i, moves[move].name, twin);
-        moves[move].run(&world, &world.twins[twin]);
+        size_t move = below(&world, COUNT(moves)), buffer = below(&world, BUFFERS);
+        set_case("seed %u, move %zu: %s, buffer %zu", suite.seed, i, moves[move].name, buffer);
+        moves[move].run(&world, &world.buffers[buffer]);
         NO_GL_ERROR();
     }
 
-    for (size_t i = 0; i < TWINS; i++) {
-        if (world.twins[i].acquired)
-            twin_release(&world.twins[i]);
-        twin_finish(&world.twins[i]);
+    for (size_t i = 0; i < BUFFERS; i++) {
+        if (world.buffers[i].acquired)
+            buffer_release(&world.buffers[i]);
+        buffer_finish(&world.buffers[i]);
     }
-    if (world.picture_acquired)
-        picture_release(&world.picture);
-    picture_finish(&world.picture);
-    reel_close(&world.reel);
-    watch_drain(&world.watch);
-    watch_close(&world.watch);
+    if (world.image_acquired)
+        image_release(&world.image);
+    image_finish(&world.image);
+    checked_ring_close(&world.ring);
+    checked_readback_drain(&world.readback);
+    checked_readback_close(&world.readback);
 }
 
 TOPIC(model, TEST(random_calls));

@@ -1,5 +1,5 @@
 // A GL-only program. The suite's bridge is CLGL_GL_ONLY when this topic is the first.
-#include "models.h"
+#include "checked_patterns.h"
 #include "suite.h"
 
 static void a_full_bridge_is_refused(UNUSED void **state)
@@ -7,7 +7,7 @@ static void a_full_bridge_is_refused(UNUSED void **state)
     cl_uint platforms = 0;
     skip_unless(clGetPlatformIDs(0, NULL, &platforms) != CL_SUCCESS || platforms == 0,
                 "an empty folder in OCL_ICD_VENDORS");
-    clgl_bridge *bridge = suite.rig.bridge;
+    clgl_bridge *bridge = suite.cl.bridge;
     clgl_device_choice choice;
     GIVES(CLGL_ERROR_NO_DEVICE, clgl_create(NULL, &bridge));
     assert_null(bridge);
@@ -16,40 +16,40 @@ static void a_full_bridge_is_refused(UNUSED void **state)
 
 static void what_needs_cl_says_so(UNUSED void **state)
 {
-    clgl_bridge *bridge = suite.rig.bridge;
+    clgl_bridge *bridge = suite.cl.bridge;
     assert_null(clgl_context(bridge));
     assert_null(clgl_device(bridge));
     assert_null(clgl_queue(bridge));
     assert_int_equal(clgl_default_route(bridge), CLGL_ROUTE_AUTO);
     assert_int_equal(clgl_default_sync(bridge, CLGL_TO_GL), CLGL_SYNC_AUTO);
 
-    struct twin twin = twin_create(&suite.rig, CREATED, 100);
+    struct checked_buffer buffer = buffer_create(&suite.cl, CREATED, 100);
     cl_program program = NULL;
     clgl_ring *ring = NULL;
-    assert_null(clgl_mem(twin.object));
-    GIVES(CLGL_ERROR_NO_DEVICE, clgl_acquire(bridge, &twin.use, 1));
+    assert_null(clgl_mem(buffer.object));
+    GIVES(CLGL_ERROR_NO_DEVICE, clgl_acquire(bridge, &buffer.use, 1));
     GIVES(CLGL_ERROR_NO_DEVICE, clgl_build_program(bridge, "kernel void k() {}", NULL, &program));
     GIVES(CLGL_ERROR_NO_DEVICE,
           clgl_create_ring(bridge, &(clgl_ring_desc){.object.size = 4}, &ring));
-    twin_resize(&twin, 300);
-    twin_finish(&twin);
+    buffer_resize(&buffer, 300);
+    buffer_finish(&buffer);
 }
 
 static void forced_choices_are_ignored(UNUSED void **state)
 {
-    struct rig rig;
+    struct cl_side cl;
     set_variable("CLGL_ROUTE", "native");
     set_variable("CLGL_DEVICE", "no such device");
-    rig_open(&rig, &(clgl_params){.flags = CLGL_GL_ONLY});
-    assert_int_equal(clgl_default_route(rig.bridge), CLGL_ROUTE_AUTO);
-    rig_close(&rig);
+    cl_side_open(&cl, &(clgl_params){.flags = CLGL_GL_ONLY});
+    assert_int_equal(clgl_default_route(cl.bridge), CLGL_ROUTE_AUTO);
+    cl_side_close(&cl);
 }
 
 static void textures_are_described(UNUSED void **state)
 {
     clgl_object *texture = NULL;
     clgl_texture_info info;
-    OK(clgl_create_texture(suite.rig.bridge, GL_RGBA8, 5, 3, 0, &texture));
+    OK(clgl_create_texture(suite.cl.bridge, GL_RGBA8, 5, 3, 0, &texture));
     OK(clgl_resize_texture(texture, 9, 4, 0));
     OK(clgl_get_texture_info(texture, &info));
     assert_true(glIsTexture(clgl_gl_name(texture)));
@@ -60,19 +60,19 @@ static void textures_are_described(UNUSED void **state)
 
 static void readback_and_reduction_work(void **state)
 {
-    struct twin twin = twin_create(&suite.rig, ARGUMENT(enum origin), 8000);
-    struct watch watch = watch_open(&suite.rig, twin.size, 0);
+    struct checked_buffer buffer = buffer_create(&suite.cl, ARGUMENT(enum origin), 8000);
+    struct checked_readback readback = checked_readback_open(&suite.cl, buffer.size, 0);
     for (size_t frame = 0; frame < 8; frame++) {
-        twin_gl_step(&twin);
+        buffer_gl_step(&buffer);
         if (gl_has_compute())
-            twin_reduce(
-                &twin, &twin,
+            buffer_reduce(
+                &buffer, &buffer,
                 (clgl_reduce_desc){.op = CLGL_REDUCE_MAX, .type = CLGL_SCALAR_INT, .count = 2000});
-        watch_request(&watch, &twin, frame % 2, 0);
+        checked_readback_request(&readback, &buffer, frame % 2, 0);
     }
-    watch_drain(&watch);
-    watch_close(&watch);
-    twin_finish(&twin);
+    checked_readback_drain(&readback);
+    checked_readback_close(&readback);
+    buffer_finish(&buffer);
 }
 
 TOPIC(no_device, TEST(a_full_bridge_is_refused), TEST(what_needs_cl_says_so),

@@ -1,6 +1,6 @@
 // Statistics, the trace, and the way that the host waits.
-#include "models.h"
-#include "picture.h"
+#include "checked_image.h"
+#include "checked_patterns.h"
 #include "suite.h"
 
 #include <stdlib.h>
@@ -10,57 +10,57 @@
 #include <cJSON.h>
 #endif
 
-static clgl_stats take_stats(const struct rig *rig)
+static clgl_stats take_stats(const struct cl_side *cl)
 {
     clgl_stats stats;
-    OK(clgl_get_stats(rig->bridge, &stats));
-    clgl_reset_stats(rig->bridge);
+    OK(clgl_get_stats(cl->bridge, &stats));
+    clgl_reset_stats(cl->bridge);
     return stats;
 }
 
 static void setting_up_is_not_counted(UNUSED void **state)
 {
-    check_round_trip(&suite.rig, CREATED);
-    take_stats(&suite.rig);
-    struct twin twin = twin_create(&suite.rig, CREATED, 5000);
-    struct picture picture = picture_create(&suite.rig, GL_RGBA8, odd_plane);
-    twin_resize(&twin, 9000);
-    clgl_stats stats = take_stats(&suite.rig);
+    check_round_trip(&suite.cl, CREATED);
+    take_stats(&suite.cl);
+    struct checked_buffer buffer = buffer_create(&suite.cl, CREATED, 5000);
+    struct checked_image image = image_create(&suite.cl, GL_RGBA8, odd_plane);
+    buffer_resize(&buffer, 9000);
+    clgl_stats stats = take_stats(&suite.cl);
     require_same_bytes(&stats, &(clgl_stats){0}, sizeof stats, "in the totals");
-    picture_destroy(&picture);
-    twin_destroy(&twin);
+    image_destroy(&image);
+    buffer_destroy(&buffer);
 }
 
 static void a_list_or_a_slot_counts_once(UNUSED void **state)
 {
-    struct twin twins[] = {twin_create(&suite.rig, CREATED, 64),
-                           twin_create(&suite.rig, WRAPPED, 64)};
-    struct reel reel;
-    reel_open(&reel, &suite.rig, 3, CLGL_READ_WRITE);
-    take_stats(&suite.rig);
+    struct checked_buffer buffers[] = {buffer_create(&suite.cl, CREATED, 64),
+                                       buffer_create(&suite.cl, WRAPPED, 64)};
+    struct checked_ring ring;
+    checked_ring_open(&ring, &suite.cl, 3, CLGL_READ_WRITE);
+    take_stats(&suite.cl);
 
     uint64_t start = now_ns();
-    twins_acquire(twins, 2);
-    GIVES(CLGL_ERROR_ALREADY_ACQUIRED, clgl_acquire(suite.rig.bridge, &twins[0].use, 1));
-    twin_release(&twins[0]);
-    twin_release(&twins[1]);
+    buffers_acquire(buffers, 2);
+    GIVES(CLGL_ERROR_ALREADY_ACQUIRED, clgl_acquire(suite.cl.bridge, &buffers[0].use, 1));
+    buffer_release(&buffers[0]);
+    buffer_release(&buffers[1]);
     uint64_t elapsed = now_ns() - start;
-    clgl_stats stats = take_stats(&suite.rig);
+    clgl_stats stats = take_stats(&suite.cl);
     assert_int_equal(stats.acquires, 1);
     assert_int_equal(stats.releases, 2);
     assert_in_range(stats.handoff_ns, 1, elapsed);
     assert_in_range(stats.host_wait_ns, 0, stats.handoff_ns);
 
     for (int frame = 0; frame < 7; frame++) {
-        reel_fill(&reel, false);
-        reel_draw(&reel, false);
+        checked_ring_fill(&ring, false);
+        checked_ring_draw(&ring, false);
     }
-    stats = take_stats(&suite.rig);
+    stats = take_stats(&suite.cl);
     assert_int_equal(stats.acquires, 7);
     assert_int_equal(stats.releases, 7);
-    reel_close(&reel);
-    twin_destroy(&twins[0]);
-    twin_destroy(&twins[1]);
+    checked_ring_close(&ring);
+    buffer_destroy(&buffers[0]);
+    buffer_destroy(&buffers[1]);
 }
 
 static void only_what_the_use_needs_is_copied(void **state)
@@ -68,85 +68,85 @@ static void only_what_the_use_needs_is_copied(void **state)
     enum {
         SIZE = 1200
     };
-    struct twin twin = twin_create(&suite.rig, ARGUMENT(enum origin), 100000);
-    clgl_route route = clgl_object_route(twin.object);
+    struct checked_buffer buffer = buffer_create(&suite.cl, ARGUMENT(enum origin), 100000);
+    clgl_route route = clgl_object_route(buffer.object);
     for (clgl_access access = CLGL_READ_WRITE; access <= CLGL_OVERWRITE; access++) {
-        take_stats(&suite.rig);
-        twin_acquire(&twin, access, 4000, SIZE);
-        twin_cl_step(&twin);
-        twin_release(&twin);
-        clgl_stats stats = take_stats(&suite.rig);
+        take_stats(&suite.cl);
+        buffer_acquire(&buffer, access, 4000, SIZE);
+        buffer_cl_step(&buffer);
+        buffer_release(&buffer);
+        clgl_stats stats = take_stats(&suite.cl);
         size_t bytes = access == CLGL_READ_WRITE ? 2 * SIZE : SIZE;
         assert_int_equal(stats.host_copy_bytes, route == CLGL_ROUTE_COPY ? bytes : 0);
         assert_int_equal(stats.device_copy_bytes,
-                         route == CLGL_ROUTE_EXTERNAL && twin.wrapped ? bytes : 0);
+                         route == CLGL_ROUTE_EXTERNAL && buffer.wrapped ? bytes : 0);
     }
-    twin_finish(&twin);
+    buffer_finish(&buffer);
 }
 
 static void a_created_texture_is_copied_only_on_copy(UNUSED void **state)
 {
-    struct picture picture = picture_create(&suite.rig, GL_RGBA8, odd_plane);
-    bool copied = clgl_object_route(picture.object) == CLGL_ROUTE_COPY;
-    take_stats(&suite.rig);
-    picture_acquire(&picture, CLGL_OVERWRITE);
-    picture_cl_write(&picture);
-    picture_release(&picture);
-    clgl_stats stats = take_stats(&suite.rig);
-    assert_int_equal(stats.host_copy_bytes, copied ? clgl_size(picture.object) : 0);
+    struct checked_image image = image_create(&suite.cl, GL_RGBA8, odd_plane);
+    bool copied = clgl_object_route(image.object) == CLGL_ROUTE_COPY;
+    take_stats(&suite.cl);
+    image_acquire(&image, CLGL_OVERWRITE);
+    image_cl_write(&image);
+    image_release(&image);
+    clgl_stats stats = take_stats(&suite.cl);
+    assert_int_equal(stats.host_copy_bytes, copied ? clgl_size(image.object) : 0);
     assert_int_equal(stats.device_copy_bytes, 0);
-    picture_finish(&picture);
+    image_finish(&image);
 }
 
 static void the_host_waits_only_on_finish(void **state)
 {
-    struct twin twin = twin_create(&suite.rig, ARGUMENT(enum origin), 1000);
-    bool waits = clgl_object_sync(twin.object, CLGL_TO_GL) == CLGL_SYNC_FINISH ||
-                 clgl_object_sync(twin.object, CLGL_TO_CL) == CLGL_SYNC_FINISH;
-    take_stats(&suite.rig);
+    struct checked_buffer buffer = buffer_create(&suite.cl, ARGUMENT(enum origin), 1000);
+    bool waits = clgl_object_sync(buffer.object, CLGL_TO_GL) == CLGL_SYNC_FINISH ||
+                 clgl_object_sync(buffer.object, CLGL_TO_CL) == CLGL_SYNC_FINISH;
+    take_stats(&suite.cl);
     for (int round = 0; round < 3; round++) {
         gl_delay();
-        twins_acquire(&twin, 1);
-        cl_delay(&suite.rig, 2);
-        twin_cl_step(&twin);
-        twin_release(&twin);
+        buffers_acquire(&buffer, 1);
+        cl_delay(&suite.cl, 2);
+        buffer_cl_step(&buffer);
+        buffer_release(&buffer);
     }
-    clgl_stats stats = take_stats(&suite.rig);
+    clgl_stats stats = take_stats(&suite.cl);
     assert_int_equal(stats.host_waits > 0, waits);
     assert_int_equal(stats.host_wait_ns > 0, waits);
-    twin_finish(&twin);
+    buffer_finish(&buffer);
 }
 
 // The bound is on CPU time, which a busy machine can only lower.
 static void sleeping_frees_the_core(UNUSED void **state)
 {
-    struct rig rig;
-    rig_open(&rig, &(clgl_params){.flags = CLGL_SLEEP_IN_WAITS});
-    struct twin twin = twin_create(&rig, CREATED, 1000);
-    struct watch watch = watch_open(&rig, 1000, 1);
-    bool release_waits = clgl_object_sync(twin.object, CLGL_TO_GL) == CLGL_SYNC_FINISH;
+    struct cl_side cl;
+    cl_side_open(&cl, &(clgl_params){.flags = CLGL_SLEEP_IN_WAITS});
+    struct checked_buffer buffer = buffer_create(&cl, CREATED, 1000);
+    struct checked_readback readback = checked_readback_open(&cl, 1000, 1);
+    bool release_waits = clgl_object_sync(buffer.object, CLGL_TO_GL) == CLGL_SYNC_FINISH;
     for (int round = 0; round < 20; round++)
-        twin_round(&twin);
+        buffer_round(&buffer);
 
-    twins_acquire(&twin, 1);
-    watch_request(&watch, &twin, 0, 0);
-    watch_drain(&watch);
+    buffers_acquire(&buffer, 1);
+    checked_readback_request(&readback, &buffer, 0, 0);
+    checked_readback_drain(&readback);
     uint64_t start = now_ns(), start_cpu = thread_cpu_ns();
-    struct gate *gate = gate_close(&rig, 150);
-    twin_cl_step(&twin);
-    watch_request(&watch, &twin, 0, 0);
+    struct queue_block *block = block_queue(&cl, 150);
+    buffer_cl_step(&buffer);
+    checked_readback_request(&readback, &buffer, 0, 0);
     if (release_waits)
-        twin_release(&twin);
-    watch_drain(&watch);
+        buffer_release(&buffer);
+    checked_readback_drain(&readback);
     uint64_t elapsed = now_ns() - start, burnt = thread_cpu_ns() - start_cpu;
-    assert_false(gate_open(gate));
+    assert_false(unblock_queue(block));
     assert_in_range(burnt, 0, elapsed / 2);
 
     if (!release_waits)
-        twin_release(&twin);
-    watch_close(&watch);
-    twin_finish(&twin);
-    rig_close(&rig);
+        buffer_release(&buffer);
+    checked_readback_close(&readback);
+    buffer_finish(&buffer);
+    cl_side_close(&cl);
 }
 
 #ifdef HAVE_CJSON
@@ -174,14 +174,14 @@ static void the_trace_is_json(UNUSED void **state)
     enum {
         ROUNDS = 25
     };
-    struct rig rig;
+    struct cl_side cl;
     set_variable("CLGL_TRACE", scratch_path());
-    rig_open(&rig, NULL);
-    struct twin twin = twin_create(&rig, CREATED, 1000);
+    cl_side_open(&cl, NULL);
+    struct checked_buffer buffer = buffer_create(&cl, CREATED, 1000);
     for (int round = 0; round < ROUNDS; round++)
-        twin_round(&twin);
-    twin_finish(&twin);
-    rig_close(&rig);
+        buffer_round(&buffer);
+    buffer_finish(&buffer);
+    cl_side_close(&cl);
 
     char *text = take_file(scratch_path());
     cJSON *trace = cJSON_ParseWithOpts(text, NULL, true);

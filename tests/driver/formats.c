@@ -1,5 +1,5 @@
 // Every format, with every texel compared both ways.
-#include "picture.h"
+#include "checked_image.h"
 #include "suite.h"
 
 #include <stdlib.h>
@@ -13,22 +13,22 @@ static bool usable(const struct format *format)
 }
 
 // What texture.h promises that CL sees, beyond the values that a kernel reads.
-static void check_cl_format(const struct picture *picture)
+static void check_cl_format(const struct checked_image *image)
 {
-    const struct format *format = picture->format;
+    const struct format *format = image->format;
     clgl_texture_info info;
-    OK(clgl_get_texture_info(picture->object, &info));
+    OK(clgl_get_texture_info(image->object, &info));
     assert_true(cl_channel_count(info.cl_format) >= channel_count(format));
     if (format->gl == GL_SRGB8 || format->gl == GL_SRGB8_ALPHA8 || format->gl == GL_RGBA8)
         assert_int_equal(info.cl_format.image_channel_data_type, CL_UNORM_INT8);
 }
 
-static void check_and_destroy(struct picture *picture)
+static void check_and_destroy(struct checked_image *image)
 {
-    check_cl_format(picture);
-    picture_check(picture);
-    picture_round(picture);
-    picture_finish(picture);
+    check_cl_format(image);
+    image_check(image);
+    image_round(image);
+    image_finish(image);
 }
 
 static void wrap_one(size_t index, uint32_t target)
@@ -37,17 +37,17 @@ static void wrap_one(size_t index, uint32_t target)
     if (!usable(format) || (target == GL_RENDERBUFFER && format->flags & NO_TARGET))
         return;
     set_case("%s", format->name);
-    struct picture picture =
-        picture_in_gl(&suite.rig, format->gl, (struct shape){target, 37, 11, 1, 0});
+    struct checked_image image =
+        image_in_gl(&suite.cl, format->gl, (struct shape){target, 37, 11, 1, 0});
     if (target != GL_RENDERBUFFER) {
         // Only a complete texture can take `native`.
-        glTexParameteri(picture_bind(&picture), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTexParameteri(image_bind(&image), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     }
-    picture_share(&picture);
+    image_share(&image);
     if (format->gl == GL_RGBA8 && target == GL_TEXTURE_2D)
-        rig_check_method(&suite.rig, picture.object, false);
-    check_and_destroy(&picture);
+        cl_side_check_method(&suite.cl, image.object, false);
+    check_and_destroy(&image);
 }
 
 static void wrapped(void **state)
@@ -63,11 +63,11 @@ static void create_one(size_t index, uint32_t target)
         return;
     set_case("%s", format->name);
     struct shape shape = {target, 21, 7, volume ? 3 : 1, 0};
-    struct picture picture = picture_create(&suite.rig, format->gl, shape);
-    picture_acquire(&picture, CLGL_READ);
-    picture_check_cl(&picture);
-    picture_release(&picture);
-    check_and_destroy(&picture);
+    struct checked_image image = image_create(&suite.cl, format->gl, shape);
+    image_acquire(&image, CLGL_READ);
+    image_check_cl(&image);
+    image_release(&image);
+    check_and_destroy(&image);
 }
 
 static void created(void **state)
@@ -82,28 +82,28 @@ static void overwriting_keeps_the_stencil(void **state)
     skip_unless(!gl_is_es(), "desktop GL");
     static const GLenum formats[] = {GL_DEPTH24_STENCIL8, GL_DEPTH32F_STENCIL8};
     for (size_t i = 0; i < COUNT(formats); i++) {
-        struct picture picture =
-            picture_wrap(&suite.rig, formats[i], (struct shape){ARGUMENT(GLenum), 19, 5, 1, 0});
+        struct checked_image image =
+            image_wrap(&suite.cl, formats[i], (struct shape){ARGUMENT(GLenum), 19, 5, 1, 0});
         for (int round = 0; round < 2; round++) {
-            picture_gl_write(&picture);
-            picture_acquire(&picture, CLGL_OVERWRITE);
-            picture_cl_write(&picture);
-            picture_release(&picture);
-            picture_check(&picture);
+            image_gl_write(&image);
+            image_acquire(&image, CLGL_OVERWRITE);
+            image_cl_write(&image);
+            image_release(&image);
+            image_check(&image);
         }
-        picture_destroy(&picture);
+        image_destroy(&image);
     }
 }
 
-static uint8_t *bytes_in_cl(const struct picture *picture)
+static uint8_t *bytes_in_cl(const struct checked_image *image)
 {
-    const struct shape *shape = &picture->shape;
+    const struct shape *shape = &image->shape;
     const size_t origin[3] = {0}, region[3] = {shape->width, shape->height, shape->depth};
-    uint8_t *bytes = allocate(clgl_size(picture->object));
-    picture_acquire(picture, CLGL_READ_WRITE);
-    CL(clEnqueueReadImage(suite.rig.queue, clgl_mem(picture->object), CL_TRUE, origin, region, 0, 0,
+    uint8_t *bytes = allocate(clgl_size(image->object));
+    image_acquire(image, CLGL_READ_WRITE);
+    CL(clEnqueueReadImage(suite.cl.queue, clgl_mem(image->object), CL_TRUE, origin, region, 0, 0,
                           bytes, 0, NULL, NULL));
-    picture_release(picture);
+    image_release(image);
     return bytes;
 }
 
@@ -119,20 +119,20 @@ static void drift_one(size_t index, uint32_t target)
     set_case("%s", format->name);
     const struct shape shape = {target, 11, target == GL_TEXTURE_1D ? 1 : 11,
                                 target == GL_TEXTURE_2D_ARRAY ? 3 : 1, 0};
-    struct picture picture = picture_in_gl(&suite.rig, format->gl, shape);
+    struct checked_image image = image_in_gl(&suite.cl, format->gl, shape);
     if (target == GL_TEXTURE_CUBE_MAP_POSITIVE_X) {
         for (GLenum face = GL_TEXTURE_CUBE_MAP_NEGATIVE_Z; face >= target; face--)
-            picture_specify(&picture, format->gl, (struct shape){face, 11, 11, 1, 0});
+            image_specify(&image, format->gl, (struct shape){face, 11, 11, 1, 0});
     }
-    picture_share(&picture);
-    picture_gl_write(&picture);
-    free(bytes_in_cl(&picture));
-    uint8_t *before = bytes_in_cl(&picture), *after = bytes_in_cl(&picture);
-    const bool same = memcmp(before, after, clgl_size(picture.object)) == 0;
+    image_share(&image);
+    image_gl_write(&image);
+    free(bytes_in_cl(&image));
+    uint8_t *before = bytes_in_cl(&image), *after = bytes_in_cl(&image);
+    const bool same = memcmp(before, after, clgl_size(image.object)) == 0;
     free(before);
     free(after);
     REQUIRE(same, "%s drifts", format->name);
-    picture_finish(&picture);
+    image_finish(&image);
 }
 
 static void untouched_texels_do_not_drift(void **state)

@@ -1,12 +1,12 @@
 // Whatever GL state the application has, every call works and leaves it as it was.
+#include "checked_image.h"
+#include "checked_patterns.h"
 #include "gl_state.h"
-#include "models.h"
-#include "picture.h"
 #include "suite.h"
 
 enum {
-    MOST_TWINS = 4,
-    MOST_PICTURES = 8,
+    MAX_BUFFERS = 4,
+    MAX_IMAGES = 8,
 };
 
 enum hazard {
@@ -16,15 +16,15 @@ enum hazard {
     DRAWS_ARE_DISCARDED = 1 << 3,
 };
 
-// The GL objects are made before the state is upset, and checked after it is reset.
+// The GL objects are made before the state is disturbed, and checked after it is reset.
 struct workout {
     unsigned hazards;
     struct gl_state before;
-    struct rig own_rig, *rig;
-    struct twin twins[MOST_TWINS];
-    struct picture pictures[MOST_PICTURES];
-    size_t picture_count;
-    struct watch watch;
+    struct cl_side own_cl_side, *cl;
+    struct checked_buffer buffers[MAX_BUFFERS];
+    struct checked_image images[MAX_IMAGES];
+    size_t image_count;
+    struct checked_readback readback;
 };
 
 static void check_unchanged(const struct workout *w, const char *call)
@@ -44,74 +44,74 @@ static void check_unchanged(const struct workout *w, const char *call)
 static void prepare(struct workout *w, unsigned hazards)
 {
     *w = (struct workout){.hazards = hazards};
-    w->rig = hazards & NEW_BRIDGE ? &w->own_rig : &suite.rig;
+    w->cl = hazards & NEW_BRIDGE ? &w->own_cl_side : &suite.cl;
     // clgl may copy the large ones with a shader.
-    w->twins[0] = twin_in_gl(w->rig, WRAPPED, 3001);
-    w->twins[1] = twin_in_gl(w->rig, WRAPPED, MIB + 260);
+    w->buffers[0] = buffer_in_gl(w->cl, WRAPPED, 3001);
+    w->buffers[1] = buffer_in_gl(w->cl, WRAPPED, MIB + 260);
 
     struct shape renderbuffer = {GL_RENDERBUFFER, 33, 9, 1, 0};
-    struct picture *next = w->pictures;
-    *next++ = picture_in_gl(w->rig, GL_RGBA8, odd_plane);
-    *next++ = picture_in_gl(w->rig, GL_RGB8, odd_plane);
+    struct checked_image *next = w->images;
+    *next++ = image_in_gl(w->cl, GL_RGBA8, odd_plane);
+    *next++ = image_in_gl(w->cl, GL_RGB8, odd_plane);
     if (!(hazards & DRAWS_ARE_DISCARDED) || gl_has(4, 3))
-        *next++ = picture_in_gl(w->rig, GL_SRGB8_ALPHA8, renderbuffer);
+        *next++ = image_in_gl(w->cl, GL_SRGB8_ALPHA8, renderbuffer);
     if (!gl_is_es()) {
-        *next++ = picture_in_gl(w->rig, GL_R16F, (struct shape){GL_TEXTURE_3D, 7, 5, 3, 0});
-        *next++ = picture_in_gl(w->rig, GL_DEPTH24_STENCIL8, odd_plane);
+        *next++ = image_in_gl(w->cl, GL_R16F, (struct shape){GL_TEXTURE_3D, 7, 5, 3, 0});
+        *next++ = image_in_gl(w->cl, GL_DEPTH24_STENCIL8, odd_plane);
         if (!(hazards & DRAWS_ARE_DISCARDED) || gl_has(4, 3))
-            *next++ = picture_in_gl(w->rig, GL_RGBA32F, renderbuffer);
+            *next++ = image_in_gl(w->cl, GL_RGBA32F, renderbuffer);
     }
-    w->picture_count = (size_t)(next - w->pictures);
+    w->image_count = (size_t)(next - w->images);
 }
 
 static void reduce_in_gl(struct workout *w)
 {
-    struct twin *twin = &w->twins[0];
+    struct checked_buffer *buffer = &w->buffers[0];
     clgl_reduce_desc desc = {.op = CLGL_REDUCE_SUM, .type = CLGL_SCALAR_UINT, .count = 700};
     if (w->hazards & PROGRAM_IS_STUCK) {
-        desc.input = desc.output = twin->object;
-        UNCHANGED_BY(w, GIVES(CLGL_ERROR_GL, clgl_reduce(w->rig->bridge, &desc)));
+        desc.input = desc.output = buffer->object;
+        UNCHANGED_BY(w, GIVES(CLGL_ERROR_GL, clgl_reduce(w->cl->bridge, &desc)));
     } else if (!(w->hazards & DRAWS_ARE_DISCARDED)) {
-        UNCHANGED_BY(w, twin_reduce(twin, twin, desc));
+        UNCHANGED_BY(w, buffer_reduce(buffer, buffer, desc));
     }
 }
 
 static void work_buffers(struct workout *w)
 {
-    UNCHANGED_BY(w, twin_share(&w->twins[0], CLGL_ROUTE_AUTO, 0));
-    UNCHANGED_BY(w, twin_share(&w->twins[1], CLGL_ROUTE_AUTO, 0));
-    UNCHANGED_BY(w, w->twins[2] = twin_create(w->rig, CREATED, 777));
-    UNCHANGED_BY(w, w->twins[3] = twin_create(w->rig, CREATED, MIB + 4));
-    UNCHANGED_BY(w, twin_resize(&w->twins[3], MIB + 4000));
-    UNCHANGED_BY(w, OK(clgl_refresh(w->twins[1].object)));
-    UNCHANGED_BY(w, w->watch = watch_open(w->rig, 4000, 2));
+    UNCHANGED_BY(w, buffer_share(&w->buffers[0], CLGL_ROUTE_AUTO, 0));
+    UNCHANGED_BY(w, buffer_share(&w->buffers[1], CLGL_ROUTE_AUTO, 0));
+    UNCHANGED_BY(w, w->buffers[2] = buffer_create(w->cl, CREATED, 777));
+    UNCHANGED_BY(w, w->buffers[3] = buffer_create(w->cl, CREATED, MIB + 4));
+    UNCHANGED_BY(w, buffer_resize(&w->buffers[3], MIB + 4000));
+    UNCHANGED_BY(w, OK(clgl_refresh(w->buffers[1].object)));
+    UNCHANGED_BY(w, w->readback = checked_readback_open(w->cl, 4000, 2));
     if (gl_has_compute())
         reduce_in_gl(w);
 
-    UNCHANGED_BY(w, twins_acquire(w->twins, MOST_TWINS));
-    for (size_t i = 0; i < MOST_TWINS; i++)
-        twin_cl_step(&w->twins[i]);
-    UNCHANGED_BY(w, watch_request(&w->watch, &w->twins[2], 0, 0));
-    UNCHANGED_BY(w, twins_release(w->twins, MOST_TWINS));
-    UNCHANGED_BY(w, watch_request(&w->watch, &w->twins[0], 1, 0));
-    UNCHANGED_BY(w, watch_drain(&w->watch));
-    UNCHANGED_BY(w, watch_close(&w->watch));
+    UNCHANGED_BY(w, buffers_acquire(w->buffers, MAX_BUFFERS));
+    for (size_t i = 0; i < MAX_BUFFERS; i++)
+        buffer_cl_step(&w->buffers[i]);
+    UNCHANGED_BY(w, checked_readback_request(&w->readback, &w->buffers[2], 0, 0));
+    UNCHANGED_BY(w, buffers_release(w->buffers, MAX_BUFFERS));
+    UNCHANGED_BY(w, checked_readback_request(&w->readback, &w->buffers[0], 1, 0));
+    UNCHANGED_BY(w, checked_readback_drain(&w->readback));
+    UNCHANGED_BY(w, checked_readback_close(&w->readback));
 }
 
-static void work_pictures(struct workout *w)
+static void work_images(struct workout *w)
 {
-    for (size_t i = 0; i < w->picture_count; i++)
-        UNCHANGED_BY(w, picture_share(&w->pictures[i]));
-    struct picture *created = &w->pictures[w->picture_count++];
-    UNCHANGED_BY(w, *created = picture_create(w->rig, GL_RG8, odd_plane));
-    UNCHANGED_BY(w, OK(clgl_refresh(w->pictures[0].object)));
-    for (size_t i = 0; i < w->picture_count; i++) {
-        UNCHANGED_BY(w, picture_acquire(&w->pictures[i], CLGL_READ_WRITE));
-        picture_check_cl(&w->pictures[i]);
-        picture_cl_write(&w->pictures[i]);
-        UNCHANGED_BY(w, picture_release(&w->pictures[i]));
+    for (size_t i = 0; i < w->image_count; i++)
+        UNCHANGED_BY(w, image_share(&w->images[i]));
+    struct checked_image *created = &w->images[w->image_count++];
+    UNCHANGED_BY(w, *created = image_create(w->cl, GL_RG8, odd_plane));
+    UNCHANGED_BY(w, OK(clgl_refresh(w->images[0].object)));
+    for (size_t i = 0; i < w->image_count; i++) {
+        UNCHANGED_BY(w, image_acquire(&w->images[i], CLGL_READ_WRITE));
+        image_check_cl(&w->images[i]);
+        image_cl_write(&w->images[i]);
+        UNCHANGED_BY(w, image_release(&w->images[i]));
     }
-    UNCHANGED_BY(w, picture_resize(created, 21, 19, 1));
+    UNCHANGED_BY(w, image_resize(created, 21, 19, 1));
 }
 
 static void work_a_ring(struct workout *w)
@@ -119,9 +119,9 @@ static void work_a_ring(struct workout *w)
     clgl_ring *ring = NULL;
     clgl_slot slot;
     clgl_ring_desc desc = {.object.size = 100, .depth = 2};
-    UNCHANGED_BY(w, OK(clgl_create_ring(w->rig->bridge, &desc, &ring)));
+    UNCHANGED_BY(w, OK(clgl_create_ring(w->cl->bridge, &desc, &ring)));
     for (int frame = 0; frame < 3; frame++) {
-        UNCHANGED_BY(w, fill_stamp(w->rig, ring, 0));
+        UNCHANGED_BY(w, fill_by_frame(w->cl, ring, 0));
         UNCHANGED_BY(w, OK(clgl_ring_begin_draw(ring, 0, &slot)));
         UNCHANGED_BY(w, OK(clgl_ring_end_draw(ring)));
     }
@@ -137,18 +137,18 @@ static void work(struct workout *w)
     if (w->hazards & NEW_BRIDGE) {
         clgl_params params = {
             .flags = w->hazards & DRAWS_ARE_DISCARDED ? 0 : CLGL_NO_CONDITIONAL_RENDER};
-        UNCHANGED_BY(w, rig_open(w->rig, &params));
-        UNCHANGED_BY(w, OK(clgl_check_method(w->rig->bridge, CLGL_ROUTE_COPY, 0, NULL)));
-        assert_int_equal(clgl_default_route(w->rig->bridge), clgl_default_route(suite.rig.bridge));
+        UNCHANGED_BY(w, cl_side_open(w->cl, &params));
+        UNCHANGED_BY(w, OK(clgl_check_method(w->cl->bridge, CLGL_ROUTE_COPY, 0, NULL)));
+        assert_int_equal(clgl_default_route(w->cl->bridge), clgl_default_route(suite.cl.bridge));
     }
     work_buffers(w);
-    work_pictures(w);
+    work_images(w);
     work_a_ring(w);
 
-    struct twin spare;
-    UNCHANGED_BY(w, spare = twin_create(w->rig, CREATED, 100));
-    UNCHANGED_BY(w, twins_acquire(&spare, 1));
-    UNCHANGED_BY(w, twin_destroy(&spare));
+    struct checked_buffer spare;
+    UNCHANGED_BY(w, spare = buffer_create(w->cl, CREATED, 100));
+    UNCHANGED_BY(w, buffers_acquire(&spare, 1));
+    UNCHANGED_BY(w, buffer_destroy(&spare));
     glGetError();
 }
 
@@ -156,56 +156,56 @@ static void verify(struct workout *w)
 {
     NO_GL_ERROR();
     reset_gl_state();
-    for (size_t i = 0; i < MOST_TWINS; i++)
-        twin_finish(&w->twins[i]);
-    for (size_t i = 0; i < w->picture_count; i++)
-        picture_finish(&w->pictures[i]);
+    for (size_t i = 0; i < MAX_BUFFERS; i++)
+        buffer_finish(&w->buffers[i]);
+    for (size_t i = 0; i < w->image_count; i++)
+        image_finish(&w->images[i]);
 
-    upset_bindings();
+    disturb_bindings();
     record_gl_state(&w->before);
     w->hazards &= ~(unsigned)ERROR_PENDING;
-    UNCHANGED_BY(w, rig_close(&w->own_rig));
+    UNCHANGED_BY(w, cl_side_close(&w->own_cl_side));
 }
 
-static void work_under(void (*upset)(void), unsigned hazards)
+static void work_under(void (*disturb)(void), unsigned hazards)
 {
     struct workout w;
     prepare(&w, hazards);
-    upset();
+    disturb();
     work(&w);
     verify(&w);
 }
 
-static void upset_everything(void)
+static void disturb_everything(void)
 {
     GLuint program = gl_feedback_program();
-    upset_bindings();
-    upset_pixel_store();
-    upset_fragment_operations();
+    disturb_bindings();
+    disturb_pixel_store();
+    disturb_fragment_operations();
     if (suite.profile == CONTEXT_COMPATIBILITY)
-        upset_pixel_transfer();
+        disturb_pixel_transfer();
     glUseProgram(program);
 }
 
 static void pixel_store(UNUSED void **state)
 {
-    work_under(upset_pixel_store, 0);
+    work_under(disturb_pixel_store, 0);
 }
 
 static void pixel_transfer(UNUSED void **state)
 {
     skip_unless(suite.profile == CONTEXT_COMPATIBILITY, "the compatibility profile");
-    work_under(upset_pixel_transfer, 0);
+    work_under(disturb_pixel_transfer, 0);
 }
 
 static void bindings(UNUSED void **state)
 {
-    work_under(upset_bindings, 0);
+    work_under(disturb_bindings, 0);
 }
 
 static void discard_scissor_and_masks(UNUSED void **state)
 {
-    work_under(upset_fragment_operations, 0);
+    work_under(disturb_fragment_operations, 0);
 }
 
 static void a_pending_error_and_an_occlusion_query(UNUSED void **state)
@@ -215,7 +215,7 @@ static void a_pending_error_and_an_occlusion_query(UNUSED void **state)
     GLuint query = 0, any_passed = GL_TRUE;
     glGenQueries(1, &query);
     glBeginQuery(GL_ANY_SAMPLES_PASSED, query);
-    upset_everything();
+    disturb_everything();
     work(&w);
     glEndQuery(GL_ANY_SAMPLES_PASSED);
     glGetQueryObjectuiv(query, GL_QUERY_RESULT, &any_passed);
@@ -345,7 +345,7 @@ static void a_failing_conditional_render(UNUSED void **state)
     glGenQueries(1, &query);
     glBeginQuery(GL_SAMPLES_PASSED, query);
     glEndQuery(GL_SAMPLES_PASSED);
-    upset_everything();
+    disturb_everything();
     glBeginConditionalRender(query, GL_QUERY_WAIT);
     work(&w);
     // An error, were it no longer in force.
@@ -358,59 +358,59 @@ static void a_failing_conditional_render(UNUSED void **state)
 static void reversed_rows(UNUSED void **state)
 {
     const GLenum reverse_row_order = 0x93A4; // of GL_ANGLE_pack_reverse_row_order
-    struct picture picture = picture_wrap(&suite.rig, GL_RGBA8, odd_plane);
-    picture_gl_write(&picture);
+    struct checked_image image = image_wrap(&suite.cl, GL_RGBA8, odd_plane);
+    image_gl_write(&image);
     glPixelStorei(reverse_row_order, GL_TRUE);
     const bool known = glGetError() == GL_NO_ERROR;
-    picture_acquire(&picture, CLGL_READ_WRITE);
-    picture_release(&picture);
+    image_acquire(&image, CLGL_READ_WRITE);
+    image_release(&image);
     if (known) {
         const GLint after = gl_integer(reverse_row_order);
         glPixelStorei(reverse_row_order, GL_FALSE);
         assert_true(after);
     }
-    picture_finish(&picture);
+    image_finish(&image);
     skip_unless(known, "GL_ANGLE_pack_reverse_row_order");
 }
 
 // Such a name cannot be bound again, and nothing of clgl's may be left in its place.
 static void bindings_that_another_context_deleted(UNUSED void **state)
 {
-    struct picture picture = picture_wrap(&suite.rig, GL_RGBA8, odd_plane);
-    struct twin twin = twin_create(&suite.rig, CREATED, 4000);
-    struct desk other;
-    picture_gl_write(&picture);
-    desk_open(&other, &suite.desk);
-    desk_use(&suite.desk);
-    GLuint texture = 0, buffer = gl_buffer(64, NULL);
+    struct checked_image image = image_wrap(&suite.cl, GL_RGBA8, odd_plane);
+    struct checked_buffer buffer = buffer_create(&suite.cl, CREATED, 4000);
+    struct gl_side other;
+    image_gl_write(&image);
+    gl_side_open(&other, &suite.gl);
+    gl_side_use(&suite.gl);
+    GLuint texture = 0, name = gl_buffer(64, NULL);
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, name);
     if (gl_has_compute())
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, name);
     glFinish();
-    desk_use(&other);
+    gl_side_use(&other);
     glDeleteTextures(1, &texture);
-    glDeleteBuffers(1, &buffer);
-    desk_close(&other);
-    desk_use(&suite.desk);
+    glDeleteBuffers(1, &name);
+    gl_side_close(&other);
+    gl_side_use(&suite.gl);
 
-    picture_acquire(&picture, CLGL_READ_WRITE);
-    picture_release(&picture);
+    image_acquire(&image, CLGL_READ_WRITE);
+    image_release(&image);
     NO_GL_ERROR();
     GLint bound = gl_integer(GL_TEXTURE_BINDING_2D);
     assert_true(bound == 0 || (GLuint)bound == texture);
     if (gl_has_compute()) {
-        twin_reduce(
-            &twin, &twin,
+        buffer_reduce(
+            &buffer, &buffer,
             (clgl_reduce_desc){.op = CLGL_REDUCE_SUM, .type = CLGL_SCALAR_UINT, .count = 700});
         NO_GL_ERROR();
         glGetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, 0, &bound);
-        assert_true(bound == 0 || (GLuint)bound == buffer);
+        assert_true(bound == 0 || (GLuint)bound == name);
     }
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    twin_finish(&twin);
-    picture_finish(&picture);
+    buffer_finish(&buffer);
+    image_finish(&image);
 }
 
 TOPIC(state, TEST(pixel_store), TEST(pixel_transfer), TEST(bindings),

@@ -1,12 +1,12 @@
 // What NVIDIA's driver was seen to do against the specifications, and the library's way round each.
-#include "rig.h"
+#include "app.h"
 
 #include <CL/cl_gl.h>
 #include <string.h>
 
 static void open_on(struct machine machine, clgl_route route)
 {
-    rig_open(machine, (clgl_params){.route = route});
+    app_open(machine, (clgl_params){.route = route});
 }
 
 // Unlike a draw, this is served from GL's host copy.
@@ -21,7 +21,7 @@ static bool reads_back_right(const struct item *item, bool texture)
     else
         APP(glBindBuffer(GL_ARRAY_BUFFER, name),
             glGetBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)item->size, seen));
-    EXPECT_CLEAN();
+    REQUIRE_CLEAN();
     return memcmp(seen, item->model, item->size) == 0;
 }
 
@@ -58,7 +58,7 @@ static void the_driver_serves_its_host_copy_until_gl_writes(void **state)
         APP(glMemoryBarrier(GL_ALL_BARRIER_BITS));
         assert_true(reads_back_right(item, texture));
     }
-    rig_close();
+    app_close();
 }
 
 static void buffers_read_back_what_cl_wrote(void **state)
@@ -76,11 +76,11 @@ static void buffers_read_back_what_cl_wrote(void **state)
         const size_t touches = 3;
         assert_int_equal(driver_calls("glMakeNamedBufferResidentNV"), residency ? touches : 0);
         assert_int_equal(driver_calls("glCopyBufferSubData"), residency ? 0 : 2 * touches);
-        rig_close();
+        app_close();
     }
 }
 
-static void a_crowd_is_touched_by_one_barrier(void **state)
+static void a_batch_is_marked_written_by_one_barrier(void **state)
 {
     static clgl_use uses[1000];
     (void)state;
@@ -106,7 +106,7 @@ static void a_crowd_is_touched_by_one_barrier(void **state)
         assert_int_equal(driver_calls("glMakeNamedBufferResidentNV") < 10, round && !context);
         expect_fresh_reads(items[0], false);
     }
-    rig_close();
+    app_close();
 }
 
 static void the_applications_residency_is_kept(void **state)
@@ -124,7 +124,7 @@ static void the_applications_residency_is_kept(void **state)
         expect_fresh_reads(item, false);
         assert_int_equal(is_resident(clgl_gl_name(item->object)), resident);
     }
-    rig_close();
+    app_close();
 }
 
 static void textures_read_back_what_cl_wrote(void **state)
@@ -134,7 +134,7 @@ static void textures_read_back_what_cl_wrote(void **state)
         open_on(residency ? nvidia_egl() : nvidia_without_residency(), CLGL_ROUTE_EXTERNAL);
         expect_fresh_reads(item_new(CREATED_TEXTURE), true);
         expect_fresh_reads(item_new(WRAPPED_TEXTURE), true);
-        rig_close();
+        app_close();
     }
 }
 
@@ -144,9 +144,9 @@ static void the_driver_hangs_on_an_object_left_acquired(void **state)
     open_on(nvidia_glx(), CLGL_ROUTE_NATIVE);
     cl_mem mem = clgl_mem(item_new(CREATED_BUFFER)->object);
     APP(glFinish(), clEnqueueAcquireGLObjects(clgl_queue(bridge), 1, &mem, 0, NULL, NULL));
-    EXPECT_CLEAN();
+    REQUIRE_CLEAN();
     clgl_destroy(bridge);
-    EXPECT_TEXT(driver_take_violations(), "clReleaseContext: hangs");
+    REQUIRE_TEXT(driver_take_violations(), "clReleaseContext: hangs");
     driver_stop();
 }
 
@@ -170,7 +170,7 @@ static void nothing_stays_acquired_without_gl_or_its_storage(void **state)
             respecify(item);
         else
             driver_make_current(NO_CONTEXT);
-        rig_close();
+        app_close();
     }
 }
 
@@ -183,7 +183,7 @@ static void the_driver_shares_the_old_storage_again(void **state)
     cl_mem second = clCreateFromGLBuffer(clgl_context(bridge), CL_MEM_READ_WRITE,
                                          clgl_gl_name(item->object), NULL);
     APP(glFinish(), clEnqueueAcquireGLObjects(clgl_queue(bridge), 1, &second, 0, NULL, NULL));
-    EXPECT_TEXT(driver_take_violations(), "re-specified");
+    REQUIRE_TEXT(driver_take_violations(), "re-specified");
     clReleaseMemObject(second);
     clgl_destroy(bridge);
     driver_stop();
@@ -202,13 +202,13 @@ static void a_refresh_reaches_the_new_storage(void **state)
         assert_int_equal(clgl_object_route(item->object), CLGL_ROUTE_NATIVE);
         round_trip(&item, 1);
     }
-    rig_close();
+    app_close();
 }
 
 static void expect_off_native(struct item *item, const char *reason)
 {
     assert_int_not_equal(clgl_object_route(item->object), CLGL_ROUTE_NATIVE);
-    EXPECT_TEXT(clgl_object_reason(item->object, CLGL_ROUTE_NATIVE), reason);
+    REQUIRE_TEXT(clgl_object_reason(item->object, CLGL_ROUTE_NATIVE), reason);
     round_trip(&item, 1);
 }
 
@@ -230,7 +230,7 @@ static void persistent_buffers_stay_off_native(void **state)
             assert_int_equal(clgl_object_route(object), CLGL_ROUTE_NATIVE);
         clgl_destroy_object(object);
         glDeleteBuffers(1, &name);
-        rig_close();
+        app_close();
     }
 }
 
@@ -243,10 +243,10 @@ static void buffers_with_sub_buffers_stay_off_native(void **state)
         clReleaseMemObject(clCreateSubBuffer(clgl_mem(item->object), CL_MEM_READ_WRITE,
                                              CL_BUFFER_CREATE_TYPE_REGION,
                                              &(cl_buffer_region){128, 128}, NULL));
-        EXPECT_CLEAN();
+        REQUIRE_CLEAN();
         expect_off_native(item, "sub-buffer");
     }
-    rig_close();
+    app_close();
 }
 
 static void buffers_for_images_are_neither_gls_nor_imported(void **state)
@@ -265,7 +265,7 @@ static void buffers_for_images_are_neither_gls_nor_imported(void **state)
             round_trip(&item, 1);
             assert_int_equal(driver_calls("clEnqueueCopyBuffer"), 2);
         }
-        rig_close();
+        app_close();
     }
 }
 
@@ -275,7 +275,7 @@ static void only_the_driver_that_leaks_gets_no_external_acquire(void **state)
     (void)state;
     for (int i = 0; i < 4; i++) {
         const bool leaks = i & 1;
-        rig_open(leaks ? nvidia_580() : nvidia_egl(),
+        app_open(leaks ? nvidia_580() : nvidia_egl(),
                  (clgl_params){.route = CLGL_ROUTE_EXTERNAL,
                                .sync = i & 2 ? CLGL_SYNC_FINISH : CLGL_SYNC_SEMAPHORE});
         struct item *items[SHAPES];
@@ -286,7 +286,7 @@ static void only_the_driver_that_leaks_gets_no_external_acquire(void **state)
         assert_int_equal(driver_calls("clEnqueueAcquireExternalMemObjectsKHR"), !leaks);
         assert_int_equal(driver_calls("clEnqueueReleaseExternalMemObjectsKHR"), !leaks);
         leave_work_in_flight();
-        rig_close();
+        app_close();
     }
 }
 
@@ -295,7 +295,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_driver_serves_its_host_copy_until_gl_writes),
         cmocka_unit_test(buffers_read_back_what_cl_wrote),
-        cmocka_unit_test(a_crowd_is_touched_by_one_barrier),
+        cmocka_unit_test(a_batch_is_marked_written_by_one_barrier),
         cmocka_unit_test(the_applications_residency_is_kept),
         cmocka_unit_test(textures_read_back_what_cl_wrote),
         cmocka_unit_test(the_driver_hangs_on_an_object_left_acquired),

@@ -1,11 +1,11 @@
 // Each driver's oddities: the bridge finds the best method that really works, and says why not
 // the others.
-#include "rig.h"
+#include "app.h"
 
 static void expect_method(struct machine machine, clgl_route route, clgl_sync to_cl,
                           clgl_sync to_gl)
 {
-    rig_open(machine, (clgl_params){0});
+    app_open(machine, (clgl_params){0});
     struct item *items[] = {item_new(CREATED_BUFFER), item_new(WRAPPED_BUFFER),
                             item_new(CREATED_TEXTURE)};
     assert_string_equal(clgl_route_name(clgl_object_route(items[0]->object)),
@@ -24,14 +24,14 @@ static void expect_reason(clgl_route route, clgl_sync sync, const char *part)
 {
     const char *reason = NULL;
     assert_int_equal(clgl_check_method(bridge, route, sync, &reason), CLGL_ERROR_UNAVAILABLE);
-    EXPECT_TEXT(reason, part);
+    REQUIRE_TEXT(reason, part);
 }
 
 static void expect_mapped(struct machine machine, clgl_route passed_over, const char *reason)
 {
     expect_method(machine, CLGL_ROUTE_MAPPED, CLGL_SYNC_FINISH, CLGL_SYNC_FINISH);
     expect_reason(passed_over, CLGL_SYNC_AUTO, reason);
-    rig_close();
+    app_close();
 }
 
 static struct machine with_quirks(struct machine machine, uint32_t quirks)
@@ -52,12 +52,12 @@ static void nvidia_shares_under_glx_without_saying_so(void **state)
     expect_method(nvidia_glx(), CLGL_ROUTE_EXTERNAL, CLGL_SYNC_SEMAPHORE, CLGL_SYNC_SEMAPHORE);
     for (int sync = CLGL_SYNC_EVENT; sync <= CLGL_SYNC_FINISH; sync++)
         OK(clgl_check_method(bridge, CLGL_ROUTE_NATIVE, (clgl_sync)sync, NULL));
-    rig_close();
+    app_close();
 
     expect_method(without_vulkan(nvidia_glx()), CLGL_ROUTE_NATIVE, CLGL_SYNC_EVENT,
                   CLGL_SYNC_EVENT);
     expect_reason(CLGL_ROUTE_EXTERNAL, CLGL_SYNC_AUTO, "libvulkan");
-    rig_close();
+    app_close();
 }
 
 static void nvidia_refuses_sharing_under_egl(void **state)
@@ -65,13 +65,13 @@ static void nvidia_refuses_sharing_under_egl(void **state)
     (void)state;
     expect_method(nvidia_egl(), CLGL_ROUTE_EXTERNAL, CLGL_SYNC_SEMAPHORE, CLGL_SYNC_SEMAPHORE);
     expect_reason(CLGL_ROUTE_NATIVE, CLGL_SYNC_EVENT, "-59");
-    rig_close();
+    app_close();
 
-    rig_start(nvidia_egl());
+    app_start(nvidia_egl());
     assert_int_equal(clgl_create(&(clgl_params){.sync = CLGL_SYNC_EVENT}, &bridge),
                      CLGL_ERROR_UNAVAILABLE);
-    EXPECT_TEXT(clgl_last_error(), "-59");
-    rig_close();
+    REQUIRE_TEXT(clgl_last_error(), "-59");
+    app_close();
 }
 
 static void pocl_is_never_asked_to_share(void **state)
@@ -80,24 +80,24 @@ static void pocl_is_never_asked_to_share(void **state)
     expect_mapped(llvmpipe(), CLGL_ROUTE_NATIVE, "cl_khr_gl_sharing");
 
     // It takes the GL properties, so an adopted context may have them.
-    rig_start(llvmpipe());
+    app_start(llvmpipe());
     const clgl_params params = {.context = driver_cl_context(1, true)};
     OK(clgl_create(&params, &bridge));
     clReleaseContext(params.context);
     expect_reason(CLGL_ROUTE_NATIVE, CLGL_SYNC_AUTO, "cl_khr_gl_sharing");
-    rig_close();
+    app_close();
 }
 
 static void an_adopted_context_without_sharing_gets_no_gl_calls(void **state)
 {
     (void)state;
-    rig_start(nvidia_glx());
+    app_start(nvidia_glx());
     const clgl_params params = {.context = driver_cl_context(0, false)};
     OK(clgl_create(&params, &bridge));
     clReleaseContext(params.context);
     assert_int_equal(clgl_default_route(bridge), CLGL_ROUTE_EXTERNAL);
     expect_reason(CLGL_ROUTE_NATIVE, CLGL_SYNC_EVENT, "without the GL properties");
-    rig_close();
+    app_close();
 }
 
 static void each_half_of_event_falls_back_alone(void **state)
@@ -106,21 +106,21 @@ static void each_half_of_event_falls_back_alone(void **state)
     struct machine machine = without_vulkan(nvidia_glx());
     expect_method(with_quirks(machine, NO_GL_EVENT_CALL), CLGL_ROUTE_NATIVE, CLGL_SYNC_IMPLICIT,
                   CLGL_SYNC_EVENT);
-    rig_close();
+    app_close();
 
     // AMD lacks GL_ARB_cl_event. The driver reports a GLsync that is deleted too early for it.
     expect_method(amd(), CLGL_ROUTE_NATIVE, CLGL_SYNC_EVENT, CLGL_SYNC_IMPLICIT);
-    rig_close();
+    app_close();
 
     machine.platforms[0].extensions = "cl_khr_gl_sharing";
     expect_method(machine, CLGL_ROUTE_NATIVE, CLGL_SYNC_FINISH, CLGL_SYNC_EVENT);
     expect_reason(CLGL_ROUTE_NATIVE, CLGL_SYNC_IMPLICIT, "cl_khr_gl_event");
-    rig_close();
+    app_close();
 
     machine.gl_extensions = NULL;
     expect_method(machine, CLGL_ROUTE_NATIVE, CLGL_SYNC_FINISH, CLGL_SYNC_FINISH);
     expect_reason(CLGL_ROUTE_NATIVE, CLGL_SYNC_EVENT, "cl_khr_gl_event");
-    rig_close();
+    app_close();
 }
 
 static void intel_gives_a_null_event(void **state)
@@ -128,20 +128,20 @@ static void intel_gives_a_null_event(void **state)
     (void)state;
     expect_method(intel(), CLGL_ROUTE_NATIVE, CLGL_SYNC_IMPLICIT, CLGL_SYNC_IMPLICIT);
     expect_reason(CLGL_ROUTE_NATIVE, CLGL_SYNC_EVENT, "clCreateEventFromGLsyncKHR");
-    rig_close();
+    app_close();
 }
 
 static void amd_syncs_implicitly_only_with_its_own_context(void **state)
 {
     (void)state;
-    rig_open(amd(), (clgl_params){.sync = CLGL_SYNC_IMPLICIT});
+    app_open(amd(), (clgl_params){.sync = CLGL_SYNC_IMPLICIT});
     struct item *item = item_new(CREATED_BUFFER);
     glFinish();
     driver_make_current(1);
     round_trip(&item, 1);
     round_trip(&item, 1);
     driver_make_current(0);
-    rig_close();
+    app_close();
 }
 
 static void an_unknown_error_means_the_next_candidate(void **state)
@@ -150,10 +150,10 @@ static void an_unknown_error_means_the_next_candidate(void **state)
     expect_mapped(with_quirks(amd(), SHARING_GIVES_9999), CLGL_ROUTE_NATIVE, "-9999");
 
     struct machine machine = with_quirks(nvidia_glx(), CONTEXT_GIVES_9999);
-    rig_start(machine);
+    app_start(machine);
     assert_int_equal(clgl_create(NULL, &bridge), CLGL_ERROR_CL);
-    EXPECT_TEXT(clgl_last_error(), "-9999");
-    rig_close();
+    REQUIRE_TEXT(clgl_last_error(), "-9999");
+    app_close();
 
     machine.platforms[1] = pocl_cl;
     expect_mapped(machine, CLGL_ROUTE_NATIVE, "cl_khr_gl_sharing");
@@ -171,7 +171,7 @@ static void a_format_that_does_not_cross_falls_back_alone(void **state)
     (void)state;
     for (int i = 0; i < 4; i++) {
         const uint32_t quirk = i & 1 ? REFUSES_FLOAT_IMAGES : ZEROS_IN_FLOAT_IMAGES;
-        rig_open(with_quirks(i & 2 ? nvidia_egl() : amd(), quirk), (clgl_params){0});
+        app_open(with_quirks(i & 2 ? nvidia_egl() : amd(), quirk), (clgl_params){0});
         struct item *items[] = {item_new(WRAPPED_FLOATS), item_new(CREATED_FLOATS),
                                 item_new(WRAPPED_TEXTURE), item_new(CREATED_TEXTURE)};
         round_trip(items, COUNT(items));
@@ -179,7 +179,7 @@ static void a_format_that_does_not_cross_falls_back_alone(void **state)
         assert_int_equal(clgl_object_route(items[3]->object), clgl_default_route(bridge));
         if (clgl_default_route(bridge) == CLGL_ROUTE_NATIVE)
             assert_non_null(clgl_object_reason(items[0]->object, CLGL_ROUTE_NATIVE));
-        rig_close();
+        app_close();
     }
 }
 
@@ -198,7 +198,7 @@ static void external_needs_one_gpu_and_falls_back_to_finish(void **state)
     machine.gl_extensions = "GL_EXT_memory_object GL_EXT_memory_object_fd";
     expect_method(machine, CLGL_ROUTE_EXTERNAL, CLGL_SYNC_FINISH, CLGL_SYNC_FINISH);
     expect_reason(CLGL_ROUTE_EXTERNAL, CLGL_SYNC_SEMAPHORE, "GL_EXT_semaphore");
-    rig_close();
+    app_close();
 }
 
 static void expect_device(struct machine machine, const char *wanted, const char *device)
@@ -206,14 +206,14 @@ static void expect_device(struct machine machine, const char *wanted, const char
     char name[64] = "";
     clgl_device_choice choice;
     const clgl_params params = {.device_name = wanted};
-    rig_open(machine, params);
+    app_open(machine, params);
     clGetDeviceInfo(clgl_device(bridge), CL_DEVICE_NAME, sizeof name, name, NULL);
     assert_string_equal(name, device);
     OK(clgl_choose_device(&params, &choice));
     assert_ptr_equal(choice.device, clgl_device(bridge));
     struct item *item = item_new(CREATED_BUFFER);
     round_trip(&item, 1);
-    rig_close();
+    app_close();
 }
 
 static void the_device_that_drives_gl_wins_on_any_platform(void **state)
@@ -242,13 +242,13 @@ static void no_device_is_an_error_unless_gl_only(void **state)
     for (int platforms = 0; platforms < 2; platforms++) {
         struct machine machine = llvmpipe();
         machine.platforms[platforms] = (struct platform){0};
-        rig_start(machine);
+        app_start(machine);
         assert_int_equal(clgl_create(NULL, &bridge), CLGL_ERROR_NO_DEVICE);
         driver_clear_record();
         OK(clgl_create(&(clgl_params){.flags = CLGL_GL_ONLY}, &bridge));
         expect_contents(item_new(CREATED_BUFFER));
         assert_int_equal(driver_calls("clGetPlatformIDs"), 0);
-        rig_close();
+        app_close();
     }
 }
 
@@ -270,12 +270,12 @@ static void vulkan_starts_only_when_external_is_tried(void **state)
     };
     (void)state;
     for (size_t i = 0; i < COUNT(cases); i++) {
-        rig_open(cases[i].machine, cases[i].params);
+        app_open(cases[i].machine, cases[i].params);
         for (int shape = 0; shape < SHAPES; shape++)
             item_new((enum shape)shape);
         assert_int_equal(driver_calls("dlopen"), cases[i].starts);
         assert_int_equal(driver_calls("vkCreateInstance"), cases[i].starts);
-        rig_close();
+        app_close();
     }
 }
 

@@ -10,7 +10,7 @@
 static bool works(clgl_route route, clgl_sync sync)
 {
     const char *reason = "stale";
-    clgl_status status = clgl_check_method(suite.rig.bridge, route, sync, &reason);
+    clgl_status status = clgl_check_method(suite.cl.bridge, route, sync, &reason);
     if (status == CLGL_OK) {
         assert_null(reason);
         return true;
@@ -31,7 +31,7 @@ static clgl_route best_route_with(clgl_sync sync)
 
 static void refuse(clgl_status status, clgl_params params)
 {
-    clgl_bridge *bridge = suite.rig.bridge;
+    clgl_bridge *bridge = suite.cl.bridge;
     GIVES(status, clgl_create(&params, &bridge));
     assert_null(bridge);
 }
@@ -51,7 +51,7 @@ static void names_and_version(UNUSED void **state)
     assert_string_equal(clgl_status_name(CLGL_ERROR_DELETED), "CLGL_ERROR_DELETED");
     assert_string_equal(clgl_status_name((clgl_status)1000), "unknown");
     for (clgl_status status = CLGL_ERROR_NULL_ARGUMENT; status <= CLGL_ERROR_GL; status++) {
-        SAYS(clgl_status_name(status), "CLGL_ERROR_");
+        REQUIRE_TEXT(clgl_status_name(status), "CLGL_ERROR_");
         assert_string_not_equal(clgl_status_name(status), clgl_status_name(status - 1));
     }
 
@@ -70,7 +70,7 @@ static void what_any_machine_has_is_found(UNUSED void **state)
     assert_false(works(CLGL_ROUTE_EXTERNAL, CLGL_SYNC_EVENT));
     assert_false(works(CLGL_ROUTE_MAPPED, CLGL_SYNC_IMPLICIT));
     GIVES(CLGL_ERROR_INVALID_ARGUMENT,
-          clgl_check_method(suite.rig.bridge, (clgl_route)9, CLGL_SYNC_AUTO, NULL));
+          clgl_check_method(suite.cl.bridge, (clgl_route)9, CLGL_SYNC_AUTO, NULL));
 }
 
 static void the_default_is_the_first_that_works(UNUSED void **state)
@@ -79,36 +79,37 @@ static void the_default_is_the_first_that_works(UNUSED void **state)
     clgl_sync sync = CLGL_SYNC_SEMAPHORE;
     while (!works(best, sync))
         sync++;
-    assert_int_equal(clgl_default_route(suite.rig.bridge), best);
-    assert_true(clgl_default_sync(suite.rig.bridge, CLGL_TO_CL) == sync ||
-                clgl_default_sync(suite.rig.bridge, CLGL_TO_GL) == sync);
+    assert_int_equal(clgl_default_route(suite.cl.bridge), best);
+    assert_true(clgl_default_sync(suite.cl.bridge, CLGL_TO_CL) == sync ||
+                clgl_default_sync(suite.cl.bridge, CLGL_TO_GL) == sync);
 
     for (enum origin origin = CREATED; origin <= WRAPPED; origin++) {
-        struct twin twin = twin_create(&suite.rig, origin, 100);
-        clgl_route taken = clgl_object_route(twin.object);
-        assert_int_equal(taken, twin.wrapped && best == CLGL_ROUTE_MAPPED ? CLGL_ROUTE_COPY : best);
+        struct checked_buffer buffer = buffer_create(&suite.cl, origin, 100);
+        clgl_route taken = clgl_object_route(buffer.object);
+        assert_int_equal(taken,
+                         buffer.wrapped && best == CLGL_ROUTE_MAPPED ? CLGL_ROUTE_COPY : best);
         for (clgl_route route = CLGL_ROUTE_EXTERNAL; clgl_route_name(route); route++)
-            assert_int_equal(clgl_object_reason(twin.object, route) != NULL, route < taken);
-        twin_destroy(&twin);
+            assert_int_equal(clgl_object_reason(buffer.object, route) != NULL, route < taken);
+        buffer_destroy(&buffer);
     }
 }
 
 static void require_method(const clgl_params *params, clgl_route route, clgl_sync sync)
 {
-    struct rig rig;
-    rig_open_unforced(&rig, params);
-    assert_int_equal(clgl_default_route(rig.bridge), route);
-    assert_true(clgl_default_sync(rig.bridge, CLGL_TO_CL) == sync ||
-                clgl_default_sync(rig.bridge, CLGL_TO_GL) == sync);
+    struct cl_side cl;
+    cl_side_open_unforced(&cl, params);
+    assert_int_equal(clgl_default_route(cl.bridge), route);
+    assert_true(clgl_default_sync(cl.bridge, CLGL_TO_CL) == sync ||
+                clgl_default_sync(cl.bridge, CLGL_TO_GL) == sync);
 
     // An object's own wish gives way, and a check does not.
-    struct twin twin = twin_create_with(&rig, CREATED, 100, CLGL_ROUTE_MAPPED, 0);
+    struct checked_buffer buffer = buffer_create_with(&cl, CREATED, 100, CLGL_ROUTE_MAPPED, 0);
     if (sync != CLGL_SYNC_FINISH || route == CLGL_ROUTE_COPY)
-        assert_int_equal(clgl_object_route(twin.object), route);
-    assert_int_equal(clgl_check_method(rig.bridge, CLGL_ROUTE_MAPPED, 0, NULL) == CLGL_OK,
+        assert_int_equal(clgl_object_route(buffer.object), route);
+    assert_int_equal(clgl_check_method(cl.bridge, CLGL_ROUTE_MAPPED, 0, NULL) == CLGL_OK,
                      works(CLGL_ROUTE_MAPPED, CLGL_SYNC_AUTO));
-    twin_finish(&twin);
-    rig_close(&rig);
+    buffer_finish(&buffer);
+    cl_side_close(&cl);
 }
 
 static void a_sync_alone_takes_the_best_route_that_has_it(UNUSED void **state)
@@ -129,17 +130,17 @@ static void a_forced_choice_that_cannot_work_fails(UNUSED void **state)
            (clgl_params){.route = CLGL_ROUTE_COPY, .sync = CLGL_SYNC_SEMAPHORE});
     for (clgl_route route = CLGL_ROUTE_EXTERNAL; clgl_route_name(route); route++) {
         const char *reason = NULL;
-        if (clgl_check_method(suite.rig.bridge, route, CLGL_SYNC_AUTO, &reason) == CLGL_OK)
+        if (clgl_check_method(suite.cl.bridge, route, CLGL_SYNC_AUTO, &reason) == CLGL_OK)
             continue;
         refuse(CLGL_ERROR_UNAVAILABLE, (clgl_params){.route = route});
-        SAYS(clgl_last_error(), clgl_route_name(route));
-        SAYS(clgl_last_error(), reason);
+        REQUIRE_TEXT(clgl_last_error(), clgl_route_name(route));
+        REQUIRE_TEXT(clgl_last_error(), reason);
     }
 }
 
 static void device_name(char *name, size_t size)
 {
-    CL(clGetDeviceInfo(clgl_device(suite.rig.bridge), CL_DEVICE_NAME, size, name, NULL));
+    CL(clGetDeviceInfo(clgl_device(suite.cl.bridge), CL_DEVICE_NAME, size, name, NULL));
 }
 
 static void the_environment_wins(UNUSED void **state)
@@ -169,10 +170,10 @@ static void a_device_is_found_by_part_of_a_name(UNUSED void **state)
     for (char *letter = name; *letter; letter++)
         *letter =
             (char)(isupper((unsigned char)*letter) ? tolower : toupper)((unsigned char)*letter);
-    require_device(name + 1, clgl_device(suite.rig.bridge));
+    require_device(name + 1, clgl_device(suite.cl.bridge));
 
     clgl_device_choice choice;
-    OK(clgl_choose_device(&(clgl_params){.device = clgl_device(suite.rig.bridge)}, &choice));
+    OK(clgl_choose_device(&(clgl_params){.device = clgl_device(suite.cl.bridge)}, &choice));
     CL(clGetPlatformInfo(choice.platform, CL_PLATFORM_NAME, sizeof name, name, NULL));
     require_device(name, choice.device);
 
@@ -180,7 +181,7 @@ static void a_device_is_found_by_part_of_a_name(UNUSED void **state)
     GIVES(CLGL_ERROR_NO_DEVICE, clgl_choose_device(&missing, &choice));
     require_same_bytes(&choice, &(clgl_device_choice){0}, sizeof choice, "in the choice");
     refuse(CLGL_ERROR_NO_DEVICE, missing);
-    SAYS(clgl_last_error(), "no such device");
+    REQUIRE_TEXT(clgl_last_error(), "no such device");
 }
 
 static void bad_parameters(UNUSED void **state)
@@ -192,38 +193,38 @@ static void bad_parameters(UNUSED void **state)
     refuse(invalid, (clgl_params){.reserved32 = 1});
     refuse(invalid, (clgl_params){.reserved[7] = 1});
 
-    cl_device_id device = clgl_device(suite.rig.bridge);
+    cl_device_id device = clgl_device(suite.cl.bridge);
     cl_int error = CL_SUCCESS;
     cl_context other = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
     CL(error);
-    refuse(invalid, (clgl_params){.context = other, .queue = suite.rig.queue});
+    refuse(invalid, (clgl_params){.context = other, .queue = suite.cl.queue});
     CL(clReleaseContext(other));
 
     set_variable("CLGL_SYNC", "sometime");
     refuse(invalid, (clgl_params){0});
-    SAYS(clgl_last_error(), "CLGL_SYNC");
-    SAYS(clgl_last_error(), "semaphore");
+    REQUIRE_TEXT(clgl_last_error(), "CLGL_SYNC");
+    REQUIRE_TEXT(clgl_last_error(), "semaphore");
     set_variable("CLGL_SYNC", NULL);
     set_variable("CLGL_ROUTE", "scenic");
     refuse(invalid, (clgl_params){0});
-    SAYS(clgl_last_error(), "scenic");
-    SAYS(clgl_last_error(), "mapped");
+    REQUIRE_TEXT(clgl_last_error(), "scenic");
+    REQUIRE_TEXT(clgl_last_error(), "mapped");
 }
 
 static void a_context_without_gl_sharing_is_adopted(UNUSED void **state)
 {
-    cl_device_id device = clgl_device(suite.rig.bridge);
+    cl_device_id device = clgl_device(suite.cl.bridge);
     cl_int error = CL_SUCCESS;
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
     CL(error);
-    struct rig rig;
-    rig_open_unforced(&rig, &(clgl_params){.context = context});
+    struct cl_side cl;
+    cl_side_open_unforced(&cl, &(clgl_params){.context = context});
     CL(clReleaseContext(context));
     GIVES(CLGL_ERROR_UNAVAILABLE,
-          clgl_check_method(rig.bridge, CLGL_ROUTE_NATIVE, CLGL_SYNC_AUTO, NULL));
-    check_round_trip(&rig, CREATED);
-    check_round_trip(&rig, WRAPPED);
-    rig_close(&rig);
+          clgl_check_method(cl.bridge, CLGL_ROUTE_NATIVE, CLGL_SYNC_AUTO, NULL));
+    check_round_trip(&cl, CREATED);
+    check_round_trip(&cl, WRAPPED);
+    cl_side_close(&cl);
 }
 
 // Asserts nothing until the output is back, so that a failure can be read.
@@ -255,15 +256,15 @@ static void the_log_tells_what_was_passed_over(UNUSED void **state)
     set_variable("CLGL_LOG", "info");
     char *text = output_of_a_session(), name[256];
     device_name(name, sizeof name);
-    SAYS(text, name);
-    SAYS(text, clgl_route_name(clgl_default_route(suite.rig.bridge)));
-    SAYS(text, clgl_sync_name(clgl_default_sync(suite.rig.bridge, CLGL_TO_CL)));
-    for (clgl_route route = CLGL_ROUTE_EXTERNAL; route < clgl_default_route(suite.rig.bridge);
+    REQUIRE_TEXT(text, name);
+    REQUIRE_TEXT(text, clgl_route_name(clgl_default_route(suite.cl.bridge)));
+    REQUIRE_TEXT(text, clgl_sync_name(clgl_default_sync(suite.cl.bridge, CLGL_TO_CL)));
+    for (clgl_route route = CLGL_ROUTE_EXTERNAL; route < clgl_default_route(suite.cl.bridge);
          route++) {
         const char *reason = NULL;
         GIVES(CLGL_ERROR_UNAVAILABLE,
-              clgl_check_method(suite.rig.bridge, route, CLGL_SYNC_AUTO, &reason));
-        SAYS(text, reason);
+              clgl_check_method(suite.cl.bridge, route, CLGL_SYNC_AUTO, &reason));
+        REQUIRE_TEXT(text, reason);
     }
     free(text);
 }
@@ -272,14 +273,14 @@ static void the_build_log_is_in_the_error(UNUSED void **state)
 {
     static const char source[] = "kernel void k(global int *out) { *out = not_declared_here; }";
     cl_program program = (cl_program)&program;
-    GIVES(CLGL_ERROR_BUILD, clgl_build_program(suite.rig.bridge, source, NULL, &program));
+    GIVES(CLGL_ERROR_BUILD, clgl_build_program(suite.cl.bridge, source, NULL, &program));
     assert_null(program);
-    SAYS(clgl_last_error(), "not_declared_here");
+    REQUIRE_TEXT(clgl_last_error(), "not_declared_here");
 
-    OK(clgl_build_program(suite.rig.bridge, source, "-Dnot_declared_here=1", &program));
+    OK(clgl_build_program(suite.cl.bridge, source, "-Dnot_declared_here=1", &program));
     CL(clReleaseKernel(cl_kernel_of(program, "k")));
     CL(clReleaseProgram(program));
-    SAYS(clgl_last_error(), "not_declared_here");
+    REQUIRE_TEXT(clgl_last_error(), "not_declared_here");
 }
 
 TOPIC(choice, TEST(names_and_version), TEST(what_any_machine_has_is_found),

@@ -6,29 +6,29 @@ typedef void gl_step(GLuint buffer, size_t size, uint32_t key);
 // The model runs afterwards, as any pause between the calls would give the devices time to finish.
 static void play(enum origin origin, gl_step *step, size_t size, size_t rounds, size_t delay_every)
 {
-    struct rig *rig = &suite.rig;
-    struct twin twin = twin_create(rig, origin, size);
-    GLuint name = clgl_gl_name(twin.object);
-    cl_mem mem = clgl_mem(twin.object);
+    struct cl_side *cl = &suite.cl;
+    struct checked_buffer buffer = buffer_create(cl, origin, size);
+    GLuint name = clgl_gl_name(buffer.object);
+    cl_mem mem = clgl_mem(buffer.object);
 
     for (uint32_t round = 0; round < rounds; round++) {
         if (round % delay_every == 1)
             gl_delay();
-        step(name, size, scramble(round));
-        OK(clgl_acquire(rig->bridge, &twin.use, 1));
+        step(name, size, hash32(round));
+        OK(clgl_acquire(cl->bridge, &buffer.use, 1));
         if (round % delay_every == 3)
-            cl_delay(rig, 1);
-        cl_step(rig, mem, 0, size, round, false);
-        OK(clgl_release(rig->bridge, &twin.use, 1));
+            cl_delay(cl, 1);
+        cl_step(cl, mem, 0, size, round, false);
+        OK(clgl_release(cl->bridge, &buffer.use, 1));
     }
-    assert_int_equal(clgl_gl_name(twin.object), name);
-    assert_ptr_equal(clgl_mem(twin.object), mem);
+    assert_int_equal(clgl_gl_name(buffer.object), name);
+    assert_ptr_equal(clgl_mem(buffer.object), mem);
 
     for (uint32_t round = 0; round < rounds; round++) {
-        model_gl_step(twin.bytes, size, scramble(round));
-        model_cl_step(twin.bytes, 0, size, round, false);
+        model_gl_step(buffer.bytes, size, hash32(round));
+        model_cl_step(buffer.bytes, 0, size, round, false);
     }
-    twin_finish(&twin);
+    buffer_finish(&buffer);
 }
 
 static void by_compute_shader(void **state)

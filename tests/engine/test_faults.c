@@ -1,7 +1,7 @@
 // Fails each call that the library makes, one at a time. A scenario then runs to its end all the
 // same: OK() repeats the call that the fault ended, every item is checked against its model, and
 // nothing may leak or break a rule.
-#include "rig.h"
+#include "app.h"
 
 #include <stdlib.h>
 
@@ -16,14 +16,14 @@ static void arm(void)
 static bool survives(void (*scenario)(int method), int method)
 {
     jmp_buf catcher;
-    rig_catcher = &catcher;
+    app_catcher = &catcher;
     if (setjmp(catcher)) {
-        rig_catcher = NULL;
+        app_catcher = NULL;
         return false;
     }
     scenario(method);
-    rig_close();
-    rig_catcher = NULL;
+    app_close();
+    app_catcher = NULL;
     return true;
 }
 
@@ -39,7 +39,7 @@ static void sweep(void **state, void (*scenario)(int method))
         failed = driver_failed_call();
         if (!survived && failures++ < 20)
             print_error("fault %ld, in %s: %s\n", fault_index, failed ? failed : "no call",
-                        rig_failure);
+                        app_failure);
         fault_index++;
     } while (failed);
     print_message("%ld faults\n", fault_index - 1);
@@ -66,7 +66,7 @@ static void start_conforming(int method)
 {
     struct machine machine = methods[method].machine();
     machine.platforms[0].quirks &= ~(uint32_t)NO_IMPLICIT_SYNC;
-    rig_start(machine);
+    app_start(machine);
 }
 
 SCENARIO(creating_a_bridge)
@@ -94,8 +94,8 @@ SCENARIO(adopting_and_checking_methods)
     const char *reason = NULL;
     const clgl_status status =
         clgl_check_method(bridge, methods[method].route, methods[method].sync, &reason);
-    EXPECT(status == CLGL_OK || (driver_failed_call() && (!reason || *reason)),
-           "the check gave no reason, or failed with no fault");
+    REQUIRE(status == CLGL_OK || (driver_failed_call() && (!reason || *reason)),
+            "the check gave no reason, or failed with no fault");
     use_a_buffer();
 }
 
@@ -103,7 +103,7 @@ static void make_and_use(int method, enum shape first, enum shape last)
 {
     struct item *items[SHAPES];
     size_t count = 0;
-    rig_open_index(method);
+    app_open_index(method);
     arm();
     for (int shape = (int)first; shape <= (int)last; shape++)
         items[count++] = item_new((enum shape)shape);
@@ -120,7 +120,7 @@ SCENARIO(making_buffers)
 // Only `external` has the shader.
 SCENARIO(copying_by_shader)
 {
-    rig_open_index(method);
+    app_open_index(method);
     struct item *item =
         item_new(methods[method].route == CLGL_ROUTE_EXTERNAL ? LARGE_BUFFER : WRAPPED_BUFFER);
     arm();
@@ -141,7 +141,7 @@ SCENARIO(wrapping_images)
 SCENARIO(making_many_buffers)
 {
     struct item *items[36];
-    rig_open_index(method);
+    app_open_index(method);
     for (size_t i = 0; i < COUNT(items); i++) {
         if (i == 30)
             arm();
@@ -152,7 +152,7 @@ SCENARIO(making_many_buffers)
 
 SCENARIO(resizing_and_refreshing)
 {
-    rig_open_index(method);
+    app_open_index(method);
     struct item *items[] = {item_new(CREATED_BUFFER), item_new(CREATED_TEXTURE),
                             item_new(WRAPPED_BUFFER)};
     round_trip(items, COUNT(items));
@@ -173,20 +173,20 @@ SCENARIO(resizing_and_refreshing)
 // After a failure the application carries on with the side that still has the objects.
 static void hand_over(struct item *const *items, const clgl_use *uses, size_t count)
 {
-    rig_before();
-    while (rig_must_repeat(clgl_acquire(bridge, uses, count), "clgl_acquire", __FILE__, __LINE__)) {
+    app_before();
+    while (app_must_repeat(clgl_acquire(bridge, uses, count), "clgl_acquire", __FILE__, __LINE__)) {
         for (size_t i = 0; i < count; i++) {
             expect_contents(items[i]);
             gl_step(items[i]);
         }
-        rig_before();
+        app_before();
     }
     do {
         for (size_t i = 0; i < count; i++)
             cl_step(items[i]);
-        rig_before();
+        app_before();
     } while (
-        rig_must_repeat(clgl_release(bridge, uses, count), "clgl_release", __FILE__, __LINE__));
+        app_must_repeat(clgl_release(bridge, uses, count), "clgl_release", __FILE__, __LINE__));
 }
 
 // With no route forced, so that one list has them all.
@@ -194,7 +194,7 @@ SCENARIO(carrying_on_after_a_hand_off)
 {
     struct item *items[7];
     clgl_use uses[COUNT(items)];
-    rig_open(methods[method].machine(), (clgl_params){0});
+    app_open(methods[method].machine(), (clgl_params){0});
     for (size_t i = 0; i < COUNT(items); i++) {
         items[i] = i < 4 ? item_with(CREATED_BUFFER, (clgl_route)(CLGL_ROUTE_EXTERNAL + i), 0)
                          : item_with(i == 4   ? WRAPPED_BUFFER
@@ -213,7 +213,7 @@ SCENARIO(carrying_on_after_a_hand_off)
 SCENARIO(handing_off_on_other_queues)
 {
     cl_event events[2];
-    rig_open_index(method);
+    app_open_index(method);
     struct item *item = item_new(CREATED_BUFFER);
     const clgl_use use = {.object = item->object};
     const clgl_handoff_desc in = {.queue = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
@@ -234,14 +234,14 @@ SCENARIO(handing_off_on_other_queues)
 
 static void run_ring(int method, enum shape shape, clgl_ring_mode mode)
 {
-    rig_open_index(method);
+    app_open_index(method);
     arm();
     struct ring ring = ring_new(shape, 3, mode, CLGL_READ_WRITE);
     ring_fill(&ring);
     for (uint64_t frame = 0; frame < 4; frame++) {
         ring_fill(&ring);
         const uint64_t drawn = ring_draw(&ring).frame;
-        EXPECT(mode == CLGL_RING_NEWEST || drawn == frame, "a frame was lost");
+        REQUIRE(mode == CLGL_RING_NEWEST || drawn == frame, "a frame was lost");
     }
     clgl_destroy_ring(ring.ring);
     use_a_buffer();
@@ -260,7 +260,7 @@ SCENARIO(a_ring_of_the_newest)
 SCENARIO(reading_back)
 {
     clgl_readback *readback = NULL;
-    rig_open_index(method);
+    app_open_index(method);
     struct item *item = item_new(CREATED_BUFFER);
     arm();
     OK(clgl_create_readback(bridge, 2048, 2, &readback));
@@ -280,7 +280,7 @@ SCENARIO(reading_back)
 SCENARIO(working_without_cl)
 {
     clgl_readback *readback = NULL;
-    rig_start(methods[method].machine());
+    app_start(methods[method].machine());
     arm();
     OK(clgl_create(&(clgl_params){.flags = CLGL_GL_ONLY}, &bridge));
     struct item *item = item_new(CREATED_BUFFER);
@@ -293,7 +293,7 @@ SCENARIO(working_without_cl)
 
 SCENARIO(debugging_and_sleeping)
 {
-    rig_start(methods[method].machine());
+    app_start(methods[method].machine());
     setenv("CLGL_DEBUG", "1", 1);
     OK(clgl_create(&(clgl_params){.route = methods[method].route,
                                   .sync = methods[method].sync,
@@ -313,7 +313,7 @@ SCENARIO(debugging_and_sleeping)
 
 SCENARIO(sharing_buffers_for_images)
 {
-    rig_open_index(method);
+    app_open_index(method);
     arm();
     struct item *items[] = {item_with(CREATED_BUFFER, CLGL_ROUTE_AUTO, CLGL_BUFFER_IMAGES),
                             item_with(WRAPPED_BUFFER, CLGL_ROUTE_AUTO, CLGL_BUFFER_IMAGES)};
@@ -322,7 +322,7 @@ SCENARIO(sharing_buffers_for_images)
 
 SCENARIO(destroying_in_mid_frame)
 {
-    rig_open_index(method);
+    app_open_index(method);
     leave_work_in_flight();
     arm();
 }
@@ -331,7 +331,7 @@ SCENARIO(destroying_in_mid_frame)
 SCENARIO(building_and_reducing)
 {
     cl_program program = NULL;
-    rig_open_index(method);
+    app_open_index(method);
     struct item *items[] = {item_new(CREATED_BUFFER), item_new(CREATED_BUFFER)};
     const clgl_reduce_desc desc = {
         .input = items[0]->object, .count = BUFFER_SIZE / 4, .output = items[1]->object};

@@ -1,22 +1,22 @@
 // What must hold on every route and sync, where the driver sees each missing piece of ordering.
-#include "rig.h"
+#include "app.h"
 
 static void every_shape_crosses_in_one_list(void **state)
 {
     struct item *items[SHAPES];
-    rig_open_method(state);
+    app_open_method(state);
     for (int shape = 0; shape < SHAPES; shape++) {
         items[shape] = item_new((enum shape)shape);
         expect_contents(items[shape]);
     }
     for (int round = 0; round < 3; round++)
         round_trip(items, SHAPES);
-    rig_close();
+    app_close();
 }
 
 static void acquires_and_releases_interleave(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     struct item *items[] = {item_new(CREATED_BUFFER), item_new(WRAPPED_BUFFER),
                             item_new(CREATED_TEXTURE)};
     for (int round = 0; round < 8; round++) {
@@ -34,12 +34,12 @@ static void acquires_and_releases_interleave(void **state)
             expect_contents(items[i]);
         }
     }
-    rig_close();
+    app_close();
 }
 
 static void promises_skip_no_wait(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     for (int shape = CREATED_BUFFER; shape <= LARGE_BUFFER; shape++) {
         struct item *item = item_new((enum shape)shape);
         for (int round = 0; round < 6; round++) {
@@ -57,13 +57,13 @@ static void promises_skip_no_wait(void **state)
             expect_contents(item);
         }
     }
-    rig_close();
+    app_close();
 }
 
 // Each step takes the next queue, so every pair of kinds meets.
 static void other_queues_are_ordered(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     cl_command_queue queues[] = {clgl_queue(bridge), new_queue(0),
                                  new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)};
     struct item *items[] = {item_new(CREATED_BUFFER), item_new(WRAPPED_TEXTURE)};
@@ -80,12 +80,12 @@ static void other_queues_are_ordered(void **state)
         expect_contents(items[0]);
         expect_contents(items[1]);
     }
-    rig_close();
+    app_close();
 }
 
 static void wait_lists_and_events_carry_the_order(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     cl_command_queue worker = new_queue(0);
     struct item *item = item_new(CREATED_BUFFER);
     const clgl_use use = {.object = item->object};
@@ -106,12 +106,12 @@ static void wait_lists_and_events_carry_the_order(void **state)
 
     for (size_t i = 0; i < COUNT(events); i++)
         clReleaseEvent(events[i]);
-    rig_close();
+    app_close();
 }
 
 static void an_adopted_out_of_order_queue_is_ordered(void **state)
 {
-    const struct method *method = rig_open_method(state);
+    const struct method *method = app_open_method(state);
     const clgl_params params = {.route = method->route,
                                 .sync = method->sync,
                                 .queue = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)};
@@ -126,13 +126,13 @@ static void an_adopted_out_of_order_queue_is_ordered(void **state)
         ring_fill(&ring);
         ring_draw(&ring);
     }
-    rig_close();
+    app_close();
 }
 
 // The application fences between its contexts, as GL asks.
 static void two_contexts_take_turns(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     struct item *items[] = {item_new(CREATED_BUFFER), item_new(WRAPPED_TEXTURE)};
     for (int round = 0; round < 6; round++) {
         GLsync fence = NULL;
@@ -141,12 +141,12 @@ static void two_contexts_take_turns(void **state)
         APP(glWaitSync(fence, 0, GL_TIMEOUT_IGNORED), glDeleteSync(fence));
         round_trip(items, COUNT(items));
     }
-    rig_close();
+    app_close();
 }
 
 static void rings_keep_their_order(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     for (int kind = 0; kind < 4; kind++) {
         struct ring ring =
             ring_new(kind & 1 ? CREATED_TEXTURE : CREATED_BUFFER, 4, CLGL_RING_IN_ORDER,
@@ -158,13 +158,13 @@ static void rings_keep_their_order(void **state)
             assert_int_equal(ring_draw(&ring).frame, frame);
         }
     }
-    rig_close();
+    app_close();
 }
 
 // Slots are dropped undrawn, and drawn twice.
 static void the_newest_slot_is_safe_at_any_pace(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     struct ring ring = ring_new(CREATED_BUFFER, 3, CLGL_RING_NEWEST, CLGL_READ_WRITE);
     uint64_t last = 0;
     for (int round = 1; round < 24; round++) {
@@ -177,13 +177,13 @@ static void the_newest_slot_is_safe_at_any_pace(void **state)
         }
     }
     assert_true(last > 24);
-    rig_close();
+    app_close();
 }
 
 // As on a compute thread. Waiting for GL stands in for the time between frames.
 static void a_ring_is_filled_without_the_context(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     for (int mode = CLGL_RING_IN_ORDER; mode <= CLGL_RING_NEWEST; mode++) {
         struct ring ring = ring_new(CREATED_BUFFER, 4, (clgl_ring_mode)mode, CLGL_READ_WRITE);
         for (int frame = 0; frame < 40; frame++) {
@@ -195,12 +195,12 @@ static void a_ring_is_filled_without_the_context(void **state)
                 APP(glFinish());
         }
     }
-    rig_close();
+    app_close();
 }
 
 static void a_respecified_buffer_never_reaches_cl(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     struct item *item = item_new(WRAPPED_BUFFER);
     round_trip(&item, 1);
     item->size /= 2;
@@ -211,13 +211,13 @@ static void a_respecified_buffer_never_reaches_cl(void **state)
     assert_string_equal(driver_sequence(), "");
     OK(clgl_refresh(item->object));
     round_trip(&item, 1);
-    rig_close();
+    app_close();
 }
 
 static void readback_follows_the_side_that_wrote(void **state)
 {
     clgl_readback *readback = NULL;
-    rig_open_method(state);
+    app_open_method(state);
     struct item *item = item_new(CREATED_BUFFER);
     OK(clgl_create_readback(bridge, BUFFER_SIZE, 2, &readback));
     for (uint64_t frame = 0; frame < 8; frame += 2) {
@@ -230,40 +230,40 @@ static void readback_follows_the_side_that_wrote(void **state)
         release(&item, 1);
         expect_readback(readback, frame + 1, item->model, 64);
     }
-    rig_close();
+    app_close();
 }
 
 static void sleeping_waits_flush_what_they_poll(void **state)
 {
     const struct method *method = *state;
-    rig_open(
+    app_open(
         method->machine(),
         (clgl_params){.route = method->route, .sync = method->sync, .flags = CLGL_SLEEP_IN_WAITS});
     struct item *items[] = {item_new(CREATED_BUFFER), item_new(WRAPPED_TEXTURE)};
     round_trip(items, COUNT(items));
     round_trip(items, COUNT(items));
-    rig_close();
+    app_close();
 }
 
 static void destroying_is_safe_with_work_in_flight(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     clgl_destroy_object(leave_work_in_flight()->object);
-    rig_close();
+    app_close();
 }
 
 static void destroying_makes_no_gl_call_without_the_context(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     struct item *item = leave_work_in_flight();
     driver_make_current(NO_CONTEXT);
     clgl_destroy_object(item->object);
-    rig_close();
+    app_close();
 }
 
 static void a_later_call_frees_what_needed_the_context(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     struct item *item = item_new(CREATED_BUFFER);
     struct item *other = item_new(CREATED_BUFFER);
     round_trip(&item, 1);
@@ -273,7 +273,7 @@ static void a_later_call_frees_what_needed_the_context(void **state)
     driver_make_current(0);
     round_trip(&other, 1);
     assert_false(glIsBuffer(name));
-    rig_close();
+    app_close();
 }
 
 // The other syncs never wait on the host, and so cannot know.
@@ -283,18 +283,18 @@ static void a_release_that_waits_reports_failed_commands(void **state)
     for (int method = 0; method < METHODS; method++) {
         if (methods[method].sync != CLGL_SYNC_FINISH)
             continue;
-        rig_open_index(method);
+        app_open_index(method);
         struct item *item = item_new(CREATED_BUFFER);
         acquire(&item, 1);
         cl_step(item);
         driver_set_failing(clgl_queue(bridge), true);
         assert_int_equal(clgl_release(bridge, &(clgl_use){.object = item->object}, 1),
                          CLGL_ERROR_CL);
-        EXPECT_TEXT(clgl_last_error(), "a command on the queue failed");
+        REQUIRE_TEXT(clgl_last_error(), "a command on the queue failed");
         driver_set_failing(clgl_queue(bridge), false);
         release(&item, 1);
         expect_contents(item);
-        rig_close();
+        app_close();
     }
 }
 

@@ -1,5 +1,5 @@
 // Which calls a hand-off makes, in what order, and what it does not wait for.
-#include "rig.h"
+#include "app.h"
 
 static const struct {
     int method;
@@ -43,12 +43,12 @@ static void one_object_or_512_take_the_same_calls(void **state)
     static struct item *items[512];
     (void)state;
     for (size_t order = 0; order < COUNT(orders); order++) {
-        rig_open_index(orders[order].method);
+        app_open_index(orders[order].method);
         for (size_t i = 0; i < COUNT(items); i++)
             items[i] = item_new(i % 64 == 1 ? CREATED_TEXTURE : CREATED_BUFFER);
         expect_order(order, items, 1);
         expect_order(order, items, COUNT(items));
-        rig_close();
+        app_close();
     }
 }
 
@@ -56,7 +56,7 @@ static void mixed_routes_synchronise_once_for_each_sync(void **state)
 {
     struct item *items[16];
     (void)state;
-    rig_open(explicit_sharing(), (clgl_params){0});
+    app_open(explicit_sharing(), (clgl_params){0});
     for (size_t i = 0; i < COUNT(items); i++) {
         const clgl_route route = (clgl_route)(CLGL_ROUTE_EXTERNAL + i % 4);
         items[i] = item_with(CREATED_BUFFER, route, 0);
@@ -70,17 +70,17 @@ static void mixed_routes_synchronise_once_for_each_sync(void **state)
                                        "clCreateEventFromGLsyncKHR", "glCreateSyncFromCLeventARB",
                                        "clEnqueueAcquireGLObjects",  "clEnqueueReleaseGLObjects"};
     for (size_t i = 0; i < COUNT(once); i++)
-        EXPECT(driver_calls(once[i]) == 1, "%s", driver_sequence());
-    EXPECT(driver_totals().host_waits == 2, "%s", driver_sequence());
-    rig_close();
+        REQUIRE(driver_calls(once[i]) == 1, "%s", driver_sequence());
+    REQUIRE(driver_totals().host_waits == 2, "%s", driver_sequence());
+    app_close();
 }
 
 static void expect_no_host_part(void)
 {
     clgl_stats stats;
     OK(clgl_get_stats(bridge, &stats));
-    EXPECT(!driver_totals().host_waits && !stats.host_waits, "the host waited: %.500s",
-           driver_sequence());
+    REQUIRE(!driver_totals().host_waits && !stats.host_waits, "the host waited: %.500s",
+            driver_sequence());
     assert_int_equal(driver_totals().host_bytes + stats.host_copy_bytes, 0);
 }
 
@@ -91,7 +91,7 @@ static void the_host_neither_waits_nor_copies(void **state)
     for (size_t m = 0; m < COUNT(unblocking); m++) {
         struct item *items[SHAPES];
         size_t count = 0;
-        rig_open_index(unblocking[m]);
+        app_open_index(unblocking[m]);
         for (int shape = 0; shape < SHAPES; shape++) {
             items[count] = item_new((enum shape)shape);
             if (clgl_object_route(items[count]->object) == methods[unblocking[m]].route)
@@ -105,19 +105,19 @@ static void the_host_neither_waits_nor_copies(void **state)
             round_trip(items, count);
         expect_no_host_part();
         driver_set_busy(false);
-        rig_close();
+        app_close();
     }
 }
 
 static void large_wrapped_buffers_cross_by_shader(void **state)
 {
     (void)state;
-    rig_open_index(EXTERNAL_SEMAPHORE);
+    app_open_index(EXTERNAL_SEMAPHORE);
     struct item *item = item_new(LARGE_BUFFER);
     driver_clear_record();
     round_trip(&item, 1);
     assert_int_equal(driver_calls("glDispatchCompute"), 2);
-    rig_close();
+    app_close();
 }
 
 static void a_ring_waits_only_for_its_slot(void **state)
@@ -127,7 +127,7 @@ static void a_ring_waits_only_for_its_slot(void **state)
         // The driver's own sync orders everything, and reading a staging buffer waits for GL.
         if (method == NATIVE_IMPLICIT || method == COPY_GL_3_3)
             continue;
-        rig_open_index(method);
+        app_open_index(method);
         struct ring ring = ring_new(CREATED_BUFFER, 4, CLGL_RING_IN_ORDER, CLGL_READ_WRITE);
         ring_fill(&ring);
         ring_fill(&ring);
@@ -135,15 +135,15 @@ static void a_ring_waits_only_for_its_slot(void **state)
         clgl_reset_stats(bridge);
         for (int frame = 0; frame < 12; frame++) {
             ring_fill(&ring);
-            EXPECT(!frame || !driver_queue_follows_gl(clgl_queue(bridge)),
-                   "on %s, a fill waits for the last draw", methods[method].name);
+            REQUIRE(!frame || !driver_queue_follows_gl(clgl_queue(bridge)),
+                    "on %s, a fill waits for the last draw", methods[method].name);
             ring_draw(&ring);
-            EXPECT(!driver_gl_follows_queue(clgl_queue(bridge)),
-                   "on %s, a draw waits for the last fill", methods[method].name);
+            REQUIRE(!driver_gl_follows_queue(clgl_queue(bridge)),
+                    "on %s, a draw waits for the last fill", methods[method].name);
         }
         if (method == EXTERNAL_SEMAPHORE)
             expect_no_host_part();
-        rig_close();
+        app_close();
     }
 }
 
@@ -172,7 +172,7 @@ static void readback_adds_no_switch_and_no_wait(void **state)
     (void)state;
     for (int method = 0; method < METHODS; method++) {
         clgl_readback *readback = NULL;
-        rig_open_index(method);
+        app_open_index(method);
         struct item *item = item_new(CREATED_BUFFER);
         OK(clgl_create_readback(bridge, 64, 0, &readback));
         gl_step(item);
@@ -182,7 +182,7 @@ static void readback_adds_no_switch_and_no_wait(void **state)
         acquire(&item, 1);
         cl_step(item);
         expect_one_copy_and_no_wait(readback, item, "clEnqueueReadBuffer clFlush");
-        rig_close();
+        app_close();
     }
 }
 

@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 find_package(X11 REQUIRED)
 
 add_executable(clgl-layer-test
-    main.c fixture.c buffers.c careless.c choice.c closing.c contexts.c discovery.c events.c
+    main.c fixture.c buffers.c leniency.c choice.c closing.c contexts.c discovery.c events.c
     images.c threads.c)
 clgl_strict(clgl-layer-test)
 target_link_libraries(clgl-layer-test PRIVATE
@@ -26,7 +26,7 @@ function(add_layer_test name)
         LABELS "${arg_LABELS}" ENVIRONMENT "${arg_ENVIRONMENT}")
 endfunction()
 
-set(topics discovery contexts buffers images events careless closing)
+set(topics discovery contexts buffers images events leniency closing)
 set(two_devices "POCL_DEVICES=pthread pthread")
 foreach(system IN ITEMS egl glx)
     set(program clgl-layer-test ${system})
@@ -48,7 +48,7 @@ add_layer_test(pass-through COMMAND clgl-layer-test egl choice buffers images ev
     ENVIRONMENT "OPENCL_LAYERS=${lower}:${layer}" CLGL_LOG=info CLGL_TEST_TWO_LAYERS=1)
 
 clgl_add_shim(clgl_as_nvidia as_nvidia.c)
-add_layer_test(as-nvidia COMMAND clgl-layer-test egl contexts careless LABELS host
+add_layer_test(as-nvidia COMMAND clgl-layer-test egl contexts leniency LABELS host
     ENVIRONMENT "OPENCL_LAYERS=$<TARGET_FILE:clgl_as_nvidia>:${layer}")
 
 clgl_add_suite(NAME layer.suite.egl.event SYSTEM egl ROUTE native SYNC event REQUIRED

@@ -28,8 +28,8 @@ static void log_a_round_trip(void)
     logged[fread(logged, 1, sizeof logged - 1, file)] = '\0';
     fclose(file);
     print_message("%s", logged);
-    assert_cl(clReleaseMemObject(mem));
-    assert_cl(clReleaseContext(context));
+    CL(clReleaseMemObject(mem));
+    CL(clReleaseContext(context));
 }
 
 static bool is_on_nvidia(void)

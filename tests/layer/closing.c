@@ -24,11 +24,11 @@ static void objects_may_outlive_main(void **state)
 {
     (void)state;
     require_layer();
-    struct pair pair;
-    pair_open(&pair, CL_MEM_READ_WRITE);
-    round_trip(&pair);
-    assert_gl_has_it(&pair);
-    mem_left = pair.mem;
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    round_trip(&buffer);
+    assert_gl_has_it(&buffer);
+    mem_left = buffer.mem;
     context_left = fx.context;
     fx.context = NULL;
 }
@@ -54,13 +54,13 @@ static void objects_may_outlive_the_display(void **state)
     (void)state;
     require_layer();
     static _Atomic bool gone;
-    struct pair released, acquired;
-    pair_open(&released, CL_MEM_READ_WRITE);
-    pair_open(&acquired, CL_MEM_READ_WRITE);
+    struct checked_buffer released, acquired;
+    buffer_open(&released, CL_MEM_READ_WRITE);
+    buffer_open(&acquired, CL_MEM_READ_WRITE);
     watch_mem(acquired.mem, &gone);
     round_trip(&released);
     acquire(acquired.mem);
-    assert_cl(clFinish(fx.queue));
+    CL(clFinish(fx.queue));
 
     hide_unloading_from_sanitizer();
     context_destroy(fx.gl);
@@ -72,9 +72,9 @@ static void objects_may_outlive_the_display(void **state)
 
     release(acquired.mem);
     acquire(released.mem);
-    assert_cl(clFinish(fx.queue));
-    assert_cl(clReleaseMemObject(released.mem));
-    assert_cl(clReleaseMemObject(acquired.mem));
+    CL(clFinish(fx.queue));
+    CL(clReleaseMemObject(released.mem));
+    CL(clReleaseMemObject(acquired.mem));
     assert_soon(&gone);
 }
 

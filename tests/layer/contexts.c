@@ -5,18 +5,18 @@
 
 static void assert_shares(void)
 {
-    struct pair pair;
-    pair_open(&pair, CL_MEM_READ_WRITE);
-    round_trip(&pair);
-    assert_gl_has_it(&pair);
-    pair_close(&pair);
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    round_trip(&buffer);
+    assert_gl_has_it(&buffer);
+    buffer_close(&buffer);
 }
 
 static void assert_properties_read_back(size_t count)
 {
     cl_context_properties list[16];
     size_t size;
-    assert_cl(clGetContextInfo(fx.context, CL_CONTEXT_PROPERTIES, sizeof list, list, &size));
+    CL(clGetContextInfo(fx.context, CL_CONTEXT_PROPERTIES, sizeof list, list, &size));
     assert_int_equal(size, count * sizeof *list);
     assert_memory_equal(list, fx.properties, size);
 }
@@ -46,7 +46,7 @@ static void a_context_comes_from_a_type(void **state)
         fx.properties[count - 1] = 0;
         cl_int error;
         fx.context = clCreateContextFromType(fx.properties, CL_DEVICE_TYPE_ALL, NULL, NULL, &error);
-        assert_cl(error);
+        CL(error);
         fx.queue = clCreateCommandQueue(fx.context, fx.device, 0, NULL);
         assert_properties_read_back(count);
         assert_shares();
@@ -109,7 +109,7 @@ static void bad_properties_are_refused(void **state)
 static cl_uint context_references(void)
 {
     cl_uint count;
-    assert_cl(clGetContextInfo(fx.context, CL_CONTEXT_REFERENCE_COUNT, sizeof count, &count, NULL));
+    CL(clGetContextInfo(fx.context, CL_CONTEXT_REFERENCE_COUNT, sizeof count, &count, NULL));
     return count;
 }
 
@@ -126,22 +126,22 @@ static void the_context_ends_with_its_last_object(void **state)
     if (cl_is_nvidia()) // where the test's own callback could hang
         skip();
     static _Atomic bool gone;
-    assert_cl(clSetContextDestructorCallback(fx.context, note_gone, (void *)&gone));
+    CL(clSetContextDestructorCallback(fx.context, note_gone, (void *)&gone));
     assert_int_equal(context_references(), 1);
-    assert_cl(clRetainContext(fx.context));
+    CL(clRetainContext(fx.context));
     assert_int_equal(context_references(), 2);
-    assert_cl(clReleaseContext(fx.context));
+    CL(clReleaseContext(fx.context));
 
-    struct pair pair;
-    pair_open(&pair, CL_MEM_READ_WRITE);
-    round_trip(&pair);
-    assert_cl(clReleaseContext(fx.context));
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    round_trip(&buffer);
+    CL(clReleaseContext(fx.context));
     fx.context = NULL;
-    round_trip(&pair);
-    assert_gl_has_it(&pair);
+    round_trip(&buffer);
+    assert_gl_has_it(&buffer);
     close_cl();
     assert_false(gone);
-    pair_close(&pair);
+    buffer_close(&buffer);
     assert_soon(&gone);
 }
 
@@ -150,10 +150,9 @@ static void a_released_context_comes_back_from_its_queue(void **state)
 {
     (void)state;
     require_layer();
-    assert_cl(clReleaseContext(fx.context));
-    assert_cl(
-        clGetCommandQueueInfo(fx.queue, CL_QUEUE_CONTEXT, sizeof fx.context, &fx.context, NULL));
-    assert_cl(clRetainContext(fx.context));
+    CL(clReleaseContext(fx.context));
+    CL(clGetCommandQueueInfo(fx.queue, CL_QUEUE_CONTEXT, sizeof fx.context, &fx.context, NULL));
+    CL(clRetainContext(fx.context));
     assert_properties_read_back(7);
     assert_shares();
 }
@@ -163,21 +162,21 @@ static void every_device_of_a_context_shares(void **state)
     (void)state;
     cl_device_id devices[2];
     cl_uint count;
-    assert_cl(clGetDeviceIDs(fx.platform, CL_DEVICE_TYPE_ALL, 2, devices, &count));
+    CL(clGetDeviceIDs(fx.platform, CL_DEVICE_TYPE_ALL, 2, devices, &count));
     if (count < 2)
         skip();
     close_cl();
     fx.context = clCreateContext(fx.properties, 2, devices, NULL, NULL, NULL);
-    struct pair pair;
-    pair_open(&pair, CL_MEM_READ_WRITE);
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
     for (size_t i = 0; i < 4; i++) {
         fx.queue = clCreateCommandQueue(fx.context, devices[i % 2], 0, NULL);
-        round_trip(&pair);
-        assert_gl_has_it(&pair);
-        assert_cl(clReleaseCommandQueue(fx.queue));
+        round_trip(&buffer);
+        assert_gl_has_it(&buffer);
+        CL(clReleaseCommandQueue(fx.queue));
         fx.queue = NULL;
     }
-    pair_close(&pair);
+    buffer_close(&buffer);
 }
 
 TOPIC(contexts, TEST(the_properties_read_back), TEST(the_platform_may_be_left_out),

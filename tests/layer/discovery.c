@@ -37,15 +37,14 @@ static void the_platform_lists_both_extensions(void **state)
 {
     (void)state;
     size_t size;
-    assert_cl(clGetPlatformInfo(fx.platform, CL_PLATFORM_EXTENSIONS, 0, NULL, &size));
+    CL(clGetPlatformInfo(fx.platform, CL_PLATFORM_EXTENSIONS, 0, NULL, &size));
     assert_int_equal(clGetPlatformInfo(fx.platform, CL_PLATFORM_EXTENSIONS, size - 1, words, NULL),
                      CL_INVALID_VALUE);
-    assert_cl(clGetPlatformInfo(fx.platform, CL_PLATFORM_EXTENSIONS, size, words, NULL));
+    CL(clGetPlatformInfo(fx.platform, CL_PLATFORM_EXTENSIONS, size, words, NULL));
     assert_int_equal(strlen(words) + 1, size);
-    assert_cl(
-        driver()->clGetPlatformInfo(fx.platform, CL_PLATFORM_EXTENSIONS, LIST_SIZE, own, NULL));
-    assert_cl(clGetPlatformInfo(fx.platform, CL_PLATFORM_EXTENSIONS_WITH_VERSION, sizeof list, list,
-                                &size));
+    CL(driver()->clGetPlatformInfo(fx.platform, CL_PLATFORM_EXTENSIONS, LIST_SIZE, own, NULL));
+    CL(clGetPlatformInfo(fx.platform, CL_PLATFORM_EXTENSIONS_WITH_VERSION, sizeof list, list,
+                         &size));
     assert_extended(words, own, list, size);
 }
 
@@ -53,10 +52,9 @@ static void the_device_lists_both_extensions(void **state)
 {
     (void)state;
     size_t size;
-    assert_cl(clGetDeviceInfo(fx.device, CL_DEVICE_EXTENSIONS, LIST_SIZE, words, NULL));
-    assert_cl(driver()->clGetDeviceInfo(fx.device, CL_DEVICE_EXTENSIONS, LIST_SIZE, own, NULL));
-    assert_cl(
-        clGetDeviceInfo(fx.device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof list, list, &size));
+    CL(clGetDeviceInfo(fx.device, CL_DEVICE_EXTENSIONS, LIST_SIZE, words, NULL));
+    CL(driver()->clGetDeviceInfo(fx.device, CL_DEVICE_EXTENSIONS, LIST_SIZE, own, NULL));
+    CL(clGetDeviceInfo(fx.device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof list, list, &size));
     assert_extended(words, own, list, size);
     assert_int_equal(clGetDeviceInfo(NULL, CL_DEVICE_EXTENSIONS, 0, NULL, &size),
                      CL_INVALID_DEVICE);
@@ -77,15 +75,15 @@ static void both_address_queries_give_every_function(void **state)
     }
     assert_null(clGetExtensionFunctionAddressForPlatform(fx.platform, "clNoSuchFunction"));
 
-    struct pair pair;
-    pair_open(&pair, CL_MEM_READ_WRITE);
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
     cl_api_clGetGLObjectInfo get_info;
     void *address = clGetExtensionFunctionAddress("clGetGLObjectInfo");
     memcpy(&get_info, &address, sizeof address);
     cl_GLuint name;
-    assert_cl(get_info(pair.mem, NULL, &name));
-    assert_int_equal(name, pair.name);
-    pair_close(&pair);
+    CL(get_info(buffer.mem, NULL, &name));
+    assert_int_equal(name, buffer.name);
+    buffer_close(&buffer);
 }
 
 static void the_gl_context_has_a_device(void **state)
@@ -95,13 +93,13 @@ static void the_gl_context_has_a_device(void **state)
         fx.properties[4] = with_platform ? CL_CONTEXT_PLATFORM : 0;
         cl_device_id devices[16];
         size_t size;
-        assert_cl(clGetGLContextInfoKHR(fx.properties, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR,
-                                        sizeof *devices, devices, &size));
+        CL(clGetGLContextInfoKHR(fx.properties, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR,
+                                 sizeof *devices, devices, &size));
         assert_int_equal(size, sizeof *devices);
         assert_ptr_equal(devices[0], fx.device);
         devices[0] = NULL;
-        assert_cl(clGetGLContextInfoKHR(fx.properties, CL_DEVICES_FOR_GL_CONTEXT_KHR,
-                                        sizeof devices, devices, NULL));
+        CL(clGetGLContextInfoKHR(fx.properties, CL_DEVICES_FOR_GL_CONTEXT_KHR, sizeof devices,
+                                 devices, NULL));
         assert_ptr_equal(devices[0], fx.device);
     }
 }
@@ -144,7 +142,7 @@ static void a_context_without_gl_refuses_gl_calls(void **state)
     assert_int_equal(clEnqueueReleaseGLObjects(fx.queue, 1, &mem, 0, NULL, NULL),
                      CL_INVALID_CONTEXT);
     assert_int_equal(clGetGLObjectInfo(mem, NULL, NULL), CL_INVALID_GL_OBJECT);
-    assert_cl(clReleaseMemObject(mem));
+    CL(clReleaseMemObject(mem));
 }
 
 // The driver is likely to give the new context the handle of the sharing one.
@@ -156,8 +154,8 @@ static void a_context_without_gl_is_the_drivers_own(void **state)
     static const cl_context_info names[] = {CL_CONTEXT_PROPERTIES, CL_CONTEXT_REFERENCE_COUNT};
     for (size_t i = 0; i < 2; i++) {
         size_t size, own_size;
-        assert_cl(clGetContextInfo(fx.context, names[i], LIST_SIZE, words, &size));
-        assert_cl(driver()->clGetContextInfo(fx.context, names[i], LIST_SIZE, own, &own_size));
+        CL(clGetContextInfo(fx.context, names[i], LIST_SIZE, words, &size));
+        CL(driver()->clGetContextInfo(fx.context, names[i], LIST_SIZE, own, &own_size));
         assert_int_equal(size, own_size);
         assert_true(memcmp(words, own, size) == 0);
     }

@@ -17,19 +17,19 @@ void open_cl(const cl_context_properties *properties)
     cl_int error;
     fx.message[0] = '\0';
     fx.context = clCreateContext(properties, 1, &fx.device, note_message, NULL, &error);
-    assert_cl(error);
+    CL(error);
     fx.queue = clCreateCommandQueue(fx.context, fx.device, 0, &error);
-    assert_cl(error);
+    CL(error);
 }
 
 void close_cl(void)
 {
     if (fx.kernel)
-        assert_cl(clReleaseKernel(fx.kernel));
+        CL(clReleaseKernel(fx.kernel));
     if (fx.queue)
-        assert_cl(clReleaseCommandQueue(fx.queue));
+        CL(clReleaseCommandQueue(fx.queue));
     if (fx.context)
-        assert_cl(clReleaseContext(fx.context));
+        CL(clReleaseContext(fx.context));
     fx.kernel = NULL;
     fx.queue = NULL;
     fx.context = NULL;
@@ -77,14 +77,14 @@ const cl_icd_dispatch *driver(void)
 bool cl_is_nvidia(void)
 {
     char vendor[256];
-    assert_cl(clGetPlatformInfo(fx.platform, CL_PLATFORM_VENDOR, sizeof vendor, vendor, NULL));
+    CL(clGetPlatformInfo(fx.platform, CL_PLATFORM_VENDOR, sizeof vendor, vendor, NULL));
     return strstr(vendor, "NVIDIA") != NULL;
 }
 
 bool passes_through(void)
 {
     size_t size = 0;
-    assert_cl(driver()->clGetContextInfo(fx.context, CL_CONTEXT_PROPERTIES, 0, NULL, &size));
+    CL(driver()->clGetContextInfo(fx.context, CL_CONTEXT_PROPERTIES, 0, NULL, &size));
     return size > 3 * sizeof(cl_context_properties);
 }
 
@@ -94,33 +94,33 @@ void require_layer(void)
         skip();
 }
 
-void pair_open(struct pair *pair, cl_mem_flags flags)
+void buffer_open(struct checked_buffer *buffer, cl_mem_flags flags)
 {
     for (uint32_t i = 0; i < WORDS; i++)
-        pair->expected[i] = i;
-    glGenBuffers(1, &pair->name);
-    glBindBuffer(GL_ARRAY_BUFFER, pair->name);
-    glBufferData(GL_ARRAY_BUFFER, BYTES, pair->expected, GL_DYNAMIC_DRAW);
+        buffer->expected[i] = i;
+    glGenBuffers(1, &buffer->name);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer->name);
+    glBufferData(GL_ARRAY_BUFFER, BYTES, buffer->expected, GL_DYNAMIC_DRAW);
     glFinish();
     cl_int error;
-    pair->mem = clCreateFromGLBuffer(fx.context, flags, pair->name, &error);
-    assert_cl(error);
+    buffer->mem = clCreateFromGLBuffer(fx.context, flags, buffer->name, &error);
+    CL(error);
 }
 
-void pair_close(struct pair *pair)
+void buffer_close(struct checked_buffer *buffer)
 {
-    assert_cl(clReleaseMemObject(pair->mem));
-    glDeleteBuffers(1, &pair->name);
+    CL(clReleaseMemObject(buffer->mem));
+    glDeleteBuffers(1, &buffer->name);
 }
 
 void acquire(cl_mem mem)
 {
-    assert_cl(clEnqueueAcquireGLObjects(fx.queue, 1, &mem, 0, NULL, NULL));
+    CL(clEnqueueAcquireGLObjects(fx.queue, 1, &mem, 0, NULL, NULL));
 }
 
 void release(cl_mem mem)
 {
-    assert_cl(clEnqueueReleaseGLObjects(fx.queue, 1, &mem, 0, NULL, NULL));
+    CL(clEnqueueReleaseGLObjects(fx.queue, 1, &mem, 0, NULL, NULL));
 }
 
 static cl_int build_kernel(void)
@@ -138,7 +138,7 @@ static cl_int build_kernel(void)
 }
 
 // It asserts nothing, as cmocka cannot fail a test from another thread.
-cl_int enqueue_step(struct pair *pair, cl_mem mem, const cl_event *after)
+cl_int enqueue_step(struct checked_buffer *buffer, cl_mem mem, const cl_event *after)
 {
     cl_int error = fx.kernel ? CL_SUCCESS : build_kernel();
     if (error == CL_SUCCESS)
@@ -147,47 +147,47 @@ cl_int enqueue_step(struct pair *pair, cl_mem mem, const cl_event *after)
         error = clEnqueueNDRangeKernel(fx.queue, fx.kernel, 1, NULL, &(size_t){WORDS}, NULL,
                                        after != NULL, after, NULL);
     for (uint32_t i = 0; i < WORDS; i++)
-        pair->expected[i] = pair->expected[i] * 3 + i + 1;
+        buffer->expected[i] = buffer->expected[i] * 3 + i + 1;
     return error;
 }
 
-void gl_step(struct pair *pair)
+void gl_step(struct checked_buffer *buffer)
 {
     const GLintptr word = sizeof(uint32_t), last = BYTES - word;
-    glBindBuffer(GL_ARRAY_BUFFER, pair->name);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer->name);
     glCopyBufferSubData(GL_ARRAY_BUFFER, GL_ARRAY_BUFFER, 0, word, word);
     glCopyBufferSubData(GL_ARRAY_BUFFER, GL_ARRAY_BUFFER, last, 0, word);
     glCopyBufferSubData(GL_ARRAY_BUFFER, GL_ARRAY_BUFFER, word, last, word);
-    pair->expected[1] = pair->expected[0];
-    pair->expected[0] = pair->expected[WORDS - 1];
-    pair->expected[WORDS - 1] = pair->expected[1];
+    buffer->expected[1] = buffer->expected[0];
+    buffer->expected[0] = buffer->expected[WORDS - 1];
+    buffer->expected[WORDS - 1] = buffer->expected[1];
 }
 
-void round_trip(struct pair *pair)
+void round_trip(struct checked_buffer *buffer)
 {
-    gl_step(pair);
-    acquire(pair->mem);
-    assert_cl(enqueue_step(pair, pair->mem, NULL));
-    release(pair->mem);
+    gl_step(buffer);
+    acquire(buffer->mem);
+    CL(enqueue_step(buffer, buffer->mem, NULL));
+    release(buffer->mem);
 }
 
-void assert_gl_has_it(const struct pair *pair)
+void assert_gl_has_it(const struct checked_buffer *buffer)
 {
-    glBindBuffer(GL_ARRAY_BUFFER, pair->name);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer->name);
     uint32_t words[WORDS];
     const uint32_t *mapped = glMapBufferRange(GL_ARRAY_BUFFER, 0, BYTES, GL_MAP_READ_BIT);
     assert_non_null(mapped);
     for (size_t i = 0; i < WORDS; i++)
         words[i] = mapped[i];
     glUnmapBuffer(GL_ARRAY_BUFFER);
-    assert_memory_equal(words, pair->expected, BYTES);
+    assert_memory_equal(words, buffer->expected, BYTES);
 }
 
-void assert_cl_has_it(const struct pair *pair, cl_mem mem)
+void assert_cl_has_it(const struct checked_buffer *buffer, cl_mem mem)
 {
     uint32_t words[WORDS];
-    assert_cl(clEnqueueReadBuffer(fx.queue, mem, CL_TRUE, 0, BYTES, words, 0, NULL, NULL));
-    assert_memory_equal(words, pair->expected, BYTES);
+    CL(clEnqueueReadBuffer(fx.queue, mem, CL_TRUE, 0, BYTES, words, 0, NULL, NULL));
+    assert_memory_equal(words, buffer->expected, BYTES);
 }
 
 cl_uint mem_uint(cl_mem mem, cl_mem_info name)
@@ -197,14 +197,14 @@ cl_uint mem_uint(cl_mem mem, cl_mem_info name)
         cl_ulong wide;
     } value = {.wide = 0};
     size_t size;
-    assert_cl(clGetMemObjectInfo(mem, name, sizeof value, &value, &size));
+    CL(clGetMemObjectInfo(mem, name, sizeof value, &value, &size));
     return size == sizeof value.narrow ? value.narrow : (cl_uint)value.wide;
 }
 
 cl_int event_int(cl_event event, cl_event_info name)
 {
     cl_int value;
-    assert_cl(clGetEventInfo(event, name, sizeof value, &value, NULL));
+    CL(clGetEventInfo(event, name, sizeof value, &value, NULL));
     return value;
 }
 
@@ -217,10 +217,10 @@ static void CL_CALLBACK note_gone(cl_mem mem, void *gone)
 void watch_mem(cl_mem mem, _Atomic bool *gone)
 {
     *gone = false;
-    assert_cl(clSetMemObjectDestructorCallback(mem, note_gone, (void *)gone));
+    CL(clSetMemObjectDestructorCallback(mem, note_gone, (void *)gone));
 }
 
-void nap(long milliseconds)
+void sleep_ms(long milliseconds)
 {
     nanosleep(&(struct timespec){.tv_nsec = milliseconds * 1000000}, NULL);
 }
@@ -228,6 +228,6 @@ void nap(long milliseconds)
 void assert_soon(_Atomic bool *flag)
 {
     for (int i = 0; i < 5000 && !*flag; i++)
-        nap(2);
+        sleep_ms(2);
     assert_true(*flag);
 }

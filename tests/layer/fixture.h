@@ -18,7 +18,7 @@ enum {
     BYTES = WORDS * sizeof(uint32_t),
 };
 
-#define assert_cl(call) assert_int_equal(call, CL_SUCCESS)
+#define CL(call) assert_int_equal(call, CL_SUCCESS)
 
 // `call` stores its code in `error`.
 #define assert_refused(call, code)                                                                 \
@@ -64,23 +64,23 @@ bool passes_through(void);
 void require_layer(void);
 
 // A buffer whose word i starts as i, and what it should hold after the steps since.
-struct pair {
+struct checked_buffer {
     GLuint name;
     cl_mem mem;
     uint32_t expected[WORDS];
 };
 
-void pair_open(struct pair *pair, cl_mem_flags flags);
-void pair_close(struct pair *pair);
+void buffer_open(struct checked_buffer *buffer, cl_mem_flags flags);
+void buffer_close(struct checked_buffer *buffer);
 void acquire(cl_mem mem);
 void release(cl_mem mem);
 
 // The two steps do not commute. CL's multiplies and adds; GL's swaps the ends of the buffer.
-cl_int enqueue_step(struct pair *pair, cl_mem mem, const cl_event *after);
-void gl_step(struct pair *pair);
-void round_trip(struct pair *pair);
-void assert_gl_has_it(const struct pair *pair);
-void assert_cl_has_it(const struct pair *pair, cl_mem mem);
+cl_int enqueue_step(struct checked_buffer *buffer, cl_mem mem, const cl_event *after);
+void gl_step(struct checked_buffer *buffer);
+void round_trip(struct checked_buffer *buffer);
+void assert_gl_has_it(const struct checked_buffer *buffer);
+void assert_cl_has_it(const struct checked_buffer *buffer, cl_mem mem);
 
 cl_uint mem_uint(cl_mem mem, cl_mem_info name);
 cl_int event_int(cl_event event, cl_event_info name);
@@ -88,7 +88,7 @@ cl_int event_int(cl_event event, cl_event_info name);
 // Sets `*gone` when the driver frees the memory object.
 void watch_mem(cl_mem mem, _Atomic bool *gone);
 void assert_soon(_Atomic bool *flag);
-void nap(long milliseconds);
+void sleep_ms(long milliseconds);
 
 #define TOPIC(name, ...)                                                                           \
     int name##_topic(void)                                                                         \
@@ -99,7 +99,7 @@ void nap(long milliseconds);
 
 #define TOPICS(X)                                                                                  \
     X(discovery)                                                                                   \
-    X(contexts) X(buffers) X(images) X(events) X(careless) X(threads) X(choice) X(closing)
+    X(contexts) X(buffers) X(images) X(events) X(leniency) X(threads) X(choice) X(closing)
 #define DECLARE(name) int name##_topic(void);
 TOPICS(DECLARE)
 #undef DECLARE

@@ -69,7 +69,7 @@ static void assert_cl_has_texels(cl_mem image, const struct shape *shape)
 {
     const size_t origin[3] = {0}, all[3] = {WIDTH, (size_t)shape->height, (size_t)shape->depth};
     uint32_t seen[TEXELS];
-    assert_cl(clEnqueueReadImage(fx.queue, image, CL_TRUE, origin, all, 0, 0, seen, 0, NULL, NULL));
+    CL(clEnqueueReadImage(fx.queue, image, CL_TRUE, origin, all, 0, 0, seen, 0, NULL, NULL));
     assert_memory_equal(seen, texels, bytes_of(shape));
 }
 
@@ -77,8 +77,7 @@ static void write_one_texel(cl_mem image)
 {
     const size_t origin[3] = {2, 0, 0}, one[3] = {1, 1, 1};
     texels[2] = ~texels[2];
-    assert_cl(clEnqueueWriteImage(fx.queue, image, CL_TRUE, origin, one, 0, 0, &texels[2], 0, NULL,
-                                  NULL));
+    CL(clEnqueueWriteImage(fx.queue, image, CL_TRUE, origin, one, 0, 0, &texels[2], 0, NULL, NULL));
 }
 
 static void assert_gl_has_texels(const struct shape *shape)
@@ -105,7 +104,7 @@ static void assert_names(cl_mem image, cl_gl_object_type expected_type, GLuint e
 {
     cl_gl_object_type type;
     cl_GLuint name;
-    assert_cl(clGetGLObjectInfo(image, &type, &name));
+    CL(clGetGLObjectInfo(image, &type, &name));
     assert_int_equal(type, expected_type);
     assert_int_equal(name, expected_name);
 }
@@ -113,7 +112,7 @@ static void assert_names(cl_mem image, cl_gl_object_type expected_type, GLuint e
 static GLint texture_info(cl_mem image, cl_gl_texture_info name)
 {
     GLint value;
-    assert_cl(clGetGLTextureInfo(image, name, sizeof value, &value, NULL));
+    CL(clGetGLTextureInfo(image, name, sizeof value, &value, NULL));
     return value;
 }
 
@@ -133,7 +132,7 @@ static void every_target_crosses_both_ways(void **state)
         assert_int_equal(texture_info(image, CL_GL_TEXTURE_TARGET), shape->target);
         assert_int_equal(texture_info(image, CL_GL_MIPMAP_LEVEL), shape->level);
         assert_int_equal(mem_uint(image, CL_MEM_FLAGS), CL_MEM_WRITE_ONLY);
-        assert_cl(clReleaseMemObject(image));
+        CL(clReleaseMemObject(image));
     }
 }
 
@@ -150,7 +149,7 @@ static void the_calls_of_opencl_1_1_take_their_own_targets(void **state)
         cl_mem image = calls[i](fx.context, CL_MEM_READ_WRITE, shape->target, 0, name, NULL);
         exchange(image, shape);
         assert_gl_has_texels(shape);
-        assert_cl(clReleaseMemObject(image));
+        CL(clReleaseMemObject(image));
     }
 }
 
@@ -185,7 +184,7 @@ static void a_renderbuffer_crosses_both_ways(void **state)
     size_t size;
     assert_int_equal(clGetGLTextureInfo(image, CL_GL_MIPMAP_LEVEL, 0, NULL, &size),
                      CL_INVALID_GL_OBJECT);
-    assert_cl(clReleaseMemObject(image));
+    CL(clReleaseMemObject(image));
 }
 
 // OpenCL 1.2 has no read-write images, so programs share a texture once for each access.
@@ -198,34 +197,34 @@ static void a_texture_shared_twice_is_one_image(void **state)
         clCreateFromGLTexture(fx.context, CL_MEM_WRITE_ONLY, GL_TEXTURE_2D, 0, name, NULL),
         clCreateFromGLTexture(fx.context, CL_MEM_READ_ONLY, GL_TEXTURE_2D, 0, name, NULL),
     };
-    assert_cl(clEnqueueAcquireGLObjects(fx.queue, 2, both, 0, NULL, NULL));
+    CL(clEnqueueAcquireGLObjects(fx.queue, 2, both, 0, NULL, NULL));
     write_one_texel(both[0]);
     assert_cl_has_texels(both[1], flat);
-    assert_cl(clEnqueueReleaseGLObjects(fx.queue, 2, both, 0, NULL, NULL));
+    CL(clEnqueueReleaseGLObjects(fx.queue, 2, both, 0, NULL, NULL));
     assert_gl_has_texels(flat);
 
-    assert_cl(clReleaseMemObject(both[0]));
+    CL(clReleaseMemObject(both[0]));
     acquire(both[1]);
     exchange(both[1], flat);
     assert_gl_has_texels(flat);
-    assert_cl(clReleaseMemObject(both[1]));
+    CL(clReleaseMemObject(both[1]));
 }
 
 static void a_shared_buffer_makes_an_image(void **state)
 {
     (void)state;
     require_layer();
-    struct pair pair;
-    pair_open(&pair, CL_MEM_READ_WRITE);
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
     cl_image_desc desc = {
-        .image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = WIDTH, .buffer = pair.mem};
+        .image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = WIDTH, .buffer = buffer.mem};
     cl_mem image =
         clCreateImage(fx.context, 0, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, &desc, NULL, NULL);
-    acquire(pair.mem);
-    assert_cl(clReleaseMemObject(pair.mem));
-    memcpy(texels, pair.expected, sizeof texels);
+    acquire(buffer.mem);
+    CL(clReleaseMemObject(buffer.mem));
+    memcpy(texels, buffer.expected, sizeof texels);
     assert_cl_has_texels(image, &(struct shape){.height = 1, .depth = 1});
-    assert_cl(clReleaseMemObject(image));
+    CL(clReleaseMemObject(image));
 }
 
 // Where it is in imported memory, the driver would make an image that nothing can use.
@@ -252,13 +251,13 @@ static void a_huge_buffer_makes_an_image_or_says_why_not(void **state)
         acquire(mem);
         assert_cl_has_texels(image, &line);
         release(mem);
-        assert_cl(clReleaseMemObject(image));
+        CL(clReleaseMemObject(image));
     } else {
         assert_true(GLAD_GL_EXT_semaphore_fd);
         assert_int_equal(error, CL_INVALID_OPERATION);
         assert_non_null(strstr(fx.message, "CLGL_LAYER_ROUTE=copy"));
     }
-    assert_cl(clReleaseMemObject(mem));
+    CL(clReleaseMemObject(mem));
 }
 
 static void assert_texture_refused(GLenum target, GLint level, GLuint name, cl_int code)
@@ -289,7 +288,7 @@ static void bad_images_are_refused(void **state)
                      CL_INVALID_VALUE);
     assert_int_equal(clGetGLTextureInfo(image, CL_GL_MIPMAP_LEVEL, 0, NULL, NULL),
                      CL_INVALID_VALUE);
-    assert_cl(clReleaseMemObject(image));
+    CL(clReleaseMemObject(image));
 
     glTexImage2D(GL_TEXTURE_2D, 0, GL_COMPRESSED_RED_RGTC1, 8, 8, 0, GL_RED, GL_UNSIGNED_BYTE,
                  NULL);
@@ -313,13 +312,13 @@ static void gl_state_stays(void **state)
     enum {
         COUNT = sizeof names / sizeof *names
     };
-    struct pair pair;
-    pair_open(&pair, CL_MEM_READ_WRITE);
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
     GLuint texture = make_texture(flat), multisampled = make_renderbuffer(4);
     make_texture(flat);
     make_renderbuffer(0);
-    glBindBuffer(GL_COPY_READ_BUFFER, pair.name);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pair.name);
+    glBindBuffer(GL_COPY_READ_BUFFER, buffer.name);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer.name);
     glPixelStorei(GL_PACK_ROW_LENGTH, 99);
     glPixelStorei(GL_UNPACK_SKIP_PIXELS, 3);
     GLint before[COUNT], after[COUNT];
@@ -328,12 +327,12 @@ static void gl_state_stays(void **state)
     glEnable(GL_RGBA);
 
     close_cl();
-    assert_cl(clReleaseMemObject(pair.mem));
+    CL(clReleaseMemObject(buffer.mem));
     open_cl(fx.properties);
     assert_null(clCreateFromGLRenderbuffer(fx.context, 0, multisampled, NULL));
     cl_mem image = clCreateFromGLTexture(fx.context, 0, GL_TEXTURE_2D, 0, texture, NULL);
     exchange(image, flat);
-    assert_cl(clReleaseMemObject(image));
+    CL(clReleaseMemObject(image));
     close_cl();
 
     assert_int_equal(glGetError(), GL_INVALID_ENUM);

@@ -3,8 +3,8 @@
 
 #include <pthread.h>
 
-struct errand {
-    struct pair *pair;
+struct job {
+    struct checked_buffer *buffer;
     struct context *gl; // to make current, or NULL
     cl_event after;     // may be NULL
     cl_int error;
@@ -12,47 +12,46 @@ struct errand {
 
 static void *compute(void *argument)
 {
-    struct errand *errand = argument;
-    struct pair *pair = errand->pair;
-    cl_int error =
-        errand->gl && !context_make_current(errand->gl) ? CL_INVALID_OPERATION : CL_SUCCESS;
-    if (!error && !pair->mem)
-        pair->mem = clCreateFromGLBuffer(fx.context, CL_MEM_READ_WRITE, pair->name, &error);
+    struct job *job = argument;
+    struct checked_buffer *buffer = job->buffer;
+    cl_int error = job->gl && !context_make_current(job->gl) ? CL_INVALID_OPERATION : CL_SUCCESS;
+    if (!error && !buffer->mem)
+        buffer->mem = clCreateFromGLBuffer(fx.context, CL_MEM_READ_WRITE, buffer->name, &error);
     if (!error)
-        error = clEnqueueAcquireGLObjects(fx.queue, 1, &pair->mem, errand->after != NULL,
-                                          errand->after ? &errand->after : NULL, NULL);
+        error = clEnqueueAcquireGLObjects(fx.queue, 1, &buffer->mem, job->after != NULL,
+                                          job->after ? &job->after : NULL, NULL);
     if (!error)
-        error = enqueue_step(pair, pair->mem, NULL);
+        error = enqueue_step(buffer, buffer->mem, NULL);
     if (!error)
-        error = clEnqueueReleaseGLObjects(fx.queue, 1, &pair->mem, 0, NULL, NULL);
-    errand->error = error ? error : clFinish(fx.queue);
-    if (errand->gl)
+        error = clEnqueueReleaseGLObjects(fx.queue, 1, &buffer->mem, 0, NULL, NULL);
+    job->error = error ? error : clFinish(fx.queue);
+    if (job->gl)
         context_make_current(NULL);
     return NULL;
 }
 
-static void send(void *(*function)(void *), struct errand errand)
+static void run_on_thread(void *(*function)(void *), struct job job)
 {
     pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, function, &errand), 0);
+    assert_int_equal(pthread_create(&thread, NULL, function, &job), 0);
     assert_int_equal(pthread_join(thread, NULL), 0);
-    assert_cl(errand.error);
+    CL(job.error);
 }
 
 // In turns with the GL thread, which then has no GL work of its own to finish.
 static void take_turns(struct context *gl)
 {
-    struct pair pair;
-    pair_open(&pair, CL_MEM_READ_WRITE);
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
     for (int i = 0; i < 10; i++) {
-        gl_step(&pair);
+        gl_step(&buffer);
         glFinish();
-        send(compute, (struct errand){.pair = &pair, .gl = gl});
-        round_trip(&pair);
-        send(compute, (struct errand){.pair = &pair, .gl = gl});
+        run_on_thread(compute, (struct job){.buffer = &buffer, .gl = gl});
+        round_trip(&buffer);
+        run_on_thread(compute, (struct job){.buffer = &buffer, .gl = gl});
     }
-    assert_gl_has_it(&pair);
-    pair_close(&pair);
+    assert_gl_has_it(&buffer);
+    buffer_close(&buffer);
 }
 
 static void a_thread_needs_no_gl_context(void **state)
@@ -76,29 +75,29 @@ static void a_fence_stands_in_for_finishing(void **state)
 {
     (void)state;
     require_layer();
-    struct pair pair;
-    pair_open(&pair, CL_MEM_READ_WRITE);
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
     for (int i = 0; i < 10; i++) {
-        gl_step(&pair);
+        gl_step(&buffer);
         GLsync sync = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
         cl_event event = clCreateEventFromGLsyncKHR(fx.context, (cl_GLsync)sync, NULL);
         glFlush();
-        send(compute, (struct errand){.pair = &pair, .after = event});
-        assert_cl(clReleaseEvent(event));
+        run_on_thread(compute, (struct job){.buffer = &buffer, .after = event});
+        CL(clReleaseEvent(event));
         glDeleteSync(sync);
     }
-    assert_gl_has_it(&pair);
-    pair_close(&pair);
+    assert_gl_has_it(&buffer);
+    buffer_close(&buffer);
 }
 
 static void *do_all_of_cl(void *argument)
 {
-    struct errand *errand = argument;
-    fx.context = clCreateContext(fx.properties, 1, &fx.device, NULL, NULL, &errand->error);
+    struct job *job = argument;
+    fx.context = clCreateContext(fx.properties, 1, &fx.device, NULL, NULL, &job->error);
     if (!fx.context)
         return NULL;
     fx.queue = clCreateCommandQueue(fx.context, fx.device, 0, NULL);
-    compute(errand);
+    compute(job);
     return NULL;
 }
 
@@ -106,21 +105,21 @@ static void cl_may_start_on_a_thread_without_gl(void **state)
 {
     (void)state;
     require_layer();
-    struct pair pair;
-    pair_open(&pair, CL_MEM_READ_WRITE);
-    assert_cl(clReleaseMemObject(pair.mem));
-    pair.mem = NULL;
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    CL(clReleaseMemObject(buffer.mem));
+    buffer.mem = NULL;
     close_cl();
-    send(do_all_of_cl, (struct errand){.pair = &pair});
-    round_trip(&pair);
-    assert_gl_has_it(&pair);
-    pair_close(&pair);
+    run_on_thread(do_all_of_cl, (struct job){.buffer = &buffer});
+    round_trip(&buffer);
+    assert_gl_has_it(&buffer);
+    buffer_close(&buffer);
 }
 
-static void *open_gate_later(void *gate)
+static void *complete_event_later(void *user_event)
 {
-    nap(50);
-    clSetUserEventStatus(gate, CL_COMPLETE);
+    sleep_ms(50);
+    clSetUserEventStatus(user_event, CL_COMPLETE);
     return NULL;
 }
 
@@ -128,19 +127,19 @@ static void a_draw_may_follow_a_release_that_another_thread_lets_go(void **state
 {
     (void)state;
     require_layer();
-    struct pair pair;
-    pair_open(&pair, CL_MEM_READ_WRITE);
-    round_trip(&pair);
-    cl_event gate = clCreateUserEvent(fx.context, NULL);
-    acquire(pair.mem);
-    assert_cl(enqueue_step(&pair, pair.mem, &gate));
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    round_trip(&buffer);
+    cl_event user_event = clCreateUserEvent(fx.context, NULL);
+    acquire(buffer.mem);
+    CL(enqueue_step(&buffer, buffer.mem, &user_event));
     pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, open_gate_later, gate), 0);
-    release(pair.mem);
-    assert_gl_has_it(&pair);
+    assert_int_equal(pthread_create(&thread, NULL, complete_event_later, user_event), 0);
+    release(buffer.mem);
+    assert_gl_has_it(&buffer);
     assert_int_equal(pthread_join(thread, NULL), 0);
-    assert_cl(clReleaseEvent(gate));
-    pair_close(&pair);
+    CL(clReleaseEvent(user_event));
+    buffer_close(&buffer);
 }
 
 static _Atomic bool called_back;
@@ -156,21 +155,21 @@ static void a_callback_may_free_an_object(void **state)
     (void)state;
     require_layer();
     static _Atomic bool gone;
-    struct pair pair;
-    pair_open(&pair, CL_MEM_READ_WRITE);
-    watch_mem(pair.mem, &gone);
-    round_trip(&pair);
-    cl_event gate = clCreateUserEvent(fx.context, NULL), marker;
-    assert_cl(clEnqueueMarkerWithWaitList(fx.queue, 1, &gate, &marker));
-    assert_cl(clSetEventCallback(marker, CL_COMPLETE, free_mem, pair.mem));
-    assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
-    assert_cl(clFinish(fx.queue));
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    watch_mem(buffer.mem, &gone);
+    round_trip(&buffer);
+    cl_event user_event = clCreateUserEvent(fx.context, NULL), marker;
+    CL(clEnqueueMarkerWithWaitList(fx.queue, 1, &user_event, &marker));
+    CL(clSetEventCallback(marker, CL_COMPLETE, free_mem, buffer.mem));
+    CL(clSetUserEventStatus(user_event, CL_COMPLETE));
+    CL(clFinish(fx.queue));
     assert_soon(&called_back);
-    assert_cl(clFinish(fx.queue));
+    CL(clFinish(fx.queue));
     assert_soon(&gone);
-    assert_gl_has_it(&pair);
-    assert_cl(clReleaseEvent(marker));
-    assert_cl(clReleaseEvent(gate));
+    assert_gl_has_it(&buffer);
+    CL(clReleaseEvent(marker));
+    CL(clReleaseEvent(user_event));
 }
 
 TOPIC(threads, TEST(a_thread_needs_no_gl_context),

@@ -1,5 +1,5 @@
 // Reductions, as kernels and as compute shaders.
-#include "models.h"
+#include "checked_patterns.h"
 #include "suite.h"
 
 #include <math.h>
@@ -15,47 +15,47 @@ static void need_side(enum side side)
     skip_unless(side == IN_CL || gl_has_compute(), "compute shaders");
 }
 
-static void set_float(struct twin *twin, size_t index, float value)
+static void set_float(struct checked_buffer *buffer, size_t index, float value)
 {
-    memcpy(twin->bytes + 4 * index, &value, sizeof value);
+    memcpy(buffer->bytes + 4 * index, &value, sizeof value);
 }
 
-static void upload(const struct twin *twin)
+static void upload(const struct checked_buffer *buffer)
 {
-    gl_write(clgl_gl_name(twin->object), 0, twin->size, twin->bytes);
+    gl_write(clgl_gl_name(buffer->object), 0, buffer->size, buffer->bytes);
 }
 
 // Small halves, whose sum is exact in any order. None is zero, and each is unlike its neighbours.
-static void fill_with_floats(struct twin *twin)
+static void fill_with_floats(struct checked_buffer *buffer)
 {
-    size_t count = twin->size / 4;
+    size_t count = buffer->size / 4;
     for (size_t i = 0; i < count; i++)
-        set_float(twin, i, (float)(scramble((uint32_t)i) % 64) - 31.5F);
-    set_float(twin, count / 3, -1000);
-    set_float(twin, count - 1, 1000);
-    upload(twin);
+        set_float(buffer, i, (float)(hash32((uint32_t)i) % 64) - 31.5F);
+    set_float(buffer, count / 3, -1000);
+    set_float(buffer, count - 1, 1000);
+    upload(buffer);
 }
 
-// twins[0] is the input. Each case gets a word of its own in twins[1].
-static void reduce_all(enum side side, struct twin *twins, clgl_scalar type,
+// buffers[0] is the input. Each case gets a word of its own in buffers[1].
+static void reduce_all(enum side side, struct checked_buffer *buffers, clgl_scalar type,
                        const clgl_reduce_desc *cases, size_t count)
 {
     if (side == IN_CL)
-        twins_acquire(twins, 2);
-    clgl_reset_stats(suite.rig.bridge);
+        buffers_acquire(buffers, 2);
+    clgl_reset_stats(suite.cl.bridge);
     for (size_t i = 0; i < 3 * count; i++) {
         clgl_reduce_desc desc = cases[i / 3];
         desc.op = (clgl_reduce_op)(i % 3);
         desc.type = type;
         desc.output_offset = 4 + 4 * i;
-        twin_reduce(&twins[0], &twins[1], desc);
+        buffer_reduce(&buffers[0], &buffers[1], desc);
     }
     clgl_stats stats;
-    OK(clgl_get_stats(suite.rig.bridge, &stats));
+    OK(clgl_get_stats(suite.cl.bridge, &stats));
     assert_int_equal(stats.acquires + stats.releases + stats.host_waits, 0);
     if (side == IN_CL)
-        twins_release(twins, 2);
-    twin_check(&twins[1]);
+        buffers_release(buffers, 2);
+    buffer_check(&buffers[1]);
 }
 
 static void lengths_offsets_and_strides(void **state)
@@ -80,34 +80,34 @@ static void lengths_offsets_and_strides(void **state)
     need_side(ARGUMENT(enum side));
     for (clgl_scalar type = CLGL_SCALAR_FLOAT; type <= CLGL_SCALAR_UINT; type++) {
         set_case("type %d; the result of case n and operation m is at byte 12n + 4m + 4", type);
-        struct twin twins[] = {
-            twin_create(&suite.rig, type == CLGL_SCALAR_INT ? WRAPPED : CREATED, 4 * VALUES),
-            twin_create(&suite.rig, type == CLGL_SCALAR_UINT ? WRAPPED : CREATED,
-                        12 * COUNT(cases) + 9),
+        struct checked_buffer buffers[] = {
+            buffer_create(&suite.cl, type == CLGL_SCALAR_INT ? WRAPPED : CREATED, 4 * VALUES),
+            buffer_create(&suite.cl, type == CLGL_SCALAR_UINT ? WRAPPED : CREATED,
+                          12 * COUNT(cases) + 9),
         };
         if (type == CLGL_SCALAR_FLOAT)
-            fill_with_floats(&twins[0]);
+            fill_with_floats(&buffers[0]);
         else
-            twin_gl_step(&twins[0]);
-        reduce_all(ARGUMENT(enum side), twins, type, cases, COUNT(cases));
-        twin_finish(&twins[0]);
-        twin_destroy(&twins[1]);
+            buffer_gl_step(&buffers[0]);
+        reduce_all(ARGUMENT(enum side), buffers, type, cases, COUNT(cases));
+        buffer_finish(&buffers[0]);
+        buffer_destroy(&buffers[1]);
     }
 }
 
-static float reduce_floats(enum side side, struct twin *twin, clgl_reduce_op op, size_t first,
-                           size_t count)
+static float reduce_floats(enum side side, struct checked_buffer *buffer, clgl_reduce_op op,
+                           size_t first, size_t count)
 {
     if (side == IN_CL)
-        twins_acquire(twin, 1);
+        buffers_acquire(buffer, 1);
     // The output is the input, whose last word is spare.
     clgl_reduce_desc desc = {
-        .op = op, .offset = 4 * first, .count = count, .output_offset = twin->size - 4};
-    twin_reduce(twin, twin, desc);
+        .op = op, .offset = 4 * first, .count = count, .output_offset = buffer->size - 4};
+    buffer_reduce(buffer, buffer, desc);
     if (side == IN_CL)
-        twin_release(twin);
+        buffer_release(buffer);
     float result = 0;
-    gl_read(clgl_gl_name(twin->object), desc.output_offset, sizeof result, &result);
+    gl_read(clgl_gl_name(buffer->object), desc.output_offset, sizeof result, &result);
     return result;
 }
 
@@ -118,22 +118,22 @@ static void nan_and_infinity(void **state)
     };
     enum side side = ARGUMENT(enum side);
     need_side(side);
-    struct twin twin = twin_create(&suite.rig, CREATED, 4 * VALUES + 4);
+    struct checked_buffer buffer = buffer_create(&suite.cl, CREATED, 4 * VALUES + 4);
     for (size_t i = 0; i < VALUES; i++)
-        set_float(&twin, i, i % 2 ? NAN : -NAN);
-    set_float(&twin, 1001, -2.5F);
-    set_float(&twin, 1500, -7);
-    set_float(&twin, VALUES - 2, INFINITY);
-    upload(&twin);
+        set_float(&buffer, i, i % 2 ? NAN : -NAN);
+    set_float(&buffer, 1001, -2.5F);
+    set_float(&buffer, 1500, -7);
+    set_float(&buffer, VALUES - 2, INFINITY);
+    upload(&buffer);
 
-    assert_true(reduce_floats(side, &twin, CLGL_REDUCE_MIN, 0, 2000) == -7);
-    assert_true(reduce_floats(side, &twin, CLGL_REDUCE_MAX, 0, 2000) == -2.5F);
-    assert_true(reduce_floats(side, &twin, CLGL_REDUCE_MAX, 0, VALUES) == INFINITY);
-    assert_true(reduce_floats(side, &twin, CLGL_REDUCE_MIN, 0, 1000) == INFINITY);
-    assert_true(reduce_floats(side, &twin, CLGL_REDUCE_MAX, 0, 1000) == -INFINITY);
-    assert_true(isnan(reduce_floats(side, &twin, CLGL_REDUCE_SUM, 1001, 2)));
-    assert_true(reduce_floats(side, &twin, CLGL_REDUCE_SUM, 1001, 1) == -2.5F);
-    twin_destroy(&twin);
+    assert_true(reduce_floats(side, &buffer, CLGL_REDUCE_MIN, 0, 2000) == -7);
+    assert_true(reduce_floats(side, &buffer, CLGL_REDUCE_MAX, 0, 2000) == -2.5F);
+    assert_true(reduce_floats(side, &buffer, CLGL_REDUCE_MAX, 0, VALUES) == INFINITY);
+    assert_true(reduce_floats(side, &buffer, CLGL_REDUCE_MIN, 0, 1000) == INFINITY);
+    assert_true(reduce_floats(side, &buffer, CLGL_REDUCE_MAX, 0, 1000) == -INFINITY);
+    assert_true(isnan(reduce_floats(side, &buffer, CLGL_REDUCE_SUM, 1001, 2)));
+    assert_true(reduce_floats(side, &buffer, CLGL_REDUCE_SUM, 1001, 1) == -2.5F);
+    buffer_destroy(&buffer);
 }
 
 // Each frame's result goes on to a shader and to a readback, with no barrier from the test.
@@ -141,96 +141,97 @@ static void in_a_frame_loop(void **state)
 {
     enum side side = ARGUMENT(enum side);
     need_side(side);
-    struct twin twins[] = {twin_create(&suite.rig, CREATED, 40000),
-                           twin_create(&suite.rig, CREATED, 4)};
-    struct watch watch = watch_open(&suite.rig, 4, 30);
+    struct checked_buffer buffers[] = {buffer_create(&suite.cl, CREATED, 40000),
+                                       buffer_create(&suite.cl, CREATED, 4)};
+    struct checked_readback readback = checked_readback_open(&suite.cl, 4, 30);
     for (size_t frame = 0; frame < 10; frame++) {
-        twin_round(&twins[0]);
-        twin_gl_step(&twins[0]);
+        buffer_round(&buffers[0]);
+        buffer_gl_step(&buffers[0]);
         if (side == IN_CL) {
-            twins[1].use.access = CLGL_OVERWRITE;
-            twins_acquire(twins, 2);
-            twin_cl_step(&twins[0]);
+            buffers[1].use.access = CLGL_OVERWRITE;
+            buffers_acquire(buffers, 2);
+            buffer_cl_step(&buffers[0]);
         }
-        twin_reduce(
-            &twins[0], &twins[1],
+        buffer_reduce(
+            &buffers[0], &buffers[1],
             (clgl_reduce_desc){.op = CLGL_REDUCE_SUM, .type = CLGL_SCALAR_UINT, .count = 10000});
-        twins[1].needs_barrier = false;
-        watch_request(&watch, &twins[1], 0, 0);
+        buffers[1].needs_barrier = false;
+        checked_readback_request(&readback, &buffers[1], 0, 0);
         if (side == IN_CL)
-            twins_release(twins, 2);
-        twin_gl_step(&twins[1]);
-        watch_request(&watch, &twins[1], 0, 0);
+            buffers_release(buffers, 2);
+        buffer_gl_step(&buffers[1]);
+        checked_readback_request(&readback, &buffers[1], 0, 0);
     }
-    watch_drain(&watch);
-    watch_close(&watch);
-    twin_finish(&twins[0]);
-    twin_finish(&twins[1]);
+    checked_readback_drain(&readback);
+    checked_readback_close(&readback);
+    buffer_finish(&buffers[0]);
+    buffer_finish(&buffers[1]);
 }
 
 // Reductions on two queues at once must not share their partial results.
 static void on_the_queue_that_acquired(UNUSED void **state)
 {
-    struct rig *rig = &suite.rig;
-    cl_command_queue queue = cl_new_queue(clgl_context(rig->bridge), clgl_device(rig->bridge), 0);
-    struct twin twins[] = {twin_create(rig, CREATED, MIB), twin_create(rig, CREATED, MIB)};
-    OK(clgl_acquire_with(rig->bridge, &twins[0].use, 1, &(clgl_handoff_desc){.queue = queue}));
-    twins_acquire(&twins[1], 1);
-    rig->queue = queue;
-    cl_delay(rig, 1);
-    twin_cl_step(&twins[0]);
+    struct cl_side *cl = &suite.cl;
+    cl_command_queue queue = cl_new_queue(clgl_context(cl->bridge), clgl_device(cl->bridge), 0);
+    struct checked_buffer buffers[] = {buffer_create(cl, CREATED, MIB),
+                                       buffer_create(cl, CREATED, MIB)};
+    OK(clgl_acquire_with(cl->bridge, &buffers[0].use, 1, &(clgl_handoff_desc){.queue = queue}));
+    buffers_acquire(&buffers[1], 1);
+    cl->queue = queue;
+    cl_delay(cl, 1);
+    buffer_cl_step(&buffers[0]);
     for (size_t i = 0; i < 8; i++) {
         clgl_reduce_desc desc = {.op = CLGL_REDUCE_SUM,
                                  .type = CLGL_SCALAR_UINT,
                                  .count = MIB / 4,
                                  .output_offset = 4 * i};
-        twin_reduce(&twins[i % 2], &twins[i % 2], desc);
+        buffer_reduce(&buffers[i % 2], &buffers[i % 2], desc);
     }
-    twins_release(twins, 2);
-    twin_finish(&twins[0]);
-    twin_finish(&twins[1]);
+    buffers_release(buffers, 2);
+    buffer_finish(&buffers[0]);
+    buffer_finish(&buffers[1]);
     CL(clReleaseCommandQueue(queue));
 }
 
-static void refuse(clgl_status status, const struct twin *twins, clgl_reduce_desc desc)
+static void refuse(clgl_status status, const struct checked_buffer *buffers, clgl_reduce_desc desc)
 {
-    desc.input = twins[0].object;
-    desc.output = twins[1].object;
-    GIVES(status, clgl_reduce(suite.rig.bridge, &desc));
+    desc.input = buffers[0].object;
+    desc.output = buffers[1].object;
+    GIVES(status, clgl_reduce(suite.cl.bridge, &desc));
 }
 
 static void bad_descriptions(UNUSED void **state)
 {
     const clgl_status invalid = CLGL_ERROR_INVALID_ARGUMENT, outside = CLGL_ERROR_OUT_OF_RANGE;
-    struct twin twins[] = {twin_create(&suite.rig, CREATED, 402),
-                           twin_create(&suite.rig, CREATED, 10)};
-    refuse(CLGL_ERROR_NULL_ARGUMENT, (struct twin[2]){twins[0]}, (clgl_reduce_desc){0});
-    refuse(invalid, twins, (clgl_reduce_desc){.op = (clgl_reduce_op)3});
-    refuse(invalid, twins, (clgl_reduce_desc){.type = (clgl_scalar)3});
-    refuse(invalid, twins, (clgl_reduce_desc){.count = 1, .offset = 2});
-    refuse(invalid, twins, (clgl_reduce_desc){.count = 2, .stride = 6});
-    refuse(invalid, twins, (clgl_reduce_desc){.count = 1, .output_offset = 1});
-    refuse(invalid, twins, (clgl_reduce_desc){.count = 1, .reserved[0] = 1});
-    refuse(outside, twins, (clgl_reduce_desc){.count = 101});
-    refuse(outside, twins, (clgl_reduce_desc){.count = 1, .offset = 400});
-    refuse(outside, twins, (clgl_reduce_desc){.count = 51, .stride = 8});
-    refuse(outside, twins, (clgl_reduce_desc){.count = SIZE_MAX / 4 + 2});
-    refuse(outside, twins, (clgl_reduce_desc){.count = 1, .output_offset = 8});
+    struct checked_buffer buffers[] = {buffer_create(&suite.cl, CREATED, 402),
+                                       buffer_create(&suite.cl, CREATED, 10)};
+    refuse(CLGL_ERROR_NULL_ARGUMENT, (struct checked_buffer[2]){buffers[0]}, (clgl_reduce_desc){0});
+    refuse(invalid, buffers, (clgl_reduce_desc){.op = (clgl_reduce_op)3});
+    refuse(invalid, buffers, (clgl_reduce_desc){.type = (clgl_scalar)3});
+    refuse(invalid, buffers, (clgl_reduce_desc){.count = 1, .offset = 2});
+    refuse(invalid, buffers, (clgl_reduce_desc){.count = 2, .stride = 6});
+    refuse(invalid, buffers, (clgl_reduce_desc){.count = 1, .output_offset = 1});
+    refuse(invalid, buffers, (clgl_reduce_desc){.count = 1, .reserved[0] = 1});
+    refuse(outside, buffers, (clgl_reduce_desc){.count = 101});
+    refuse(outside, buffers, (clgl_reduce_desc){.count = 1, .offset = 400});
+    refuse(outside, buffers, (clgl_reduce_desc){.count = 51, .stride = 8});
+    refuse(outside, buffers, (clgl_reduce_desc){.count = SIZE_MAX / 4 + 2});
+    refuse(outside, buffers, (clgl_reduce_desc){.count = 1, .output_offset = 8});
     if (!gl_has_compute())
-        refuse(CLGL_ERROR_GL_VERSION, twins, (clgl_reduce_desc){.count = 1});
+        refuse(CLGL_ERROR_GL_VERSION, buffers, (clgl_reduce_desc){.count = 1});
 
-    twin_acquire(&twins[0], CLGL_READ, 40, 80);
-    refuse(CLGL_ERROR_NOT_ACQUIRED, twins, (clgl_reduce_desc){.count = 1, .offset = 40});
-    twin_acquire(&twins[1], CLGL_READ, 0, 0);
-    refuse(invalid, twins, (clgl_reduce_desc){.count = 1, .offset = 40});
-    twin_release(&twins[1]);
-    twin_acquire(&twins[1], CLGL_READ_WRITE, 0, 4);
-    refuse(outside, twins, (clgl_reduce_desc){.count = 1, .offset = 36});
-    refuse(outside, twins, (clgl_reduce_desc){.count = 21, .offset = 40});
-    refuse(outside, twins, (clgl_reduce_desc){.count = 1, .offset = 40, .output_offset = 4});
-    twins_release(twins, 2);
-    twin_finish(&twins[0]);
-    twin_finish(&twins[1]);
+    buffer_acquire(&buffers[0], CLGL_READ, 40, 80);
+    refuse(CLGL_ERROR_NOT_ACQUIRED, buffers, (clgl_reduce_desc){.count = 1, .offset = 40});
+    buffer_acquire(&buffers[1], CLGL_READ, 0, 0);
+    refuse(invalid, buffers, (clgl_reduce_desc){.count = 1, .offset = 40});
+    buffer_release(&buffers[1]);
+    buffer_acquire(&buffers[1], CLGL_READ_WRITE, 0, 4);
+    refuse(outside, buffers, (clgl_reduce_desc){.count = 1, .offset = 36});
+    refuse(outside, buffers, (clgl_reduce_desc){.count = 21, .offset = 40});
+    refuse(outside, buffers, (clgl_reduce_desc){.count = 1, .offset = 40, .output_offset = 4});
+    buffers_release(buffers, 2);
+    buffer_finish(&buffers[0]);
+    buffer_finish(&buffers[1]);
 }
 
 #define TEST_BOTH_SIDES(function) TEST_WITH(function, IN_GL), TEST_WITH(function, IN_CL)

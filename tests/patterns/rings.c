@@ -1,6 +1,6 @@
 // Rings, from one thread. threads.c has those that a second thread fills.
-#include "models.h"
-#include "picture.h"
+#include "checked_image.h"
+#include "checked_patterns.h"
 #include "suite.h"
 
 #include <string.h>
@@ -9,19 +9,19 @@ static void in_order(void **state)
 {
     static const uint32_t depths[] = {0, 2, 5, 32};
     for (size_t i = 0; i < 2 * COUNT(depths); i++) {
-        struct reel reel;
-        reel_open(&reel, &suite.rig, depths[i / 2], ARGUMENT(clgl_access));
-        uint32_t depth = reel.desc.depth, ahead = i % 2 ? depth - 1 : 0;
+        struct checked_ring ring;
+        checked_ring_open(&ring, &suite.cl, depths[i / 2], ARGUMENT(clgl_access));
+        uint32_t depth = ring.desc.depth, ahead = i % 2 ? depth - 1 : 0;
         set_case("depth %u, %u ahead", depth, ahead);
-        while (reel.filled < ahead)
-            reel_fill(&reel, false);
+        while (ring.filled < ahead)
+            checked_ring_fill(&ring, false);
         for (size_t frame = 0; frame < 2 * depth + scaled(8, 500); frame++) {
-            reel_fill(&reel, frame % 100 == depth + 1);
-            reel_draw(&reel, frame % 100 == depth + 3);
+            checked_ring_fill(&ring, frame % 100 == depth + 1);
+            checked_ring_draw(&ring, frame % 100 == depth + 3);
         }
-        while (reel.drawn < reel.filled)
-            reel_draw(&reel, false);
-        reel_close(&reel);
+        while (ring.drawn < ring.filled)
+            checked_ring_draw(&ring, false);
+        checked_ring_close(&ring);
     }
 }
 
@@ -32,50 +32,50 @@ static void require_zeroed(const clgl_slot *slot)
 
 static void full_and_empty(UNUSED void **state)
 {
-    struct reel reel;
+    struct checked_ring ring;
     clgl_slot slot;
-    reel_open(&reel, &suite.rig, 4, CLGL_READ_WRITE);
+    checked_ring_open(&ring, &suite.cl, 4, CLGL_READ_WRITE);
     for (uint64_t lap = 0; lap < 3; lap++) {
         memset(&slot, 0xff, sizeof slot);
-        GIVES(CLGL_NOT_READY, clgl_ring_begin_draw(reel.ring, lap * MILLISECOND, &slot));
+        GIVES(CLGL_NOT_READY, clgl_ring_begin_draw(ring.handle, lap * MILLISECOND, &slot));
         require_zeroed(&slot);
         for (int i = 0; i < 4; i++)
-            reel_fill(&reel, i == 0);
+            checked_ring_fill(&ring, i == 0);
         memset(&slot, 0xff, sizeof slot);
-        GIVES(CLGL_NOT_READY, clgl_ring_begin_fill(reel.ring, lap * MILLISECOND, &slot));
+        GIVES(CLGL_NOT_READY, clgl_ring_begin_fill(ring.handle, lap * MILLISECOND, &slot));
         require_zeroed(&slot);
         for (int i = 0; i < 4; i++)
-            reel_draw(&reel, i == 0);
+            checked_ring_draw(&ring, i == 0);
     }
-    reel_close(&reel);
+    checked_ring_close(&ring);
 }
 
 // The point of a ring: CL is stuck on a later frame, and GL draws an earlier one all the same.
 // NVIDIA blocks in a release behind a user event. The test driver checks these routes' waits.
-static void need_a_gate(void)
+static void need_a_blockable_queue(void)
 {
-    clgl_route route = clgl_default_route(suite.rig.bridge);
+    clgl_route route = clgl_default_route(suite.cl.bridge);
     skip_unless(!gl_is_nvidia() || route == CLGL_ROUTE_MAPPED || route == CLGL_ROUTE_COPY,
                 "a driver that can queue a release behind a user event");
 }
 
 static void a_draw_waits_only_for_its_slot(UNUSED void **state)
 {
-    need_a_gate();
-    struct reel reel;
-    reel_open(&reel, &suite.rig, 3, CLGL_OVERWRITE);
-    reel_fill(&reel, false);
-    CL(clFinish(suite.rig.queue));
+    need_a_blockable_queue();
+    struct checked_ring ring;
+    checked_ring_open(&ring, &suite.cl, 3, CLGL_OVERWRITE);
+    checked_ring_fill(&ring, false);
+    CL(clFinish(suite.cl.queue));
 
     clgl_slot slot;
-    OK(clgl_ring_begin_fill(reel.ring, 0, &slot));
-    struct gate *gate = gate_close(&suite.rig, 5000);
-    cl_step(&suite.rig, clgl_mem(slot.object), 0, clgl_size(slot.object), 1, true);
-    OK(clgl_ring_end_fill(reel.ring));
-    OK(clgl_ring_begin_draw(reel.ring, 0, &slot));
-    twin_check(&reel.slots[slot.index]);
-    assert_true(gate_open(gate));
-    reel_close(&reel);
+    OK(clgl_ring_begin_fill(ring.handle, 0, &slot));
+    struct queue_block *block = block_queue(&suite.cl, 5000);
+    cl_step(&suite.cl, clgl_mem(slot.object), 0, clgl_size(slot.object), 1, true);
+    OK(clgl_ring_end_fill(ring.handle));
+    OK(clgl_ring_begin_draw(ring.handle, 0, &slot));
+    buffer_check(&ring.slots[slot.index]);
+    assert_true(unblock_queue(block));
+    checked_ring_close(&ring);
 }
 
 static void slots_start_with_the_given_data(UNUSED void **state)
@@ -84,11 +84,11 @@ static void slots_start_with_the_given_data(UNUSED void **state)
     char got[sizeof data];
     clgl_ring *ring = NULL;
     clgl_ring_desc desc = {.object = {.size = sizeof data, .data = data}};
-    OK(clgl_create_ring(suite.rig.bridge, &desc, &ring));
+    OK(clgl_create_ring(suite.cl.bridge, &desc, &ring));
     for (int i = 0; i < 3; i++) {
         clgl_slot slot;
         OK(clgl_ring_begin_fill(ring, 0, &slot));
-        cl_read(&suite.rig, clgl_mem(slot.object), 0, sizeof got, got);
+        cl_read(&suite.cl, clgl_mem(slot.object), 0, sizeof got, got);
         require_same_bytes(got, data, sizeof data, "in CL");
         OK(clgl_ring_end_fill(ring));
     }
@@ -105,53 +105,55 @@ static void of_textures(void **state)
         .depth = DEPTH_OF_RING,
         .access = ARGUMENT(clgl_access),
     };
-    struct picture pictures[DEPTH_OF_RING] = {0};
+    struct checked_image images[DEPTH_OF_RING] = {0};
     clgl_ring *ring = NULL;
     clgl_slot slot;
-    OK(clgl_create_ring(suite.rig.bridge, &desc, &ring));
+    OK(clgl_create_ring(suite.cl.bridge, &desc, &ring));
     for (uint64_t frame = 0; frame < scaled(12, 200); frame++) {
         OK(clgl_ring_begin_fill(ring, 0, &slot));
-        struct picture *picture = &pictures[slot.index];
-        if (!picture->object)
-            *picture = picture_follow(&suite.rig, slot.object);
+        struct checked_image *image = &images[slot.index];
+        if (!image->object)
+            *image = image_follow(&suite.cl, slot.object);
         if (desc.access != CLGL_OVERWRITE)
-            picture_check_cl(picture);
+            image_check_cl(image);
         if (frame % 5 == 0)
-            cl_delay(&suite.rig, 1);
+            cl_delay(&suite.cl, 1);
         if (desc.access != CLGL_READ)
-            picture_cl_write(picture);
+            image_cl_write(image);
         OK(clgl_ring_end_fill(ring));
         if (frame == 0)
             continue;
 
         OK(clgl_ring_begin_draw(ring, 0, &slot));
         assert_int_equal(slot.frame, frame - 1);
-        picture_check(&pictures[slot.index]);
+        image_check(&images[slot.index]);
         if (frame % 2)
-            picture_gl_write(&pictures[slot.index]);
+            image_gl_write(&images[slot.index]);
         OK(clgl_ring_end_draw(ring));
     }
     clgl_destroy_ring(ring);
 }
 
 enum {
-    STAMP_SIZE = 2000,
+    NEWEST_SLOT_SIZE = 2000,
 };
 
 static clgl_ring *newest_ring(uint32_t depth, clgl_access access)
 {
     clgl_ring *ring = NULL;
-    clgl_ring_desc desc = {
-        .object.size = STAMP_SIZE, .depth = depth, .mode = CLGL_RING_NEWEST, .access = access};
-    OK(clgl_create_ring(suite.rig.bridge, &desc, &ring));
+    clgl_ring_desc desc = {.object.size = NEWEST_SLOT_SIZE,
+                           .depth = depth,
+                           .mode = CLGL_RING_NEWEST,
+                           .access = access};
+    OK(clgl_create_ring(suite.cl.bridge, &desc, &ring));
     return ring;
 }
 
-static uint64_t draw_stamp(clgl_ring *ring, uint64_t timeout_ns)
+static uint64_t draw_by_frame(clgl_ring *ring, uint64_t timeout_ns)
 {
     clgl_slot slot;
     OK(clgl_ring_begin_draw(ring, timeout_ns, &slot));
-    check_stamp(&slot);
+    check_by_frame(&slot);
     OK(clgl_ring_end_draw(ring));
     return slot.frame;
 }
@@ -159,8 +161,8 @@ static uint64_t draw_stamp(clgl_ring *ring, uint64_t timeout_ns)
 // A driver may tell of the end of a fill a little after clFinish has returned.
 static void draw_until(clgl_ring *ring, uint64_t frame)
 {
-    uint64_t deadline = now_ns() + PATIENCE;
-    while (draw_stamp(ring, PATIENCE) != frame)
+    uint64_t deadline = now_ns() + LONG_TIMEOUT;
+    while (draw_by_frame(ring, LONG_TIMEOUT) != frame)
         REQUIRE(now_ns() < deadline, "frame %u never came", (unsigned)frame);
 }
 
@@ -174,10 +176,10 @@ static void newest_skips_and_repeats(void **state)
         for (int burst = 1; burst < 10; burst += 2) {
             set_case("depth %u, %d fills with no draw", depth, burst);
             for (int i = 0; i < burst; i++)
-                assert_int_equal(fill_stamp(&suite.rig, ring, 0), fills++);
-            CL(clFinish(suite.rig.queue));
+                assert_int_equal(fill_by_frame(&suite.cl, ring, 0), fills++);
+            CL(clFinish(suite.cl.queue));
             draw_until(ring, fills - 1);
-            assert_int_equal(draw_stamp(ring, 0), fills - 1);
+            assert_int_equal(draw_by_frame(ring, 0), fills - 1);
         }
         clgl_destroy_ring(ring);
     }
@@ -187,16 +189,16 @@ static void newest_in_a_frame_loop(UNUSED void **state)
 {
     for (uint32_t depth = 2; depth <= 4; depth++) {
         clgl_ring *ring = newest_ring(depth, CLGL_OVERWRITE);
-        uint64_t newest = fill_stamp(&suite.rig, ring, 0), shown = 0;
+        uint64_t newest = fill_by_frame(&suite.cl, ring, 0), shown = 0;
         for (size_t frame = 0; frame < scaled(30, 1000); frame++) {
             set_case("depth %u, frame %zu", depth, frame);
             // With two slots, one may be on show and the other not yet drawn.
             if (depth == 2)
                 draw_until(ring, newest);
             if (frame % 25 == 5)
-                cl_delay(&suite.rig, 1);
-            newest = fill_stamp(&suite.rig, ring, 0);
-            uint64_t drawn = draw_stamp(ring, PATIENCE);
+                cl_delay(&suite.cl, 1);
+            newest = fill_by_frame(&suite.cl, ring, 0);
+            uint64_t drawn = draw_by_frame(ring, LONG_TIMEOUT);
             assert_in_range(drawn, shown, newest);
             shown = drawn;
         }
@@ -207,17 +209,17 @@ static void newest_in_a_frame_loop(UNUSED void **state)
 
 static void newest_never_waits_for_cl(UNUSED void **state)
 {
-    need_a_gate();
+    need_a_blockable_queue();
     clgl_ring *ring = newest_ring(3, CLGL_OVERWRITE);
-    draw_until(ring, fill_stamp(&suite.rig, ring, 0));
+    draw_until(ring, fill_by_frame(&suite.cl, ring, 0));
 
     clgl_slot slot;
     OK(clgl_ring_begin_fill(ring, 0, &slot));
-    struct gate *gate = gate_close(&suite.rig, 5000);
-    cl_step(&suite.rig, clgl_mem(slot.object), 0, STAMP_SIZE, 1, true);
+    struct queue_block *block = block_queue(&suite.cl, 5000);
+    cl_step(&suite.cl, clgl_mem(slot.object), 0, NEWEST_SLOT_SIZE, 1, true);
     OK(clgl_ring_end_fill(ring));
-    uint64_t drawn = draw_stamp(ring, 0);
-    assert_true(gate_open(gate));
+    uint64_t drawn = draw_by_frame(ring, 0);
+    assert_true(unblock_queue(block));
     assert_int_equal(drawn, 0);
     draw_until(ring, 1);
     clgl_destroy_ring(ring);
@@ -225,22 +227,22 @@ static void newest_never_waits_for_cl(UNUSED void **state)
 
 static void calls_out_of_turn(UNUSED void **state)
 {
-    clgl_bridge *bridge = suite.rig.bridge;
+    clgl_bridge *bridge = suite.cl.bridge;
     clgl_ring *ring = NULL;
     clgl_slot slot, other;
     OK(clgl_create_ring(bridge, &(clgl_ring_desc){.object.size = 64}, &ring));
     GIVES(CLGL_ERROR_OUT_OF_TURN, clgl_ring_end_fill(ring));
     GIVES(CLGL_ERROR_OUT_OF_TURN, clgl_ring_end_draw(ring));
     GIVES(CLGL_ERROR_NULL_ARGUMENT, clgl_ring_begin_fill(ring, 0, NULL));
-    fill_stamp(&suite.rig, ring, 0);
+    fill_by_frame(&suite.cl, ring, 0);
 
     OK(clgl_ring_begin_fill(ring, 0, &slot));
     GIVES(CLGL_ERROR_OUT_OF_TURN, clgl_ring_begin_fill(ring, 0, &other));
     GIVES(CLGL_ERROR_WRONG_KIND, clgl_release(bridge, &(clgl_use){.object = slot.object}, 1));
     GIVES(CLGL_ERROR_NULL_ARGUMENT, clgl_ring_begin_draw(ring, 0, NULL));
-    desk_use(NULL);
+    gl_side_use(NULL);
     GIVES(CLGL_ERROR_NO_GL_CONTEXT, clgl_ring_begin_draw(ring, 0, &slot));
-    desk_use(&suite.desk);
+    gl_side_use(&suite.gl);
 
     OK(clgl_ring_begin_draw(ring, 0, &slot));
     GIVES(CLGL_ERROR_OUT_OF_TURN, clgl_ring_begin_draw(ring, 0, &other));
@@ -248,7 +250,7 @@ static void calls_out_of_turn(UNUSED void **state)
     GIVES(CLGL_ERROR_WRONG_KIND, clgl_resize_buffer(slot.object, 128));
     clgl_destroy_object(slot.object);
     assert_int_equal(slot.frame, 0);
-    check_stamp(&slot);
+    check_by_frame(&slot);
 
     // With a fill and a draw both open.
     clgl_destroy_ring(ring);
@@ -257,7 +259,7 @@ static void calls_out_of_turn(UNUSED void **state)
 static void refuse(clgl_status status, clgl_ring_desc desc)
 {
     clgl_ring *ring = (clgl_ring *)&desc;
-    GIVES(status, clgl_create_ring(suite.rig.bridge, &desc, &ring));
+    GIVES(status, clgl_create_ring(suite.cl.bridge, &desc, &ring));
     assert_null(ring);
 }
 

@@ -1,8 +1,8 @@
 # The program that runs the rooms' topics on real drivers, and the runs of it. Each room's
 # CMakeLists.txt adds its topics, and main.c lists them.
-set(fixtures check.c os.c real/desk.c real/format.c real/gate.c real/gl_state.c real/models.c
-    real/old_gl.c real/picture.c real/picture_cl.c real/picture_gl.c real/rig.c real/suite.c
-    real/twin.c)
+set(fixtures check.c os.c real/checked_buffer.c real/checked_image.c real/checked_image_cl.c
+    real/checked_image_gl.c real/checked_patterns.c real/cl_side.c real/format.c real/gl_side.c
+    real/gl_state.c real/old_gl.c real/queue_block.c real/suite.c)
 set(programs real/images.cl real/step.comp real/step.vert real/steps.cl)
 list(TRANSFORM fixtures PREPEND ../fixtures/)
 list(TRANSFORM programs PREPEND ../fixtures/)
@@ -82,9 +82,9 @@ clgl_add_suite(NAME suite.no-device SYSTEM ${first_system} TOPICS no_device LABE
 file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/no-vendors")
 
 # The variants run the topics that their difference can touch.
-set(gl_topics access buffers crowds misuse misuse_images destroy state formats textures rings
+set(gl_topics access buffers many_buffers misuse misuse_images destroy state formats textures rings
     readback reduce model)
-set(cl_topics access buffers commands crowds queues destroy formats rings readback model)
+set(cl_topics access buffers commands many_buffers queues destroy formats rings readback model)
 
 set(compatibility PROFILE compatibility TOPICS state formats)
 clgl_add_suite(NAME suite.compatibility.${first_system}.auto SYSTEM ${first_system} ${compatibility})

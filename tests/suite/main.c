@@ -13,15 +13,16 @@ enum {
 };
 
 extern const struct topic pingpong_topic, handoff_topic, access_topic, buffers_topic,
-    commands_topic, crowds_topic, queues_topic, misuse_topic, misuse_images_topic, destroy_topic,
-    state_topic, formats_topic, textures_topic, rings_topic, readback_topic, reduce_topic,
-    stats_topic, model_topic, soak_topic, large_topic, choice_topic, threads_topic, no_device_topic;
+    commands_topic, many_buffers_topic, queues_topic, misuse_topic, misuse_images_topic,
+    destroy_topic, state_topic, formats_topic, textures_topic, rings_topic, readback_topic,
+    reduce_topic, stats_topic, model_topic, soak_topic, large_topic, choice_topic, threads_topic,
+    no_device_topic;
 
 static const struct topic *const usual_topics[] = {
-    &pingpong_topic, &handoff_topic, &access_topic,   &buffers_topic,       &commands_topic,
-    &crowds_topic,   &queues_topic,  &misuse_topic,   &misuse_images_topic, &destroy_topic,
-    &state_topic,    &formats_topic, &textures_topic, &rings_topic,         &readback_topic,
-    &reduce_topic,   &stats_topic,   &model_topic,    &soak_topic,
+    &pingpong_topic,     &handoff_topic, &access_topic,   &buffers_topic,       &commands_topic,
+    &many_buffers_topic, &queues_topic,  &misuse_topic,   &misuse_images_topic, &destroy_topic,
+    &state_topic,        &formats_topic, &textures_topic, &rings_topic,         &readback_topic,
+    &reduce_topic,       &stats_topic,   &model_topic,    &soak_topic,
 };
 static const struct topic *const other_topics[] = {&large_topic, &choice_topic, &threads_topic,
                                                    &no_device_topic};
@@ -70,6 +71,8 @@ static bool add_topics(const struct topic *const *topics, size_t count, const ch
 static bool parse_topics(char *list)
 {
     for (const char *name = strtok(list, ","); name; name = strtok(NULL, ",")) {
+        if (strcmp(name, "crowds") == 0) // an alias, which scripts may use
+            name = many_buffers_topic.name;
         if (!add_topics(usual_topics, COUNT(usual_topics), name) &&
             !add_topics(other_topics, COUNT(other_topics), name))
             return false;
@@ -170,13 +173,13 @@ static int lacking(const char *reason)
     return run.required ? EXIT_FAILURE : EXIT_SKIP;
 }
 
-static int open_shared_rig(void)
+static int open_shared_cl_side(void)
 {
     bool gl_only = run.topics[0] == &no_device_topic;
     if (run.device && !force_device())
         return lacking("the machine does not have both a GPU and a CPU device");
     clgl_status status =
-        rig_try_open(&suite.rig, &(clgl_params){.flags = gl_only ? CLGL_GL_ONLY : 0});
+        cl_side_try_open(&suite.cl, &(clgl_params){.flags = gl_only ? CLGL_GL_ONLY : 0});
     // Every machine can do `copy`, so there it would be a fault.
     if ((status == CLGL_ERROR_UNAVAILABLE && suite.route != CLGL_ROUTE_COPY) ||
         (status == CLGL_ERROR_NO_DEVICE && run.device))
@@ -185,13 +188,13 @@ static int open_shared_rig(void)
 
     char device[256] = "no CL device";
     if (!gl_only)
-        CL(clGetDeviceInfo(clgl_device(suite.rig.bridge), CL_DEVICE_NAME, sizeof device, device,
+        CL(clGetDeviceInfo(clgl_device(suite.cl.bridge), CL_DEVICE_NAME, sizeof device, device,
                            NULL));
     printf("%s, GL %s, %s; %s; %s with %s to CL and %s to GL\n",
-           context_system_name(suite.desk.context), glGetString(GL_VERSION),
-           glGetString(GL_RENDERER), device, clgl_route_name(clgl_default_route(suite.rig.bridge)),
-           clgl_sync_name(clgl_default_sync(suite.rig.bridge, CLGL_TO_CL)),
-           clgl_sync_name(clgl_default_sync(suite.rig.bridge, CLGL_TO_GL)));
+           context_system_name(suite.gl.context), glGetString(GL_VERSION), glGetString(GL_RENDERER),
+           device, clgl_route_name(clgl_default_route(suite.cl.bridge)),
+           clgl_sync_name(clgl_default_sync(suite.cl.bridge, CLGL_TO_CL)),
+           clgl_sync_name(clgl_default_sync(suite.cl.bridge, CLGL_TO_GL)));
     return EXIT_SUCCESS;
 }
 
@@ -233,21 +236,21 @@ int main(int argc, char **argv)
         add_topics(usual_topics, COUNT(usual_topics), NULL);
     // A quick run is the same every time, and a long one explores.
     if (suite.seed == 0)
-        suite.seed = suite.long_run ? scramble((uint32_t)now_ns()) | 1 : 1;
+        suite.seed = suite.long_run ? hash32((uint32_t)now_ns()) | 1 : 1;
 
     // The user's own settings would win over what the tests ask for.
     static const char *const settings[] = {"CLGL_ROUTE", "CLGL_SYNC", "CLGL_DEBUG", "CLGL_TRACE"};
     for (size_t i = 0; i < COUNT(settings); i++)
         put_variable(settings[i], NULL);
 
-    if (!desk_try_open(&suite.desk, NULL))
+    if (!gl_side_try_open(&suite.gl, NULL))
         return lacking(context_error());
     int status = run.gl33 && !pretend_gl33(suite.system == CONTEXT_GLX)
                      ? lacking("newer GL cannot be hidden on this system")
-                     : open_shared_rig();
+                     : open_shared_cl_side();
     if (status == EXIT_SUCCESS)
         status = run_topics();
-    rig_close(&suite.rig);
-    desk_close(&suite.desk);
+    cl_side_close(&suite.cl);
+    gl_side_close(&suite.gl);
     return status;
 }

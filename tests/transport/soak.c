@@ -1,6 +1,6 @@
 // Long runs and large numbers leave memory, descriptors and GL names flat.
-#include "models.h"
-#include "picture.h"
+#include "checked_image.h"
+#include "checked_patterns.h"
 #include "suite.h"
 
 #include <stdio.h>
@@ -16,13 +16,13 @@ struct usage {
 static size_t lost_by_the_driver(void)
 {
     char version[256];
-    CL(clGetDeviceInfo(clgl_device(suite.rig.bridge), CL_DRIVER_VERSION, sizeof version, version,
+    CL(clGetDeviceInfo(clgl_device(suite.cl.bridge), CL_DRIVER_VERSION, sizeof version, version,
                        NULL));
-    if (clgl_default_sync(suite.rig.bridge, CLGL_TO_GL) != CLGL_SYNC_SEMAPHORE ||
+    if (clgl_default_sync(suite.cl.bridge, CLGL_TO_GL) != CLGL_SYNC_SEMAPHORE ||
         strncmp(version, "580.", 4) != 0)
         return 0;
     clgl_stats stats;
-    OK(clgl_get_stats(suite.rig.bridge, &stats));
+    OK(clgl_get_stats(suite.cl.bridge, &stats));
     return 32 * (size_t)(stats.acquires + stats.releases);
 }
 
@@ -41,7 +41,7 @@ static size_t count_names(PFNGLGENBUFFERSPROC generate, PFNGLISBUFFERPROC is_in_
 
 static struct usage measure(void)
 {
-    CL(clFinish(suite.rig.queue));
+    CL(clFinish(suite.cl.queue));
     glFinish();
     struct usage usage = {.resident = resident_bytes(),
                           .descriptors = open_descriptors(),
@@ -90,91 +90,93 @@ static void require_flat(void (*run)(void *, size_t), void *argument, size_t rou
 }
 
 struct scene {
-    struct twin twins[2];
-    struct watch watch;
-    struct reel reel;
+    struct checked_buffer buffers[2];
+    struct checked_readback readback;
+    struct checked_ring ring;
 };
 
 static void run_frames(void *argument, size_t frames)
 {
     struct scene *scene = argument;
     for (size_t frame = 0; frame < frames; frame++) {
-        struct twin *twin = &scene->twins[frame % 2];
-        twin_gl_step(twin);
-        twins_acquire(scene->twins, 2);
-        twin_cl_step(twin);
+        struct checked_buffer *buffer = &scene->buffers[frame % 2];
+        buffer_gl_step(buffer);
+        buffers_acquire(scene->buffers, 2);
+        buffer_cl_step(buffer);
         if (frame % 8 == 0)
-            watch_request(&scene->watch, twin, 0, 64);
-        twins_release(scene->twins, 2);
+            checked_readback_request(&scene->readback, buffer, 0, 64);
+        buffers_release(scene->buffers, 2);
         if (frame % 8 == 1)
-            watch_request(&scene->watch, twin, 0, 64);
+            checked_readback_request(&scene->readback, buffer, 0, 64);
         if (frame % 8 == 7)
-            watch_drain(&scene->watch);
+            checked_readback_drain(&scene->readback);
         if (frame % 4 == 0) {
-            reel_fill(&scene->reel, false);
-            reel_draw(&scene->reel, false);
+            checked_ring_fill(&scene->ring, false);
+            checked_ring_draw(&scene->ring, false);
         }
     }
-    watch_drain(&scene->watch);
+    checked_readback_drain(&scene->readback);
 }
 
 static void many_frames(UNUSED void **state)
 {
     struct scene scene = {
-        .twins = {twin_create(&suite.rig, CREATED, 1000), twin_create(&suite.rig, WRAPPED, 1000)},
-        .watch = watch_open(&suite.rig, 64, 0),
+        .buffers = {buffer_create(&suite.cl, CREATED, 1000),
+                    buffer_create(&suite.cl, WRAPPED, 1000)},
+        .readback = checked_readback_open(&suite.cl, 64, 0),
     };
-    reel_open(&scene.reel, &suite.rig, 3, CLGL_READ_WRITE);
-    reel_fill(&scene.reel, false);
+    checked_ring_open(&scene.ring, &suite.cl, 3, CLGL_READ_WRITE);
+    checked_ring_fill(&scene.ring, false);
     require_flat(run_frames, &scene, scaled(600, 100000));
-    reel_close(&scene.reel);
-    watch_close(&scene.watch);
-    twin_finish(&scene.twins[0]);
-    twin_finish(&scene.twins[1]);
+    checked_ring_close(&scene.ring);
+    checked_readback_close(&scene.readback);
+    buffer_finish(&scene.buffers[0]);
+    buffer_finish(&scene.buffers[1]);
 }
 
 static void run_texture_frames(void *argument, size_t frames)
 {
-    struct picture *picture = argument;
+    struct checked_image *image = argument;
     for (size_t frame = 0; frame < frames; frame++) {
-        picture_acquire(picture, CLGL_OVERWRITE);
-        picture_cl_write(picture);
-        picture_release(picture);
+        image_acquire(image, CLGL_OVERWRITE);
+        image_cl_write(image);
+        image_release(image);
         if (frame % 16 == 0)
-            picture_check(picture);
+            image_check(image);
     }
 }
 
 static void many_frames_of_a_texture(UNUSED void **state)
 {
-    struct picture picture = picture_create(&suite.rig, GL_RGBA8, odd_plane);
-    require_flat(run_texture_frames, &picture, scaled(200, 100000));
-    picture_finish(&picture);
+    struct checked_image image = image_create(&suite.cl, GL_RGBA8, odd_plane);
+    require_flat(run_texture_frames, &image, scaled(200, 100000));
+    image_finish(&image);
 }
 
 static void create_and_destroy(UNUSED void *argument, size_t rounds)
 {
     for (size_t round = 0; round < rounds; round++) {
-        struct twin twin = twin_create(&suite.rig, round % 2 ? WRAPPED : CREATED, 64 * KIB);
-        twin_round(&twin);
+        struct checked_buffer buffer =
+            buffer_create(&suite.cl, round % 2 ? WRAPPED : CREATED, 64 * KIB);
+        buffer_round(&buffer);
         if (round % 10 == 0) {
-            struct picture picture =
-                (round % 20 ? picture_wrap : picture_create)(&suite.rig, GL_RGBA8, odd_plane);
-            picture_round(&picture);
-            picture_destroy(&picture);
-            twin_resize(&twin, 80 * KIB);
+            struct checked_image image =
+                (round % 20 ? image_wrap : image_create)(&suite.cl, GL_RGBA8, odd_plane);
+            image_round(&image);
+            image_destroy(&image);
+            buffer_resize(&buffer, 80 * KIB);
         } else if (round % 10 == 1) {
-            struct watch watch = watch_open(&suite.rig, twin.size, 2);
-            watch_request(&watch, &twin, 0, 0);
-            watch_close(&watch);
-            OK(clgl_refresh(twin.object));
+            struct checked_readback readback = checked_readback_open(&suite.cl, buffer.size, 2);
+            checked_readback_request(&readback, &buffer, 0, 0);
+            checked_readback_close(&readback);
+            OK(clgl_refresh(buffer.object));
         } else if (round % 20 == 2) {
-            struct reel reel;
-            reel_open(&reel, &suite.rig, 2, CLGL_READ_WRITE);
-            reel_fill(&reel, false);
-            reel_close(&reel);
+            struct checked_ring ring;
+            checked_ring_open(&ring, &suite.cl, 2, CLGL_READ_WRITE);
+            checked_ring_fill(&ring, false);
+            checked_ring_close(&ring);
         }
-        twin_finish(&twin);
+        buffer_finish(&buffer);
     }
 }
 
@@ -185,30 +187,30 @@ static void many_objects_in_turn(UNUSED void **state)
 
 static void keep_alive(size_t count)
 {
-    struct twin *twins = allocate(count * sizeof *twins);
+    struct checked_buffer *buffers = allocate(count * sizeof *buffers);
     for (size_t i = 0; i < count; i++)
-        twins[i] = twin_in_gl(&suite.rig, i % 8 ? CREATED : WRAPPED, 256);
+        buffers[i] = buffer_in_gl(&suite.cl, i % 8 ? CREATED : WRAPPED, 256);
     uint64_t start = now_ns();
     for (size_t i = 0; i < count; i++)
-        twin_share(&twins[i], CLGL_ROUTE_AUTO, 0);
+        buffer_share(&buffers[i], CLGL_ROUTE_AUTO, 0);
     glFinish();
     uint64_t creating = now_ns() - start;
 
-    twins_acquire(twins, count);
+    buffers_acquire(buffers, count);
     for (size_t i = 0; i < count; i++)
-        twin_cl_step(&twins[i]);
-    twins_release(twins, count);
+        buffer_cl_step(&buffers[i]);
+    buffers_release(buffers, count);
     glFinish();
 
     size_t descriptors = open_descriptors();
     for (size_t i = 0; i < count; i++)
-        twin_check(&twins[i]);
+        buffer_check(&buffers[i]);
     start = now_ns();
     for (size_t i = 0; i < count; i++)
-        twin_destroy(&twins[i]);
+        buffer_destroy(&buffers[i]);
     glFinish();
     uint64_t destroying = now_ns() - start;
-    free(twins);
+    free(buffers);
     printf("%zu live buffers: each %.1f us to create and %.1f us to destroy; %zu "
            "descriptors open\n",
            count, (double)creating / 1e3 / (double)count, (double)destroying / 1e3 / (double)count,

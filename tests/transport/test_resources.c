@@ -1,5 +1,5 @@
 // What the library allocates and holds, over many frames and many objects.
-#include "rig.h"
+#include "app.h"
 
 #include <string.h>
 #include <sys/resource.h>
@@ -32,7 +32,7 @@ static void run_frames(struct scene *scene, int count)
 
 static void a_steady_frame_allocates_nothing(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     struct scene scene = {
         .items = {item_new(CREATED_BUFFER), item_new(WRAPPED_BUFFER), item_new(CREATED_TEXTURE),
                   item_new(WRAPPED_RGB)},
@@ -48,13 +48,13 @@ static void a_steady_frame_allocates_nothing(void **state)
     assert_int_equal(driver_totals().objects, 0);
     assert_in_range(driver_live(LIVE_CL_EVENT), 0, 32);
     assert_in_range(driver_live(LIVE_GL_SYNC), 0, 32);
-    rig_close();
+    app_close();
 }
 
 static void creating_and_destroying_leaves_everything_flat(void **state)
 {
     long settled[RESOURCES];
-    rig_open_method(state);
+    app_open_method(state);
     for (int round = 0; round < 80; round++) {
         struct item *items[] = {item_new(CREATED_BUFFER), item_new(CREATED_TEXTURE)};
         struct ring ring = ring_new(CREATED_BUFFER, 2, CLGL_RING_IN_ORDER, CLGL_READ_WRITE);
@@ -69,17 +69,17 @@ static void creating_and_destroying_leaves_everything_flat(void **state)
             const long live = driver_live((enum resource)kind);
             if (round < 10)
                 settled[kind] = round && settled[kind] > live ? settled[kind] : live;
-            EXPECT(live <= settled[kind], "round %d holds %s", round, driver_leaks(RESOURCES));
+            REQUIRE(live <= settled[kind], "round %d holds %s", round, driver_leaks(RESOURCES));
         }
     }
-    rig_close();
+    app_close();
 }
 
 // No poll ever tells the library that a wait is over, so it must know from the order alone.
 static void semaphores_stay_few_while_the_devices_lag(void **state)
 {
     (void)state;
-    rig_open_index(EXTERNAL_SEMAPHORE);
+    app_open_index(EXTERNAL_SEMAPHORE);
     struct item *items[8];
     for (size_t i = 0; i < COUNT(items); i++)
         items[i] = item_new(CREATED_BUFFER);
@@ -98,13 +98,13 @@ static void semaphores_stay_few_while_the_devices_lag(void **state)
     assert_int_equal(driver_totals().host_waits, 0);
     assert_in_range(driver_live(LIVE_CL_SEMAPHORE), 2, 32);
     driver_set_busy(false);
-    rig_close();
+    app_close();
 }
 
 static void fences_go_once_the_devices_catch_up(void **state)
 {
     (void)state;
-    rig_open_index(NATIVE_EVENT);
+    app_open_index(NATIVE_EVENT);
     struct item *item = item_new(CREATED_BUFFER);
     driver_set_busy(true);
     for (int frame = 0; frame < 900; frame++)
@@ -112,7 +112,7 @@ static void fences_go_once_the_devices_catch_up(void **state)
     driver_set_busy(false);
     round_trip(&item, 1);
     assert_in_range(driver_live(LIVE_GL_SYNC), 0, 16);
-    rig_close();
+    app_close();
 }
 
 static void external_and_native_keep_no_host_copy(void **state)
@@ -122,7 +122,7 @@ static void external_and_native_keep_no_host_copy(void **state)
     for (int method = EXTERNAL_SEMAPHORE; method <= NATIVE_FINISH; method++) {
         clgl_object *buffer = NULL;
         clgl_object *texture = NULL;
-        rig_open_index(method);
+        app_open_index(method);
         const size_t before = driver_host_memory();
         OK(clgl_create_buffer(bridge, size, NULL, &buffer));
         OK(clgl_create_texture(bridge, GL_RGBA8, 512, 512, 0, &texture));
@@ -130,15 +130,15 @@ static void external_and_native_keep_no_host_copy(void **state)
                                 item_new(LARGE_BUFFER)};
         round_trip(items, COUNT(items));
         assert_in_range(driver_host_memory() - before, 0, size / 16);
-        rig_close();
+        app_close();
     }
 
     // The same measure does see the copy that this route needs.
-    rig_open_index(COPY_GPU);
+    app_open_index(COPY_GPU);
     const size_t before = driver_host_memory();
     item_new(LARGE_BUFFER);
     assert_true(driver_host_memory() - before >= size);
-    rig_close();
+    app_close();
 }
 
 // Returns the limit as it was.
@@ -155,7 +155,7 @@ static void ten_thousand_buffers_leave_half_of_the_descriptors(void **state)
     static clgl_use uses[10000];
     (void)state;
     const rlim_t usual = limit_descriptors(1024);
-    rig_open_index(EXTERNAL_SEMAPHORE);
+    app_open_index(EXTERNAL_SEMAPHORE);
     for (size_t i = 0; i < COUNT(uses); i++) {
         OK(clgl_create_buffer(bridge, sizeof i, &i, &uses[i].object));
         assert_int_equal(clgl_object_route(uses[i].object), CLGL_ROUTE_EXTERNAL);
@@ -178,7 +178,7 @@ static void ten_thousand_buffers_leave_half_of_the_descriptors(void **state)
     for (size_t i = 0; i < COUNT(uses); i += 2)
         clgl_destroy_object(uses[i].object);
     assert_int_equal(driver_calls("glMemoryBarrier"), 0);
-    rig_close();
+    app_close();
     limit_descriptors(usual);
 }
 
@@ -186,7 +186,7 @@ static void small_buffers_leave_textures_their_memory(void **state)
 {
     (void)state;
     const rlim_t usual = limit_descriptors(1024);
-    rig_open_index(EXTERNAL_SEMAPHORE);
+    app_open_index(EXTERNAL_SEMAPHORE);
     clgl_use use = {0};
     for (int i = 0; i < 25000; i++)
         OK(clgl_create_buffer(bridge, 16, NULL, &use.object));
@@ -197,7 +197,7 @@ static void small_buffers_leave_textures_their_memory(void **state)
     OK(clgl_get_stats(bridge, &stats));
     assert_int_equal(stats.device_copy_bytes, 0);
     assert_in_range(driver_live(LIVE_DESCRIPTOR), 1, 256);
-    rig_close();
+    app_close();
     limit_descriptors(usual);
 }
 
@@ -206,7 +206,7 @@ static void pooled_memory_is_reused_safely(void **state)
 {
     struct item *items[48];
     (void)state;
-    rig_open_index(EXTERNAL_SEMAPHORE);
+    app_open_index(EXTERNAL_SEMAPHORE);
     for (size_t i = 0; i < COUNT(items); i++)
         items[i] = item_new(CREATED_BUFFER);
     const long allocations = driver_live(LIVE_VK_MEMORY);
@@ -223,7 +223,7 @@ static void pooled_memory_is_reused_safely(void **state)
         *item = item_new(round % 3 ? CREATED_BUFFER : WRAPPED_BUFFER);
     }
     assert_int_equal(driver_live(LIVE_VK_MEMORY), allocations);
-    rig_close();
+    app_close();
 }
 
 // The application has no name for what the two objects share, so it cannot fence between them.
@@ -232,7 +232,7 @@ static void pooled_memory_is_reused_safely_by_another_context(void **state)
     static const int destroyers[] = {0, 1, NO_CONTEXT};
     (void)state;
     for (size_t i = 0; i < COUNT(destroyers); i++) {
-        rig_open_index(EXTERNAL_SEMAPHORE);
+        app_open_index(EXTERNAL_SEMAPHORE);
         for (int filler = 0; filler < 47; filler++)
             item_new(CREATED_BUFFER);
         struct item *item = item_new(CREATED_BUFFER);
@@ -247,7 +247,7 @@ static void pooled_memory_is_reused_safely_by_another_context(void **state)
         item = item_new(CREATED_BUFFER);
         round_trip(&item, 1);
         driver_make_current(0);
-        rig_close();
+        app_close();
     }
 }
 
@@ -255,7 +255,7 @@ static void one_context_reuses_what_another_destroys(void **state)
 {
     clgl_object *objects[60];
     (void)state;
-    rig_open_index(EXTERNAL_SEMAPHORE);
+    app_open_index(EXTERNAL_SEMAPHORE);
     for (size_t i = 0; i < COUNT(objects); i++)
         OK(clgl_create_buffer(bridge, 100000, NULL, &objects[i]));
     long settled = 0;
@@ -271,14 +271,14 @@ static void one_context_reuses_what_another_destroys(void **state)
     }
     assert_in_range(driver_live(LIVE_VK_MEMORY), 1, settled);
     driver_make_current(0);
-    rig_close();
+    app_close();
 }
 
 static void rings_destroyed_without_gl_give_their_semaphores_back(void **state)
 {
     long settled = 0;
     (void)state;
-    rig_open_index(EXTERNAL_SEMAPHORE);
+    app_open_index(EXTERNAL_SEMAPHORE);
     for (int round = 0; round < 30; round++) {
         struct ring ring = ring_new(CREATED_BUFFER, 2, CLGL_RING_IN_ORDER, CLGL_READ_WRITE);
         ring_fill(&ring);
@@ -290,13 +290,13 @@ static void rings_destroyed_without_gl_give_their_semaphores_back(void **state)
             settled = driver_live(LIVE_CL_SEMAPHORE);
     }
     assert_in_range(driver_live(LIVE_CL_SEMAPHORE), 1, settled);
-    rig_close();
+    app_close();
 }
 
 // Each object holds the queue, so the fault comes at the first retain and then at a later one.
 static void a_queue_that_cannot_be_retained_fails_the_hand_off(void **state)
 {
-    rig_open_method(state);
+    app_open_method(state);
     struct item *items[] = {item_new(CREATED_BUFFER), item_new(WRAPPED_BUFFER)};
     const clgl_use uses[] = {{.object = items[0]->object}, {.object = items[1]->object}};
     round_trip(items, COUNT(items));
@@ -312,7 +312,7 @@ static void a_queue_that_cannot_be_retained_fails_the_hand_off(void **state)
             if (!driver_failed_call() || strcmp(driver_failed_call(), "clRetainCommandQueue") != 0)
                 continue;
             assert_int_equal(status, CLGL_ERROR_OUT_OF_MEMORY);
-            EXPECT_TEXT(clgl_last_error(), "clRetainCommandQueue");
+            REQUIRE_TEXT(clgl_last_error(), "clRetainCommandQueue");
             assert_int_equal(driver_calls("glMemoryBarrier") + driver_totals().host_waits, 0);
             refusals++;
         }
@@ -321,12 +321,12 @@ static void a_queue_that_cannot_be_retained_fails_the_hand_off(void **state)
             cl_step_on(items[0], desc.queue, 0, 0);
     }
     expect_contents(items[0]);
-    rig_close();
+    app_close();
 }
 
 static clgl_status create_on_copy(long fault)
 {
-    rig_start(llvmpipe());
+    app_start(llvmpipe());
     driver_fail_call(fault);
     return clgl_create(&(clgl_params){.route = CLGL_ROUTE_COPY}, &bridge);
 }
@@ -334,7 +334,7 @@ static clgl_status create_on_copy(long fault)
 static clgl_status check_copy(long fault)
 {
     const char *reason = NULL;
-    rig_open(llvmpipe(), (clgl_params){0});
+    app_open(llvmpipe(), (clgl_params){0});
     driver_fail_call(fault);
     const clgl_status status = clgl_check_method(bridge, CLGL_ROUTE_COPY, CLGL_SYNC_AUTO, &reason);
     assert_int_equal(reason != NULL, status == CLGL_ERROR_UNAVAILABLE);
@@ -344,7 +344,7 @@ static clgl_status check_copy(long fault)
 static clgl_status fall_back_to_copy(long fault)
 {
     clgl_object *object = NULL;
-    rig_open(amd(), (clgl_params){.route = CLGL_ROUTE_NATIVE});
+    app_open(amd(), (clgl_params){.route = CLGL_ROUTE_NATIVE});
     driver_fail_call(fault);
     return clgl_create_object(bridge, &(clgl_object_desc){.size = 64, .flags = CLGL_SUB_BUFFERS},
                               &object);
@@ -367,7 +367,7 @@ static void a_probe_of_copy_without_memory_says_so(void **state)
             } else if (failed && !strcmp(failed, "glGenBuffers")) {
                 assert_int_not_equal(status, CLGL_ERROR_OUT_OF_MEMORY);
             }
-            rig_close();
+            app_close();
         }
         assert_true(lacks >= 2);
     }
