@@ -63,6 +63,8 @@ clgl_room(engine engine/device.c engine/handoff.c engine/method.c engine/probe.c
 clgl_room(api
     api/bridge.c api/checks.c api/handoff.c api/object.c api/params.c api/program.c api/queries.c
     api/request.c api/stats.c)
+# For the layer alone.
+clgl_room(api_embed api/embed.c)
 # The one file that calls the OpenCL loader. The layer, which lies below that, is built without it.
 clgl_room(api_create api/create.c)
 clgl_room(patterns

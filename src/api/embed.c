@@ -1,0 +1,44 @@
+#include "api/embed.h"
+
+#include "api/object.h"
+
+clgl_status clgli_embed_read_method(const char *route_variable, const char *sync_variable,
+                                    clgl_params *params)
+{
+    TRY(clgli_route_from_variable(route_variable, &params->route));
+    return clgli_sync_from_variable(sync_variable, &params->sync);
+}
+
+clgl_status clgli_embed_create(const struct cl_api *cl, const clgl_params *params,
+                               clgl_bridge **bridge)
+{
+    return clgli_bridge_create(cl, params, bridge);
+}
+
+const struct gl *clgli_embed_gl(const clgl_bridge *bridge)
+{
+    return &bridge->gl;
+}
+
+bool clgli_embed_is_acquired(clgl_object *object)
+{
+    clgli_lock(&object->resource.bridge->lock);
+    const bool acquired = object->owner == OWNER_CL;
+    clgli_unlock(&object->resource.bridge->lock);
+    return acquired;
+}
+
+clgl_status clgli_embed_check_fresh(clgl_object *object)
+{
+    TRY(clgli_bridge_enter_gl(object->resource.bridge));
+    const clgl_status status = clgli_object_check_fresh(object);
+    clgli_bridge_leave(object->resource.bridge);
+    return status;
+}
+
+void clgli_embed_forget_queue(clgl_object *object)
+{
+    clgli_lock(&object->resource.bridge->lock);
+    clgli_object_set_queue(object, NULL);
+    clgli_unlock(&object->resource.bridge->lock);
+}
