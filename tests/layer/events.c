@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include <time.h>
+
 static cl_command_queue queue_of(cl_event event)
 {
     cl_command_queue queue;
@@ -124,23 +126,49 @@ static void a_user_event_may_be_set_after_the_release(void **state)
     buffer_close(&buffer);
 }
 
-static void an_unrelated_user_event_delays_nothing(void **state)
+static double seconds(void)
 {
-    (void)state;
-    require_layer();
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+// Runs five rounds beside a user event that nothing waits for, and returns how long they took.
+static double rounds_beside_a_user_event(void)
+{
     static _Atomic bool gone;
-    cl_event unrelated = clCreateUserEvent(fx.context, NULL);
     struct checked_buffer buffer;
     buffer_open(&buffer, CL_MEM_READ_WRITE);
     watch_mem(buffer.mem, &gone);
+    round_trip(&buffer); // builds the kernel
+    CL(clFinish(fx.queue));
+
+    cl_event unrelated = clCreateUserEvent(fx.context, NULL);
+    double start = seconds();
     for (int i = 0; i < 5; i++) {
         round_trip(&buffer);
         assert_gl_has_it(&buffer);
     }
+    double taken = seconds() - start;
     buffer_close(&buffer);
     CL(clFinish(fx.queue));
     assert_soon(&gone);
     complete_event(unrelated);
+    return taken;
+}
+
+// The rounds need about a millisecond, so half a second means that a call waited for the event
+// until it timed out. That would happen in every new context, and a stall of the machine would not.
+static void an_unrelated_user_event_delays_nothing(void **state)
+{
+    (void)state;
+    require_layer();
+    for (int attempt = 0; attempt < 3; attempt++) {
+        if (rounds_beside_a_user_event() < 0.5)
+            return;
+        start_over(fx.profile);
+    }
+    fail_msg("the hand-offs waited for a user event that they do not depend on");
 }
 
 TOPIC(events, TEST(handoffs_give_events_of_their_type), TEST(a_fence_makes_an_event),
