@@ -8,8 +8,8 @@
 #include <string.h>
 
 struct usage {
-    size_t resident, gpu_free, descriptors, names;
-    size_t lost; // of `resident`, by a fault of the driver that nothing can avoid
+    size_t heap, resident, gpu_free, descriptors, names;
+    size_t lost; // of host memory, by a fault of the driver that nothing can avoid
 };
 
 // NVIDIA 580 never frees 32 bytes from each signal or wait of a semaphore in CL.
@@ -43,7 +43,8 @@ static struct usage measure(void)
 {
     CL(clFinish(suite.cl.queue));
     glFinish();
-    struct usage usage = {.resident = resident_bytes(),
+    struct usage usage = {.heap = heap_bytes(),
+                          .resident = resident_bytes(),
                           .descriptors = open_descriptors(),
                           .lost = lost_by_the_driver()};
 #ifdef __SANITIZE_ADDRESS__
@@ -58,33 +59,40 @@ static struct usage measure(void)
     return usage;
 }
 
-// The first part lets pools and the drivers' caches fill. A leak grows in every later part, where
-// a heap grows in few, so memory is judged by the best of them.
-static void require_flat(void (*run)(void *, size_t), void *argument, size_t rounds)
+// The first quarter of the rounds lets pools and the drivers' caches fill. A leak grows in every
+// later part, where caches and other programs move a figure in few, so each must be flat in one.
+// Short parts are disturbed more easily, so a quick run may take more of them.
+static void require_flat(void (*run)(void *, size_t), void *argument, size_t all_rounds)
 {
-    enum {
-        PARTS = 4
-    };
-    run(argument, rounds / PARTS);
+    size_t rounds = all_rounds / 4, parts = 0;
+    // Half of the least that malloc takes for a block, so one block lost in each round shows.
+    size_t heap_slack = 16 * rounds;
+    size_t resident_slack = 256 * rounds < MIB ? 256 * rounds : MIB;
+    run(argument, rounds);
     struct usage first = measure(), last = first;
-    bool memory_was_flat = false, gpu_was_flat = false;
-    for (int part = 1; part < PARTS; part++) {
-        run(argument, rounds / PARTS);
+    bool heap_was_flat = false, resident_was_flat = false, gpu_was_flat = false;
+    do {
+        run(argument, rounds);
         struct usage now = measure();
-        memory_was_flat |= now.resident <= last.resident + (now.lost - last.lost) + MIB;
+        size_t lost = now.lost - last.lost;
+        // That driver loses as much again in CL's acquire and release of external memory.
+        heap_was_flat |= now.heap <= last.heap + 2 * lost + heap_slack;
+        resident_was_flat |= now.resident <= last.resident + lost + resident_slack;
         gpu_was_flat |= now.gpu_free + MIB >= last.gpu_free;
         last = now;
-    }
-    printf("%zu rounds: resident %zu to %zu KiB, free on the GPU %zu to %zu KiB, descriptors %zu "
-           "to %zu, GL names %zu to %zu\n",
-           rounds, first.resident / KIB, last.resident / KIB, first.gpu_free / KIB,
-           last.gpu_free / KIB, first.descriptors, last.descriptors, first.names, last.names);
+    } while (++parts < 3 ||
+             (parts < scaled(20, 3) && !(heap_was_flat && resident_was_flat && gpu_was_flat)));
+    printf("%zu parts of %zu rounds: heap %zu to %zu bytes, resident %zu to %zu KiB, free on the "
+           "GPU %zu to %zu KiB, descriptors %zu to %zu, GL names %zu to %zu\n",
+           parts, rounds, first.heap, last.heap, first.resident / KIB, last.resident / KIB,
+           first.gpu_free / KIB, last.gpu_free / KIB, first.descriptors, last.descriptors,
+           first.names, last.names);
     if (last.lost)
         printf("Not flat: the driver's semaphore calls lost %zu KiB, which is allowed for\n",
                (last.lost - first.lost) / KIB);
-    assert_true(memory_was_flat);
-    // Other programs move this figure too, so it counts only in a long run, made alone.
-    assert_true(gpu_was_flat || !scaled(0, 1));
+    assert_true(heap_was_flat);
+    assert_true(resident_was_flat);
+    assert_true(gpu_was_flat);
     assert_in_range(last.descriptors, 0, first.descriptors);
     assert_in_range(last.names, 0, first.names);
 }
@@ -185,6 +193,23 @@ static void many_objects_in_turn(UNUSED void **state)
     require_flat(create_and_destroy, NULL, scaled(120, 10000));
 }
 
+static void create_and_destroy_large(UNUSED void *argument, size_t rounds)
+{
+    for (size_t round = 0; round < rounds; round++) {
+        struct checked_buffer buffer =
+            buffer_create(&suite.cl, round % 2 ? WRAPPED : CREATED, 4 * MIB);
+        buffer_round(&buffer);
+        buffer_finish(&buffer);
+    }
+}
+
+// A GPU counts its memory in pages of megabytes, in which a few small objects would not show.
+static void large_objects_give_gpu_memory_back(UNUSED void **state)
+{
+    skip_unless(GLAD_GL_NVX_gpu_memory_info, "GL_NVX_gpu_memory_info");
+    require_flat(create_and_destroy_large, NULL, scaled(16, 400));
+}
+
 static void keep_alive(size_t count)
 {
     struct checked_buffer *buffers = allocate(count * sizeof *buffers);
@@ -228,4 +253,4 @@ static void many_objects_at_once(UNUSED void **state)
 }
 
 TOPIC(soak, TEST(many_frames), TEST(many_frames_of_a_texture), TEST(many_objects_in_turn),
-      TEST(many_objects_at_once));
+      TEST(large_objects_give_gpu_memory_back), TEST(many_objects_at_once));
