@@ -1,20 +1,15 @@
 #include "internal.h"
 
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    LARGEST_SIDE = 8192
+    LARGEST_SIDE = 8192,
+    MOST_FLAGS = 32,
+    FIRST_FLAG = 256, // past the letters of short flags
 };
-
-static const struct flag *find_flag(const struct flag *flags, const char *word, size_t length)
-{
-    for (; flags && flags->name; flags++)
-        if (strlen(flags->name) == length && strncmp(flags->name, word, length) == 0)
-            return flags;
-    return NULL;
-}
 
 static void print_flags(const struct flag *flags)
 {
@@ -56,21 +51,45 @@ static void set_value(const struct flag *flag, const char *value)
         die("%s takes a whole number from 1 to %u, not '%s'", flag->name, flag->most, value);
 }
 
-static void read_flags(const struct flag *own, const struct flag *common, int argc, char **argv)
+// Gives getopt_long the flags, each under its index plus FIRST_FLAG. Returns the new count.
+static int add_flags(const struct flag *flags, const struct flag **all, struct option *table,
+                     int count)
 {
-    for (int i = 1; i < argc; i++) {
-        const char *word = strcmp(argv[i], "-h") == 0 ? "--help" : argv[i];
-        size_t length = strcspn(word, "=");
-        const struct flag *flag = find_flag(own, word, length);
-        if (!flag)
-            flag = find_flag(common, word, length);
-        if (!flag || (flag->on && word[length]))
-            die("unknown argument '%s'; --help lists the flags", word);
-        if (flag->on)
-            *flag->on = true;
-        else
-            set_value(flag, word[length] ? word + length + 1 : argv[++i]);
+    for (; flags && flags->name; flags++, count++) {
+        if (count == MOST_FLAGS)
+            die("a sample may have at most %d flags", MOST_FLAGS);
+        all[count] = flags;
+        table[count] =
+            (struct option){flags->name + strlen("--"), flags->on ? no_argument : required_argument,
+                            NULL, FIRST_FLAG + count};
     }
+    return count;
+}
+
+static void read_flags(const struct flag *own, const struct flag *common, bool *help, int argc,
+                       char **argv)
+{
+    const struct flag *all[MOST_FLAGS];
+    struct option table[MOST_FLAGS + 1] = {0};
+    add_flags(common, all, table, add_flags(own, all, table, 0));
+
+    // `+` stops at the first word that is no flag, and `:` reports a missing value without a
+    // message.
+    int word = optind;
+    for (int found; (found = getopt_long(argc, argv, "+:h", table, NULL)) != -1; word = optind) {
+        if (found == '?')
+            break;
+        if (found == 'h')
+            *help = true;
+        else if (found == ':')
+            set_value(all[optopt - FIRST_FLAG], NULL);
+        else if (all[found - FIRST_FLAG]->on)
+            *all[found - FIRST_FLAG]->on = true;
+        else
+            set_value(all[found - FIRST_FLAG], optarg);
+    }
+    if (word < argc)
+        die("unknown argument '%s'; --help lists the flags", argv[word]);
 }
 
 static void set_size(const char *size)
@@ -105,7 +124,7 @@ struct options parse_options(const struct sample *sample, int argc, char **argv)
         {"--help", NULL, "print this", .on = &help},
         {0},
     };
-    read_flags(sample->flags, common, argc, argv);
+    read_flags(sample->flags, common, &help, argc, argv);
     if (help) {
         print_help(sample, common);
         exit(0);

@@ -13,6 +13,12 @@ static void bad_flags_get_a_message(void **state)
     (void)state;
     expect_run(0, "--image FILE", "clgl-particles --help");
     expect_run(2, "unknown argument '--fast'", "clgl-particles --fast");
+    expect_run(0, "--steps N", "clgl-dilate -h");
+    expect_run(2, "unknown argument '-x'", "clgl-particles --headless -x");
+    expect_run(2, "unknown argument 'photo.png'", "clgl-particles photo.png --headless");
+    expect_run(2, "unknown argument '--verify=1'", "clgl-particles --verify=1");
+    expect_run(2, "unknown argument '--s'", "clgl-particles --s 1x1");
+    expect_run(2, "--image needs a value", "clgl-particles --image=");
     expect_run(2, "--frames needs a value", "clgl-particles --frames");
     expect_run(2, "whole number from 1", "clgl-particles --frames 0");
     expect_run(2, "whole number from 1", "clgl-particles --frames=-3");
