@@ -14,6 +14,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -52,7 +53,8 @@ def source(page, wanted):
             continue
         part = f'#line {line} "{page.as_posix()}"\n{code}'
         if language == "c" and not re.search(r"^\{$", code, re.M):
-            part = f"static void line_{line}(clgl_bridge *bridge) {{ (void)bridge; {{\n{part}}} }}\n"
+            body = f"{{ (void)bridge; {{\n{part}}} }}\n"
+            part = f"static void line_{line}(clgl_bridge *bridge) {body}"
         parts.append(part)
     return "".join(parts)
 
@@ -108,11 +110,14 @@ def links():
 
 def statuses():
     defined = set(re.findall(r"(CLGL_\w+) = [1-9]", read(ROOT / "include/clgl/base.h")))
-    explained = set(re.findall(r"^\| `(CLGL_\w+)` \|", read(ROOT / "docs/troubleshooting.md"), re.M))
-    return [f"{name} is in only one of base.h and troubleshooting.md" for name in defined ^ explained]
+    page = read(ROOT / "docs/troubleshooting.md")
+    explained = set(re.findall(r"^\| `(CLGL_\w+)` \|", page, re.M))
+    return [f"{name} is in only one of base.h and troubleshooting.md"
+            for name in defined ^ explained]
 
 
-COMMANDS = {"extract": extract, "compile": compile_examples, "links": links, "statuses": statuses}
+COMMANDS: dict[str, Callable[..., Iterable[str]]] = {
+    "extract": extract, "compile": compile_examples, "links": links, "statuses": statuses}
 
 if __name__ == "__main__":
     if len(sys.argv) < 2 or sys.argv[1] not in COMMANDS:

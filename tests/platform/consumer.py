@@ -13,7 +13,7 @@ EGL_CORE_3_3 = (c_int * 5)(0x3098, 3, 0x30FB, 3, 0x3038)
 GL_ARRAY_BUFFER = 0x8892
 CLGL_ERROR_NOT_ACQUIRED = 12
 COUNT = 1000
-SOURCE = b"kernel void advance(global uint *x) { x[get_global_id(0)] = 5 * x[get_global_id(0)] + 7; }"
+SOURCE = b"kernel void advance(global uint *x) { x += get_global_id(0); *x = 5 * *x + 7; }"
 
 
 class Use(Structure):

@@ -30,11 +30,12 @@ def statements(header):
 
 def measure(compiler, opencl):
     body = [line for header in sorted(INCLUDE.glob("clgl/*.h")) for line in statements(header)]
-    source = "\n".join(["#include <clgl/clgl.h>", "#include <stdio.h>", "int main(void) {", *body, "}"])
+    source = "\n".join(["#include <clgl/clgl.h>", "#include <stdio.h>",
+                        "int main(void) {", *body, "}"])
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "layout")
-        subprocess.run([compiler, "-I", INCLUDE, "-idirafter", opencl, "-x", "c", "-", "-o", program],
-                       input=source, text=True, check=True)
+        subprocess.run([compiler, "-I", INCLUDE, "-idirafter", opencl, "-x", "c", "-",
+                        "-o", program], input=source, text=True, check=True)
         return subprocess.check_output([program], text=True)
 
 
