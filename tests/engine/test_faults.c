@@ -16,18 +16,18 @@ static void arm(void)
 static bool survives(void (*scenario)(int method), int method)
 {
     jmp_buf catcher;
-    app_catcher = &catcher;
+    catch_failures(&catcher);
     if (setjmp(catcher)) {
-        app_catcher = NULL;
+        catch_failures(NULL);
         return false;
     }
     scenario(method);
     app_close();
-    app_catcher = NULL;
+    catch_failures(NULL);
     return true;
 }
 
-// Reports every fault that the scenario does not survive, and not just the first.
+// Reports up to 20 faults that the scenario does not survive, and not just the first.
 static void sweep(void **state, void (*scenario)(int method))
 {
     const int method = (int)((const struct method *)*state - methods);
@@ -37,11 +37,11 @@ static void sweep(void **state, void (*scenario)(int method))
     do {
         const bool survived = survives(scenario, method);
         failed = driver_failed_call();
-        if (!survived && failures++ < 20)
-            print_error("fault %ld, in %s: %s\n", fault_index, failed ? failed : "no call",
-                        app_failure);
+        if (!survived)
+            print_message("    after fault %ld, in %s\n", fault_index, failed ? failed : "no call");
+        failures += !survived;
         fault_index++;
-    } while (failed);
+    } while (failed && failures < 20);
     print_message("%ld faults\n", fault_index - 1);
     assert_int_equal(failures, 0);
     assert_true(fault_index > 1);

@@ -76,9 +76,9 @@ foreach(backend cl gl)
 endforeach()
 
 function(sample_suite name)
-    add_executable(test_sample_${name} test_${name}.c run.c ${ARGN})
+    add_executable(test_sample_${name} test_${name}.c ${ARGN})
     target_compile_definitions(test_sample_${name} PRIVATE "FILES=\"${here}/files\"")
-    target_link_libraries(test_sample_${name} PRIVATE clgl_harness PkgConfig::CMOCKA)
+    target_link_libraries(test_sample_${name} PRIVATE clgl_harness clgl_commands)
     set_target_properties(test_sample_${name} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
     clgl_strict(test_sample_${name})

@@ -1,5 +1,5 @@
 // The flags and the pictures, through the programs themselves.
-#include "run.h"
+#include "command.h"
 
 #include "image.h"
 

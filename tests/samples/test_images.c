@@ -1,5 +1,5 @@
 // The fixtures are 32x16: red, green, blue and white quarters in reading order, or a grey of 100.
-#include "run.h"
+#include "command.h"
 
 #include "image.h"
 #include "util.h"
@@ -7,6 +7,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+// The caller frees the bytes.
+static uint8_t *read_fixture(const char *name, size_t *size)
+{
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s", FILES, name);
+    *size = check_input_file(path, 1);
+    return read_file(path, *size);
+}
 
 static struct pixel colour_of(char letter, uint8_t alpha)
 {

@@ -1,5 +1,5 @@
 // The soft body's loading and physics, on the CPU reference that --verify ties the devices to.
-#include "run.h"
+#include "command.h"
 
 #include "softbody.h"
 
@@ -89,7 +89,7 @@ static float worst_strain(const struct lattice *body)
     return worst;
 }
 
-static void run(struct lattice *body, int frames, struct input hand)
+static void simulate(struct lattice *body, int frames, struct input hand)
 {
     for (int frame = 0; frame < frames; frame++)
         step_on_cpu(body, body->masses, hand);
@@ -97,7 +97,7 @@ static void run(struct lattice *body, int frames, struct input hand)
 
 static void expect_comes_to_lie(struct lattice body)
 {
-    run(&body, 120, no_hand);
+    simulate(&body, 120, no_hand);
     assert_true(worst_strain(&body) < 0.1f);
     assert_true(fabsf(mean_height(body.masses, body.count)) < 0.25f);
     free_lattice(&body);
@@ -115,11 +115,11 @@ static void a_wild_drag_does_no_harm(void **state)
 {
     (void)state;
     struct lattice body = box_with(1, "\n", 1, 0, "");
-    run(&body, 90, (struct input){0, 2, 0, 0});
+    simulate(&body, 90, (struct input){0, 2, 0, 0});
     assert_true(fabsf(body.masses[0].position.y - 2) < 0.4f);
     for (int i = 0; i < 6; i++)
-        run(&body, 15, (struct input){i % 2 ? 50 : -50, i % 3 ? 0 : 3, 0, 0});
-    run(&body, 120, no_hand);
+        simulate(&body, 15, (struct input){i % 2 ? 50 : -50, i % 3 ? 0 : 3, 0, 0});
+    simulate(&body, 120, no_hand);
     expect_comes_to_lie(body);
 }
 
@@ -130,9 +130,9 @@ static void the_bunny_bounces_and_keeps_its_shape(void **state)
         skip();
     struct lattice body = lattice_of(BUNNY);
     float dropped = mean_height(body.masses, body.count);
-    run(&body, 31, no_hand);
+    simulate(&body, 31, no_hand);
     float squashed = mean_height(body.masses, body.count);
-    run(&body, 16, no_hand);
+    simulate(&body, 16, no_hand);
     assert_true(squashed < dropped - 0.5f);
     assert_true(mean_height(body.masses, body.count) > squashed + 0.12f);
     assert_true(worst_strain(&body) < 0.15f);

@@ -1,6 +1,6 @@
 # The program that runs the rooms' topics on real drivers, and the runs of it. Each room's
 # CMakeLists.txt adds its topics, and main.c lists them.
-set(fixtures check.c os.c real/checked_buffer.c real/checked_image.c real/checked_image_cl.c
+set(fixtures real/checked_buffer.c real/checked_image.c real/checked_image_cl.c
     real/checked_image_gl.c real/checked_patterns.c real/cl_side.c real/format.c real/gl_side.c
     real/gl_state.c real/old_gl.c real/queue_block.c real/suite.c)
 set(programs real/images.cl real/step.comp real/step.vert real/steps.cl)
@@ -9,11 +9,10 @@ list(TRANSFORM programs PREPEND ../fixtures/)
 add_executable(clgl-suite main.c ${fixtures})
 clgl_strict(clgl-suite)
 clgl_embed(clgl-suite ${programs})
-target_include_directories(clgl-suite PRIVATE ../fixtures ../fixtures/real)
-target_link_libraries(clgl-suite PRIVATE clgl::clgl clgl_support PkgConfig::CMOCKA)
+target_include_directories(clgl-suite PRIVATE ../fixtures/real)
+target_link_libraries(clgl-suite PRIVATE clgl::clgl clgl_support clgl_checks)
 if(NOT WIN32)
-    find_package(Threads REQUIRED)
-    target_link_libraries(clgl-suite PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
+    target_link_libraries(clgl-suite PRIVATE ${CMAKE_DL_LIBS} m)
     # For clgl to find them: see fixtures/real/old_gl.c.
     target_link_options(clgl-suite PRIVATE LINKER:--export-dynamic-symbol=eglGetProcAddress
                                            LINKER:--export-dynamic-symbol=glXGetProcAddressARB)

@@ -204,9 +204,7 @@ static int run_topics(void)
     for (size_t i = 0; i < run.topic_count; i++) {
         const struct topic *topic = run.topics[i];
         uint64_t start = now_ns();
-        set_test_thread(true);
         failures += _cmocka_run_group_tests(topic->name, topic->tests, topic->count, NULL, NULL);
-        set_test_thread(false);
         printf("Topic %s took %.2f s\n", topic->name, (double)(now_ns() - start) / 1e9);
     }
     return failures ? EXIT_FAILURE : EXIT_SUCCESS;

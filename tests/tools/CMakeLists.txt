@@ -5,7 +5,7 @@ endif()
 clgl_add_shim(lossy_layer lossy_layer.c)
 
 add_library(tools_harness STATIC tool.c)
-target_link_libraries(tools_harness PUBLIC PkgConfig::CMOCKA PkgConfig::CJSON)
+target_link_libraries(tools_harness PUBLIC clgl_commands PkgConfig::CJSON)
 target_compile_definitions(tools_harness PUBLIC
     "INFO_PROGRAM=\"$<TARGET_FILE:clgl-info>\""
     "BENCH_PROGRAM=\"$<TARGET_FILE:clgl-bench>\""

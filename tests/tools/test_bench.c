@@ -74,7 +74,7 @@ static void every_case_runs_and_has_its_targets(void **state)
                                         "texture", "reduce",  "layer"};
     run(0, "mkdir tmp && TMPDIR=tmp " QUICK
            " --case all --size 4K --width 33 --height 17 --json all.json --report all.html");
-    const cJSON *results = verified_results(read_file("all.json"));
+    const cJSON *results = verified_results(read_text("all.json"));
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_non_null(find(results, "case", cases[i]));
     assert_non_null(find(results, "trace", "on"));
@@ -82,7 +82,7 @@ static void every_case_runs_and_has_its_targets(void **state)
     // After the other cases, it meets a program of theirs that is still current.
     assert_non_null(find(results, "method", "reduce/gl"));
     assert_has(out, "ring of 8: speed against cuda");
-    assert_has(read_file("all.html"), "<svg");
+    assert_has(read_text("all.html"), "<svg");
     run(0, "! ls tmp | grep clgl-bench");
 }
 
@@ -196,13 +196,13 @@ static void bad_files_are_found_before_the_run(void **state)
         {"--chart none/a.svg", "cannot write none/a.svg"},
         {"--json kept.json --report new.html --compare none.json", "cannot read none.json"},
     };
-    write_file("kept.json", "kept");
+    write_text("kept.json", "kept");
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         run(1, BENCH " %s", bad[i][0]);
         assert_has(err, bad[i][1]);
         assert_lacks(err, "0%");
     }
-    assert_string_equal(read_file("kept.json"), "kept");
+    assert_string_equal(read_text("kept.json"), "kept");
     run(0, "test ! -e new.html");
 }
 

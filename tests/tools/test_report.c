@@ -16,7 +16,7 @@ static void save(const char *path, const char *machine, const char *results)
     char text[8192];
     snprintf(text, sizeof text, "{\"format\": 1, \"machine\": {%s}, \"results\": [%s]}", machine,
              results);
-    write_file(path, text);
+    write_text(path, text);
 }
 
 // The fixture is a real run of the first release. Never write it again.
@@ -24,7 +24,7 @@ static void format_1_still_opens(void **state)
 {
     (void)state;
     run(0, BENCH " --load " FIXTURE " --json");
-    const cJSON *saved = parse(read_file(FORMAT_1_FILE));
+    const cJSON *saved = parse(read_text(FORMAT_1_FILE));
     const cJSON *again = member(parse(out), "results")->child;
     for (const cJSON *result = member(saved, "results")->child; result; result = result->next) {
         assert_non_null(again);
@@ -54,7 +54,7 @@ static void compare_matches_like_with_like(void **state)
     assert_has(out, "external/semaphore * (was mapped/finish) 50.0 400 8.00x");
     assert_has(out, "copy/finish - 500 -");
     assert_has(out, "2 of this run's results have a match among the 4 saved");
-    assert_has(read_file("page.html"), "1.50x");
+    assert_has(read_text("page.html"), "1.50x");
 }
 
 static void assert_target(const char *name, double ratio, const char *status)
@@ -103,7 +103,7 @@ static void an_unverified_time_counts_for_nothing(void **state)
     run(1, BENCH " --load wrong.json --chart chart.svg");
     assert_lacks(out, "123");
     assert_has(out, "missed: native/event failed");
-    assert_lacks(read_file("chart.svg"), "native/event");
+    assert_lacks(read_text("chart.svg"), "native/event");
 }
 
 static void driver_strings_stay_text(void **state)
@@ -115,7 +115,7 @@ static void driver_strings_stay_text(void **state)
          RESULT("<b>/\\\"x", 5, SMALL ", \"case\": \"</svg><img>\""));
     run(0, BENCH " --load odd.json --compare odd.json --report page.html --chart chart.svg");
     assert_lacks(out, "\033");
-    const char *files[] = {read_file("page.html"), read_file("chart.svg")};
+    const char *files[] = {read_text("page.html"), read_text("chart.svg")};
     const char *markup[] = {"<script", "<b>",  "<i>",  "<u>",   "<img",
                             "\033",    "\xff", "src=", "href=", "url("};
     for (size_t f = 0; f < 2; f++) {
@@ -129,15 +129,15 @@ static void the_chart_is_of_the_chosen_case(void **state)
 {
     (void)state;
     run(0, BENCH " --load " FIXTURE " --case ring --chart chart.svg");
-    assert_has(read_file("chart.svg"), "<svg xmlns=\"http://www.w3.org/2000/svg\"");
-    assert_has(read_file("chart.svg"), "ring of 8");
+    assert_has(read_text("chart.svg"), "<svg xmlns=\"http://www.w3.org/2000/svg\"");
+    assert_has(read_text("chart.svg"), "ring of 8");
     assert_lacks(out, "raw/naive-copy");
 }
 
 static void later_additions_are_tolerated(void **state)
 {
     (void)state;
-    write_file("later.json",
+    write_text("later.json",
                "\xef\xbb\xbf{\"news\": [1], \"results\": [\r\n" RESULT(
                    "new/way", 77,
                    SMALL
@@ -177,7 +177,7 @@ static void broken_files_name_the_cause(void **state)
          "entry 2 of \"results\", \"verified\""},
     };
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
-        write_file("bad.json", files[i][0]);
+        write_text("bad.json", files[i][0]);
         run(1, BENCH " --compare bad.json");
         assert_has(err, files[i][1]);
     }

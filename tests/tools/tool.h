@@ -2,14 +2,10 @@
 #ifndef CLGL_TESTS_TOOL_H
 #define CLGL_TESTS_TOOL_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "command.h"
 
 #include <cJSON.h>
-#include <cmocka.h>
+#include <stdbool.h>
 
 #define INFO "'" INFO_PROGRAM "'"
 #define BENCH "'" BENCH_PROGRAM "'"
@@ -21,23 +17,13 @@
 #define NO_DISPLAY "env -u DISPLAY -u WAYLAND_DISPLAY "
 #define NO_CL "OCL_ICD_VENDORS=no-such.icd "
 
-// What the last command printed. All that these functions return lasts until tool_leave.
-extern const char *out, *err;
-
 // The group's set-up and teardown.
 int tool_enter(void **state);
 int tool_leave(void **state);
 
-// Runs a shell command, and fails the test unless it exits with `status`.
-void run(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
 void need_display(void);
-const char *read_file(const char *path);
-void write_file(const char *path, const char *text);
-void assert_has(const char *text, const char *part);
-void assert_lacks(const char *text, const char *part);
 
-// These fail the test on what is missing or of another type.
+// These fail the test on what is missing or of another type. A parsed text lasts until tool_leave.
 const cJSON *parse(const char *text);
 const cJSON *member(const cJSON *object, const char *key);
 const char *text_of(const cJSON *object, const char *key);
