@@ -78,7 +78,8 @@ if(CLGL_SANITIZE)
     return()
 endif()
 
-platform_test(symbols HOST "${here}/symbols.sh" $<TARGET_FILE:clgl> $<TARGET_FILE:clgl_static>)
+platform_test(symbols HOST "${here}/symbols.sh" $<TARGET_FILE:clgl> $<TARGET_FILE:clgl_static>
+    $<$<OR:$<BOOL:${CLGL_ASSERTS}>,$<CONFIG:Debug>>:asserts>)
 platform_test(missing_packages HOST "${here}/missing_packages.sh")
 
 find_program(CLGL_SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED) # glad itself needs one

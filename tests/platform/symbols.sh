@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: symbols.sh SHARED_LIBRARY STATIC_LIBRARY
+# usage: symbols.sh SHARED_LIBRARY STATIC_LIBRARY [asserts]
 # Names in exports.txt are kept for good: add to the list, never take from it.
 . "$(dirname "$0")/common.sh"
 
@@ -24,5 +24,10 @@ grep -q '^libOpenCL\.so' "$work/needed" || fail "the OpenCL loader is not among 
 ! grep -vE '^(lib(OpenCL|c|dl|pthread)\.so|ld-linux)' "$work/needed" ||
     fail "the shared library must not need these"
 
-! nm --dynamic --undefined-only "$1" | grep -E ' (_?exit|abort|__assert_fail)(@|$)' ||
-    fail "the library must never end the process"
+nm --dynamic --undefined-only "$1" >"$work/imports"
+! grep -E ' (_?exit|abort)(@|$)' "$work/imports" || fail "the library must never end the process"
+if [ "${3:-}" = asserts ]; then
+    grep -q ' __assert_fail' "$work/imports" || fail "this build should have the asserts"
+else
+    ! grep ' __assert_fail' "$work/imports" || fail "a release must not have the asserts"
+fi
