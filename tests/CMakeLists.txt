@@ -7,6 +7,9 @@ if(NOT TARGET PkgConfig::CMOCKA)
     return()
 endif()
 
+# A test spends its time in the drivers, and compiles much sooner than at a release's -O3.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 add_subdirectory(fixtures)
 add_subdirectory(suite)
 foreach(room api patterns engine transport driver)

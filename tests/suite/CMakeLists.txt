@@ -66,12 +66,23 @@ function(add_methods kind system methods)
 endfunction()
 
 set(host_methods mapped.finish copy.finish)
-set(all_methods external.semaphore external.finish native.event native.implicit native.finish
-    ${host_methods})
+set(native_methods native.event native.implicit native.finish)
+set(other_methods external.semaphore external.finish ${host_methods})
 
+# A method's whole suite runs under one window system: GLX for `native`, as NVIDIA shares only
+# there. The other system gets a round trip, and the topics that change the current context.
+set(context_topics TOPICS pingpong misuse destroy state rings many_buffers)
+if(WIN32)
+    add_methods(suite wgl "${native_methods};${other_methods}")
+else()
+    add_methods(suite glx "${native_methods}")
+    add_methods(suite egl "${other_methods}")
+    add_methods(suite egl "${native_methods}" ${context_topics})
+    add_methods(suite glx "${other_methods}" ${context_topics})
+endif()
 foreach(system IN LISTS systems)
-    add_methods(suite ${system} "${all_methods}")
-    add_methods(suite.threads ${system} "${all_methods}" TOPICS threads LABELS threads)
+    add_methods(suite.threads ${system} "${native_methods};${other_methods}"
+                TOPICS threads LABELS threads)
     clgl_add_suite(NAME suite.${system}.auto SYSTEM ${system}
                    TOPICS choice handoff formats textures model)
 endforeach()
