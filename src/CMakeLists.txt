@@ -54,15 +54,15 @@ clgl_room(driver
 
     driver/window/window.c)
 clgl_room(transport
-    transport/contents.c transport/heap.c transport/storage.c transport/wait.c
-    transport/route/common.c transport/route/copy.c transport/route/external.c
+    transport/batch.c transport/contents.c transport/counters.c transport/heap.c transport/storage.c
+    transport/transport.c transport/wait.c transport/route/copy.c transport/route/external.c
     transport/route/mapped.c transport/route/native.c transport/route/table.c
     transport/sync/event.c transport/sync/finish.c transport/sync/implicit.c
     transport/sync/semaphore.c transport/sync/semaphore_pool.c transport/sync/table.c)
-clgl_room(engine engine/device.c engine/handoff.c engine/method.c engine/probe.c)
+clgl_room(engine engine/device.c engine/handoff.c engine/method.c engine/place.c engine/probe.c)
 clgl_room(api
-    api/bridge.c api/checks.c api/handoff.c api/object.c api/params.c api/program.c api/queries.c
-    api/request.c api/stats.c)
+    api/bridge.c api/bridge_queries.c api/checks.c api/handoff.c api/object.c api/object_queries.c
+    api/params.c api/program.c api/request.c)
 # For the layer alone.
 clgl_room(api_embed api/embed.c)
 # The one file that calls the OpenCL loader. The layer, which lies below that, is built without it.

@@ -11,7 +11,7 @@
 #include <stdint.h>
 
 #define CLGL_VERSION_MAJOR 1
-#define CLGL_VERSION_MINOR 1
+#define CLGL_VERSION_MINOR 2
 #define CLGL_VERSION_PATCH 0
 
 // CLGL_STATIC comes with the static library's CMake target.

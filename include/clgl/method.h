@@ -61,6 +61,15 @@ CLGL_API const char *clgl_object_reason(const clgl_object *object, clgl_route ro
 CLGL_API clgl_status clgl_check_method(clgl_bridge *bridge, clgl_route route, clgl_sync sync,
                                        const char **reason);
 
+// A quirk is a driver's fault that clgl works round. This gives the word that CLGL_QUIRKS takes for
+// each, and NULL past the last. The names and their order may change in any release.
+// Thread: any. Never blocks or fails. The strings are static. Since 1.2.
+CLGL_API const char *clgl_quirk_name(size_t index);
+
+// What is known of the fault, if the bridge works round it. NULL if not, or for an unknown name.
+// Thread: any. Never blocks or fails. The string is static. Since 1.2.
+CLGL_API const char *clgl_quirk_reason(const clgl_bridge *bridge, const char *name);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,17 +1,16 @@
-// A bridge's life, its lock, and the resources that it owns.
 #include "api/bridge.h"
 
+#include "api/params.h"
 #include "base/log.h"
 #include "base/trace.h"
 #include "base/variables.h"
-#include "driver/gl/buffer.h"
 #include "engine/device.h"
 
 #include <stdlib.h>
 
 static const struct gl *usable_gl(const clgl_bridge *bridge)
 {
-    return bridge->context ? &bridge->gl : NULL;
+    return bridge->transport.context ? &bridge->gl : NULL;
 }
 
 static void free_stopped(clgl_bridge *bridge)
@@ -26,8 +25,8 @@ static void free_stopped(clgl_bridge *bridge)
 void clgli_bridge_enter(clgl_bridge *bridge)
 {
     clgli_lock(&bridge->lock);
-    bridge->context = clgli_gl_current(&bridge->gl);
-    if (bridge->context)
+    bridge->transport.context = clgli_gl_current(&bridge->gl);
+    if (bridge->transport.context)
         free_stopped(bridge);
 }
 
@@ -47,9 +46,10 @@ void clgli_bridge_leave(clgl_bridge *bridge)
     clgli_unlock(&bridge->lock);
 }
 
-clgl_status clgli_bridge_require_gl(const clgl_bridge *bridge)
+clgl_status clgli_bridge_require_gl(clgl_bridge *bridge)
 {
-    return bridge->context ? CLGL_OK : clgli_gl_explain_absence();
+    assert(clgli_is_locked(&bridge->lock));
+    return bridge->transport.context ? CLGL_OK : clgli_gl_explain_absence();
 }
 
 clgl_status clgli_bridge_require_cl(const clgl_bridge *bridge)
@@ -60,8 +60,10 @@ clgl_status clgli_bridge_require_cl(const clgl_bridge *bridge)
     return CLGL_OK;
 }
 
-void clgli_resource_add(clgl_bridge *bridge, struct resource *resource)
+void clgli_resource_add(struct resource *resource)
 {
+    clgl_bridge *bridge = resource->bridge;
+    assert(clgli_is_locked(&bridge->lock));
     resource->previous = NULL;
     resource->next = bridge->resources;
     if (resource->next)
@@ -77,7 +79,8 @@ static void stop_resource(clgl_bridge *bridge, struct resource *resource)
         bridge->resources = resource->next;
     else
         resource->previous->next = resource->next;
-    resource->stop(resource, usable_gl(bridge));
+    if (resource->stop)
+        resource->stop(resource, usable_gl(bridge));
     resource->next = bridge->stopped;
     bridge->stopped = resource;
 }
@@ -87,28 +90,35 @@ void clgli_resource_destroy(struct resource *resource)
     clgl_bridge *bridge = resource->bridge;
     clgli_bridge_enter(bridge);
     stop_resource(bridge, resource);
-    if (bridge->context)
+    if (bridge->transport.context)
         free_stopped(bridge);
     clgli_bridge_leave(bridge);
 }
 
 static clgl_status open_bridge(clgl_bridge *bridge, const clgl_params *params)
 {
-    bridge->flags = params->flags;
-    bridge->debugging = clgli_variable_is_on("CLGL_DEBUG");
-    bridge->fast_copy.unconditional = params->flags & CLGL_NO_CONDITIONAL_RENDER;
+    bridge->transport = (struct transport){
+        .gl = &bridge->gl,
+        .cl = &bridge->cl,
+        .counters = &bridge->counters,
+        .sleep_in_waits = params->flags & CLGL_SLEEP_IN_WAITS,
+        .debugging = clgli_variable_is_on("CLGL_DEBUG"),
+        .lock = &bridge->lock,
+        .fast_copy.unconditional = params->flags & CLGL_NO_CONDITIONAL_RENDER,
+    };
+    bridge->methods.transport = &bridge->transport;
     TRY(clgli_gl_open(&bridge->gl));
-    bridge->context = bridge->gl.window.context;
+    bridge->transport.context = bridge->gl.window.context;
     LOG("GL is %s, under %s", bridge->gl.renderer, bridge->gl.window.system->name);
     if (params->flags & CLGL_GL_ONLY)
         return CLGL_OK;
 
-    bridge->forced_route = params->route;
-    bridge->forced_sync = params->sync;
+    bridge->methods.forced_route = params->route;
+    bridge->methods.forced_sync = params->sync;
     TRY(clgli_choose_device(&bridge->cl, &bridge->gl, params));
     TRY(clgli_cl_open(&bridge->cl, params->queue));
     LOG("CL is %s", bridge->cl.name);
-    return clgli_method_choose(bridge);
+    return clgli_method_choose(&bridge->methods);
 }
 
 clgl_status clgli_bridge_create(const struct cl_api *cl, const clgl_params *params,
@@ -122,7 +132,9 @@ clgl_status clgli_bridge_create(const struct cl_api *cl, const clgl_params *para
     clgli_mutex_init(&made->lock);
     made->cl.fn = *cl;
 
+    clgli_lock(&made->lock);
     const clgl_status status = open_bridge(made, params);
+    clgli_unlock(&made->lock);
     if (status == CLGL_OK) {
         *bridge = made;
         return CLGL_OK;
@@ -145,32 +157,14 @@ void clgl_destroy(clgl_bridge *bridge)
     clgli_cl_finish(&bridge->cl, bridge->cl.service);
     free_stopped(bridge);
 
-    clgli_reducer_close(bridge, gl);
-    clgli_method_close(bridge, gl);
-    if (gl && bridge->fast_copy.program)
-        gl->fn.DeleteProgram(bridge->fast_copy.program);
-    clgli_buffer_delete(gl, &bridge->residency_marker);
+    clgli_transport_close(&bridge->transport, gl);
+    clgli_method_close(&bridge->methods);
     clgli_cl_close(&bridge->cl);
     clgli_gl_close(&bridge->gl, gl != NULL);
-    if (bridge->tracing)
+    if (bridge->counters.tracing)
         clgli_trace_close();
     clgli_bridge_leave(bridge);
     clgli_mutex_destroy(&bridge->lock);
-    free(bridge->lists.objects);
+    free(bridge->uses);
     free(bridge);
-}
-
-cl_context clgl_context(const clgl_bridge *bridge)
-{
-    return bridge ? bridge->cl.context : NULL;
-}
-
-cl_device_id clgl_device(const clgl_bridge *bridge)
-{
-    return bridge ? bridge->cl.device : NULL;
-}
-
-cl_command_queue clgl_queue(const clgl_bridge *bridge)
-{
-    return bridge ? bridge->cl.queue : NULL;
 }

@@ -1,5 +1,6 @@
-// The checks that several calls make of an object.
-#include "api/object.h"
+#include "api/checks.h"
+
+#include "api/request.h"
 
 clgl_status clgli_object_check(const clgl_bridge *bridge, const clgl_object *object)
 {
@@ -33,12 +34,12 @@ clgl_status clgli_object_check_range(const clgl_object *object, size_t offset, s
                     "or resize the buffer",
                     size, offset, object->storage.size, NAMED(object));
     if (object->owner == OWNER_CL && size &&
-        !range_inside(offset, size, object->offset, object->size))
+        !range_inside(offset, size, object->use.offset, object->use.size))
         return FAIL(
             CLGL_ERROR_OUT_OF_RANGE,
             "a range of %zu bytes at offset %zu is outside the %zu at %zu that were acquired "
             "of GL %s %u; acquire all that CL uses",
-            size, offset, object->size, object->offset, NAMED(object));
+            size, offset, object->use.size, object->use.offset, NAMED(object));
     return CLGL_OK;
 }
 
@@ -69,7 +70,7 @@ clgl_status clgli_object_check_fresh(const clgl_object *object)
 
     struct shape now;
     const clgl_status status = clgli_shape_now(&object->resource.bridge->gl, storage, &now);
-    if (status == CLGL_OK && storage->lapsed)
+    if (status == CLGL_OK && object->refresh_failed)
         return FAIL(CLGL_ERROR_RESPECIFIED,
                     "the last refresh of GL %s %u failed; call clgl_refresh again", NAMED(object));
     if (status == CLGL_ERROR_BUFFER_MAPPED || status == CLGL_ERROR_DELETED ||

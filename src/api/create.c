@@ -1,6 +1,7 @@
 // The two calls that reach the OpenCL loader. The layer, which sits below the loader, is built
 // without this file.
 #include "api/bridge.h"
+#include "api/params.h"
 #include "base/trace.h"
 #include "base/variables.h"
 #include "engine/device.h"
@@ -45,7 +46,7 @@ static clgl_status create(const clgl_params *given, clgl_bridge **bridge)
     const struct cl_api fn = loader_functions();
     const clgl_status status = clgli_bridge_create(&fn, &params, bridge);
     if (status == CLGL_OK)
-        (*bridge)->tracing = trace != NULL;
+        (*bridge)->counters.tracing = trace != NULL;
     else if (trace)
         clgli_trace_close();
     return status;

@@ -1,12 +1,12 @@
 #include "api/embed.h"
 
-#include "api/object.h"
+#include "api/checks.h"
+#include "api/params.h"
 
 clgl_status clgli_embed_read_method(const char *route_variable, const char *sync_variable,
                                     clgl_params *params)
 {
-    TRY(clgli_route_from_variable(route_variable, &params->route));
-    return clgli_sync_from_variable(sync_variable, &params->sync);
+    return clgli_params_read_method(route_variable, sync_variable, params);
 }
 
 clgl_status clgli_embed_create(const struct cl_api *cl, const clgl_params *params,

@@ -1,24 +1,31 @@
 // Acquire and release: checks the arguments and the state, then runs the phases.
 #include "engine/handoff.h"
+#include "api/checks.h"
 
 #include <stdlib.h>
 
-static clgl_status make_room(struct lists *lists, size_t count)
+static clgl_object *object_of(const struct use *use)
 {
-    if (count <= lists->capacity)
-        return CLGL_OK;
-    const size_t capacity = max_size(count, max_size(2 * lists->capacity, 16));
-    clgl_object **block = calloc(capacity, sizeof *lists->objects + sizeof *lists->mems +
-                                               2 * sizeof(GLuint) + sizeof(GLenum));
-    if (!block)
-        return FAIL_MEMORY();
-    free(lists->objects);
-    lists->capacity = capacity;
-    lists->objects = block;
-    lists->mems = (cl_mem *)(block + capacity);
-    lists->buffers = (GLuint *)(lists->mems + capacity);
-    lists->textures = lists->buffers + capacity;
-    lists->layouts = lists->textures + capacity;
+    return (clgl_object *)(void *)((char *)use->storage - offsetof(clgl_object, storage));
+}
+
+// One block holds the batch's three arrays.
+static clgl_status make_room(clgl_bridge *bridge, struct batch *batch)
+{
+    if (batch->count > bridge->capacity) {
+        const size_t capacity = max_size(batch->count, max_size(2 * bridge->capacity, 16));
+        struct use *block = calloc(capacity, sizeof(struct room_for_one));
+        if (!block)
+            return FAIL_MEMORY();
+        free(bridge->uses);
+        bridge->uses = block;
+        bridge->capacity = capacity;
+    }
+    if (batch->count) {
+        batch->uses = bridge->uses;
+        batch->mems = (cl_mem *)(batch->uses + batch->count);
+        batch->names = (GLuint *)(batch->mems + batch->count);
+    }
     return CLGL_OK;
 }
 
@@ -39,9 +46,9 @@ static clgl_status check_owner(const clgl_object *object, clgl_direction directi
     return CLGL_OK;
 }
 
-// The object keeps the use, which means nothing until the acquire succeeds.
-static clgl_status take_use(clgl_object *object, const clgl_use *use)
+static clgl_status check_use(const clgl_use *use, struct use *checked)
 {
+    clgl_object *object = use->object;
     const size_t total = object->storage.size;
     if ((unsigned)use->access > CLGL_OVERWRITE)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
@@ -53,20 +60,19 @@ static clgl_status take_use(clgl_object *object, const clgl_use *use)
                     "GL %s %u changes hands whole; leave the offset and the size 0", NAMED(object));
     const size_t size = use->size ? use->size : total - min_size(use->offset, total);
     TRY(clgli_object_check_range(object, use->offset, max_size(size, 1)));
-    object->access = use->access;
-    object->offset = use->offset;
-    object->size = size;
+    *checked = (struct use){&object->storage, use->access, use->offset, size};
     return CLGL_OK;
 }
 
-static clgl_status check_list(clgl_bridge *bridge, const clgl_use *uses, size_t count,
+static clgl_status check_list(clgl_bridge *bridge, const clgl_use *uses, struct batch *batch,
                               clgl_direction direction)
 {
+    const size_t count = batch->count;
     if (count && !uses)
         return FAIL_NULL("uses");
     if (count > UINT32_MAX)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "a list cannot have %zu objects", count);
-    TRY(make_room(&bridge->lists, count));
+    TRY(make_room(bridge, batch));
     bridge->list_stamp++;
     for (size_t i = 0; i < count; i++) {
         clgl_object *object = uses[i].object;
@@ -82,13 +88,14 @@ static clgl_status check_list(clgl_bridge *bridge, const clgl_use *uses, size_t 
         TRY(check_owner(object, direction));
         TRY(clgli_object_check_fresh(object));
         if (direction == CLGL_TO_CL)
-            TRY(take_use(object, &uses[i]));
-        bridge->lists.objects[i] = object;
+            TRY(check_use(&uses[i], &batch->uses[i]));
+        else
+            batch->uses[i] = object->use;
     }
     return CLGL_OK;
 }
 
-static clgl_status take_desc(struct handoff *handoff, const clgl_handoff_desc *desc)
+static clgl_status check_desc(const clgl_handoff_desc *desc, struct batch *batch)
 {
     TRY(clgli_check_reserved("clgl_handoff_desc", 0, desc->reserved, COUNT(desc->reserved)));
     if (desc->wait_count && !desc->wait_list)
@@ -96,52 +103,74 @@ static clgl_status take_desc(struct handoff *handoff, const clgl_handoff_desc *d
     if (desc->wait_count > UINT32_MAX)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "a wait list cannot have %zu events",
                     desc->wait_count);
-    handoff->event = desc->event;
-    if (!desc->queue || desc->queue == handoff->queue)
+    if (!desc->queue || desc->queue == batch->queue)
         return CLGL_OK;
-    handoff->queue = desc->queue;
-    return clgli_cl_check_queue(&handoff->bridge->cl, desc->queue, &handoff->out_of_order);
+    batch->queue = desc->queue;
+    return clgli_cl_check_queue(batch->transport->cl, desc->queue, &batch->out_of_order);
 }
 
-static clgl_status follow_acquiring_queues(const struct handoff *handoff)
+// For the objects that come from another queue: a release follows that queue, and each object needs
+// a reference to this one. Those are taken first, as a later failure could not be undone.
+static clgl_status change_queues(const struct batch *batch, clgl_direction direction,
+                                 size_t *references)
 {
-    cl_command_queue followed = handoff->queue;
-    for (size_t i = 0; i < handoff->count; i++) {
-        cl_command_queue queue = handoff->lists.objects[i]->queue;
-        if (!queue || queue == handoff->queue || queue == followed)
+    const struct cl *cl = batch->transport->cl;
+    cl_command_queue followed = NULL;
+    for (size_t i = 0; i < batch->count; i++) {
+        cl_command_queue queue = object_of(&batch->uses[i])->queue;
+        if (queue == batch->queue)
             continue;
-        TRY(clgli_cl_follow(&handoff->bridge->cl, handoff->queue, queue));
+        if (direction == CLGL_TO_GL && queue && queue != followed)
+            TRY(clgli_cl_follow(cl, batch->queue, queue));
         followed = queue;
+        if (batch->queue != cl->queue) {
+            TRY(CALL_CL(cl, clRetainCommandQueue, batch->queue));
+            ++*references;
+        }
     }
     return CLGL_OK;
 }
 
+static void commit(const struct batch *batch)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        clgl_object *object = object_of(&batch->uses[i]);
+        object->owner = batch->direction == CLGL_TO_CL ? OWNER_CL : OWNER_GL;
+        object->use = batch->uses[i];
+        object->context = batch->context;
+        clgli_object_set_queue(object, batch->queue);
+    }
+}
+
 static clgl_status hand_over(clgl_bridge *bridge, const clgl_use *uses, size_t count,
-                             const clgl_handoff_desc *desc, clgl_direction direction)
+                             const clgl_handoff_desc *desc, cl_event *event,
+                             clgl_direction direction)
 {
     const struct cl *cl = &bridge->cl;
+    struct handoff handoff = {.batch = clgli_batch_start(&bridge->transport, cl->queue),
+                              .event = event};
+    struct batch *batch = &handoff.batch;
+    batch->count = count;
     TRY(clgli_bridge_require_cl(bridge));
-    TRY(check_list(bridge, uses, count, direction));
-    struct handoff handoff = {
-        .bridge = bridge,
-        .context = bridge->context,
-        .queue = cl->queue,
-        .out_of_order = cl->out_of_order,
-        .lists = bridge->lists,
-        .count = count,
-    };
+    TRY(check_list(bridge, uses, batch, direction));
     if (desc)
-        TRY(take_desc(&handoff, desc));
+        TRY(check_desc(desc, batch));
+
     if (desc && desc->wait_count)
-        TRY(CALL_CL(cl, clEnqueueBarrierWithWaitList, handoff.queue, (cl_uint)desc->wait_count,
+        TRY(CALL_CL(cl, clEnqueueBarrierWithWaitList, batch->queue, (cl_uint)desc->wait_count,
                     desc->wait_list, NULL));
     if (count == 0)
-        return handoff.event
-                   ? CALL_CL(cl, clEnqueueMarkerWithWaitList, handoff.queue, 0, NULL, handoff.event)
-                   : CLGL_OK;
-    if (direction == CLGL_TO_GL)
-        TRY(follow_acquiring_queues(&handoff));
-    return clgli_handoff_run(&handoff, direction);
+        return event ? CALL_CL(cl, clEnqueueMarkerWithWaitList, batch->queue, 0, NULL, event)
+                     : CLGL_OK;
+    size_t references = 0;
+    clgl_status status = change_queues(batch, direction, &references);
+    if (status == CLGL_OK)
+        status = clgli_handoff_run(&handoff, direction);
+    if (status == CLGL_OK)
+        commit(batch);
+    for (; status != CLGL_OK && references; references--)
+        cl->fn.clReleaseCommandQueue(batch->queue);
+    return status;
 }
 
 static clgl_status call(const char *name, clgl_bridge *bridge, const clgl_use *uses, size_t count,
@@ -149,17 +178,14 @@ static clgl_status call(const char *name, clgl_bridge *bridge, const clgl_use *u
 {
     // The event out may be the very variable that the wait list points to.
     cl_event event = NULL;
-    clgl_handoff_desc own = {0};
-    if (desc) {
-        own = *desc;
-        own.event = desc->event ? &event : NULL;
-    }
     const uint64_t start = clgli_now();
     clgl_status status = clgli_bridge_enter_gl(bridge);
     if (status == CLGL_OK) {
-        status = hand_over(bridge, uses, count, desc ? &own : NULL, direction);
+        status =
+            hand_over(bridge, uses, count, desc, desc && desc->event ? &event : NULL, direction);
         clgli_bridge_leave(bridge);
-        clgli_count_handoff(bridge, direction == CLGL_TO_CL ? "acquire" : "release", start);
+        clgli_count_handoff(&bridge->counters, direction == CLGL_TO_CL ? "acquire" : "release",
+                            start);
     }
     if (desc && desc->event)
         *desc->event = event;

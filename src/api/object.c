@@ -1,86 +1,61 @@
-// An object's life: creating and wrapping, resizing and refreshing, destroying.
 #include "api/object.h"
 
-#include "transport/route/route.h"
+#include "api/checks.h"
+#include "api/request.h"
+#include "engine/handoff.h"
+#include "engine/place.h"
+#include "transport/contents.h"
+#include "transport/route/table.h"
 
 #include <stdlib.h>
 
-static bool is_bridge_queue(const struct cl *cl, cl_command_queue queue)
-{
-    return !queue || queue == cl->queue || queue == cl->service;
-}
-
-clgl_status clgli_queue_retain(const struct cl *cl, cl_command_queue queue)
-{
-    return is_bridge_queue(cl, queue) ? CLGL_OK : CALL_CL(cl, clRetainCommandQueue, queue);
-}
-
-void clgli_queue_release(const struct cl *cl, cl_command_queue queue)
-{
-    if (!is_bridge_queue(cl, queue))
-        cl->fn.clReleaseCommandQueue(queue);
-}
-
 void clgli_object_set_queue(clgl_object *object, cl_command_queue queue)
 {
-    if (queue != object->queue)
-        clgli_queue_release(&object->resource.bridge->cl, object->queue);
+    const struct cl *cl = &object->resource.bridge->cl;
+    if (object->queue && object->queue != queue && object->queue != cl->queue)
+        cl->fn.clReleaseCommandQueue(object->queue);
     object->queue = queue;
 }
 
-// Takes an acquired object from CL: by a release if GL can still take what CL wrote.
-static void take_back(clgl_object *object, const struct gl *gl)
+static bool borrows(const clgl_object *object)
 {
-    clgl_bridge *bridge = object->resource.bridge;
-    struct single_handoff single;
-    clgli_single_handoff_init(&single, object);
-    clgli_cl_finish(&bridge->cl, object->queue);
-    single.handoff.context = bridge->context;
-    single.handoff.queue = bridge->cl.service;
-    single.handoff.out_of_order = false;
-    single.handoff.gl_may_be_gone = !gl;
-
-    // NVIDIA hangs in the last release of a context that has an object still acquired.
-    if (!gl || clgli_object_check_fresh(object) != CLGL_OK ||
-        clgli_handoff_run(&single.handoff, CLGL_TO_GL) != CLGL_OK)
-        clgli_handoff_turn(&single.handoff, CLGL_TO_GL);
-    clgli_cl_finish(&bridge->cl, bridge->cl.service);
-    object->owner = OWNER_GL;
+    return object->storage.route && clgli_routes[object->storage.route]->borrows;
 }
 
 static void stop_object(struct resource *resource, const struct gl *gl)
 {
     clgl_object *object = (clgl_object *)resource;
-    const struct route *route = clgli_routes[object->storage.route];
+    struct transport *transport = &resource->bridge->transport;
     // Only the context that released the object is known to come after CL's work on it.
-    if (object->owner == OWNER_CL)
-        take_back(object, gl);
-    else if (route && (route->borrows || object->context != resource->bridge->context))
-        clgli_cl_finish(&resource->bridge->cl, object->queue);
+    if (object->owner == OWNER_CL || borrows(object) || object->context != transport->context)
+        clgli_cl_finish(transport->cl, object->queue);
+    // GL gets what CL wrote, if it can still take it.
+    if (object->owner == OWNER_CL && gl && clgli_object_check_fresh(object) == CLGL_OK) {
+        struct room_for_one room = {.use = object->use};
+        struct handoff handoff = {.batch =
+                                      clgli_batch_of_one(transport, &room, transport->cl->service)};
+        clgli_handoff_run(&handoff, CLGL_TO_GL);
+        clgli_cl_finish(transport->cl, transport->cl->service);
+    }
+    object->owner = OWNER_GL;
     clgli_object_set_queue(object, NULL);
-    clgli_storage_stop(resource->bridge, &object->storage, gl);
+    clgli_storage_stop(transport, &object->storage, gl);
 }
 
 static void free_object(struct resource *resource, const struct gl *gl)
 {
     clgl_object *object = (clgl_object *)resource;
-    clgli_storage_free(resource->bridge, &object->storage, gl);
+    clgli_storage_free(&resource->bridge->transport, &object->storage, gl);
     free(object);
 }
 
 static clgl_status make_storage(clgl_bridge *bridge, struct storage *storage, const void *data,
                                 const struct storage *old)
 {
-    TRY(clgli_storage_create(bridge, storage));
-    // An upload may still be running, or work for the last user of pooled memory.
-    if (!is_image(storage))
-        clgli_mark_written(&bridge->gl, &storage->mark);
-    const clgl_status status =
-        storage->wrapped ? CLGL_OK : clgli_storage_fill(&bridge->gl, storage, data, old);
-    if (status != CLGL_OK) {
-        clgli_storage_stop(bridge, storage, &bridge->gl);
-        clgli_storage_free(bridge, storage, &bridge->gl);
-    }
+    TRY(clgli_place(&bridge->methods, storage));
+    const clgl_status status = clgli_contents_fill(&bridge->gl, storage, data, old);
+    if (status != CLGL_OK)
+        clgli_storage_discard(&bridge->transport, storage);
     return status;
 }
 
@@ -113,7 +88,7 @@ static clgl_status create(const char *call, clgl_bridge *bridge, const clgl_obje
         return report(call, status);
     status = clgli_object_create(bridge, desc, wrap, object);
     if (status == CLGL_OK)
-        clgli_resource_add(bridge, &(*object)->resource);
+        clgli_resource_add(&(*object)->resource);
     clgli_bridge_leave(bridge);
     return report(call, status);
 }
@@ -188,8 +163,9 @@ static clgl_status replace_storage(clgl_object *object, const struct shape *shap
     };
     TRY(make_storage(bridge, &storage, NULL, old));
     stop_object(&object->resource, &bridge->gl);
-    clgli_storage_free(bridge, old, &bridge->gl);
+    clgli_storage_free(&bridge->transport, old, &bridge->gl);
     *old = storage;
+    object->refresh_failed = false;
     return CLGL_OK;
 }
 
@@ -231,11 +207,10 @@ static clgl_status refresh(clgl_object *object)
     struct shape shape;
     TRY(clgli_shape_now(&object->resource.bridge->gl, &object->storage, &shape));
 
-    // While the old cl_mem lives, NVIDIA gives a new one the old storage too.
-    const struct route *route = clgli_routes[object->storage.route];
-    if (route && route->borrows) {
+    // While the old cl_mem lives, a driver may give a new one the old storage too.
+    if (borrows(object)) {
         stop_object(&object->resource, &object->resource.bridge->gl);
-        object->storage.lapsed = true;
+        object->refresh_failed = true;
     }
     return replace_storage(object, &shape);
 }

@@ -1,9 +1,10 @@
-// The application's choices, and the user's.
-#include "api/bridge.h"
+#include "api/params.h"
+
 #include "base/text.h"
 #include "base/variables.h"
+#include "transport/route/table.h"
 
-clgl_status clgli_route_from_variable(const char *name, clgl_route *route)
+static clgl_status route_from_variable(const char *name, clgl_route *route)
 {
     const char *value = clgli_variable(name);
     if (!value)
@@ -15,7 +16,7 @@ clgl_status clgli_route_from_variable(const char *name, clgl_route *route)
                 "%s is \"%.64s\"; set it to external, native, mapped, copy or auto", name, value);
 }
 
-clgl_status clgli_sync_from_variable(const char *name, clgl_sync *sync)
+static clgl_status sync_from_variable(const char *name, clgl_sync *sync)
 {
     const char *value = clgli_variable(name);
     if (!value)
@@ -28,17 +29,23 @@ clgl_status clgli_sync_from_variable(const char *name, clgl_sync *sync)
                 value);
 }
 
+clgl_status clgli_params_read_method(const char *route_variable, const char *sync_variable,
+                                     clgl_params *params)
+{
+    TRY(route_from_variable(route_variable, &params->route));
+    return sync_from_variable(sync_variable, &params->sync);
+}
+
 clgl_status clgli_params_from_environment(clgl_params *params)
 {
     if (params->flags & CLGL_GL_ONLY)
         return CLGL_OK;
     const clgl_params own = *params;
-    TRY(clgli_route_from_variable("CLGL_ROUTE", &params->route));
-    TRY(clgli_sync_from_variable("CLGL_SYNC", &params->sync));
+    TRY(clgli_params_read_method("CLGL_ROUTE", "CLGL_SYNC", params));
 
     // The user must be able to get round a driver with one variable, so the program's half of
     // the pair gives way if the two do not go together.
-    if (params->route && params->sync && !clgli_route_has_sync(params->route, params->sync)) {
+    if (params->route && params->sync && !route_has_sync(params->route, params->sync)) {
         if (params->route != own.route && !clgli_variable("CLGL_SYNC"))
             params->sync = CLGL_SYNC_AUTO;
         else if (params->sync != own.sync && !clgli_variable("CLGL_ROUTE"))
@@ -52,25 +59,11 @@ clgl_status clgli_params_from_environment(clgl_params *params)
     return CLGL_OK;
 }
 
-clgl_status clgli_check_route(clgl_route route)
-{
-    if (!clgl_route_name(route))
-        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no clgl_route", (int)route);
-    return CLGL_OK;
-}
-
-clgl_status clgli_check_sync(clgl_sync sync)
-{
-    if (!clgl_sync_name(sync))
-        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no clgl_sync", (int)sync);
-    return CLGL_OK;
-}
-
 clgl_status clgli_params_check(const clgl_params *params)
 {
     const uint32_t known = CLGL_GL_ONLY | CLGL_SLEEP_IN_WAITS | CLGL_NO_CONDITIONAL_RENDER;
-    TRY(clgli_check_route(params->route));
-    TRY(clgli_check_sync(params->sync));
+    TRY(CHECK_ENUM(clgl_route, params->route, ROUTE_COUNT - 1));
+    TRY(CHECK_ENUM(clgl_sync, params->sync, SYNC_COUNT - 1));
     if (params->flags & ~known)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "0x%X is no flag of clgl_params",
                     params->flags & ~known);

@@ -1,4 +1,6 @@
-#include "transport/sync/semaphore_pool.h"
+#include "api/program.h"
+
+#include "api/bridge.h"
 
 #include <stdlib.h>
 

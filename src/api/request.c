@@ -1,5 +1,5 @@
-// From an object's description to the shape of its storage.
-#include "api/object.h"
+#include "api/request.h"
+
 #include "driver/gl/describe.h"
 
 static clgl_status check_es_format(const struct gl *gl, const struct format *format)
@@ -69,15 +69,14 @@ static clgl_status request_texture(const struct gl *gl, const clgl_object_desc *
 static clgl_status check_desc(const clgl_object_desc *desc)
 {
     const uint32_t known = CLGL_GL_ONLY | CLGL_MAY_ORPHAN | CLGL_SUB_BUFFERS | CLGL_BUFFER_IMAGES;
-    if ((unsigned)desc->kind > CLGL_RENDERBUFFER)
-        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no clgl_kind", (int)desc->kind);
+    TRY(CHECK_ENUM(clgl_kind, desc->kind, CLGL_RENDERBUFFER));
     if (desc->flags & ~known)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "0x%X is no flag of clgl_object_desc",
                     desc->flags & ~known);
     if (desc->gl_name && desc->data)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
                     "a wrapped object keeps its contents; leave `data` NULL");
-    TRY(clgli_check_route(desc->route));
+    TRY(CHECK_ENUM(clgl_route, desc->route, ROUTE_COUNT - 1));
     return clgli_check_reserved("clgl_object_desc", 0, desc->reserved, COUNT(desc->reserved));
 }
 

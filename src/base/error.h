@@ -42,6 +42,12 @@ static inline clgl_status report(const char *call, clgl_status status)
     return status;
 }
 
+// For a public enum whose values go from 0 to `last`.
+#define CHECK_ENUM(type, value, last)                                                              \
+    ((unsigned)(value) <= (unsigned)(last)                                                         \
+         ? CLGL_OK                                                                                 \
+         : FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no " #type, (int)(value)))
+
 // For the reserved fields of a public struct.
 clgl_status clgli_check_reserved(const char *type, uint32_t word, const uint64_t *words,
                                  size_t count);

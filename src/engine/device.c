@@ -1,7 +1,6 @@
 #include "engine/device.h"
 
 #include "base/text.h"
-#include "transport/sync/semaphore_pool.h"
 
 #include <stdio.h>
 #include <stdlib.h>

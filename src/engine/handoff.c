@@ -1,137 +1,128 @@
-// The phases of a hand-off, as handoff.h lays them out.
 #include "engine/handoff.h"
 
 #include "driver/cl/memory.h"
-#include "transport/route/route.h"
-#include "transport/sync/sync.h"
+#include "transport/contents.h"
+#include "transport/route/table.h"
+#include "transport/sync/table.h"
+#include "transport/wait.h"
 
-enum {
-    // What CLGL_DEBUG leaves in a range that CL promised to overwrite.
-    DEBUG_BYTE = 0xCD,
+#include <string.h>
 
-    // From so many objects on, touching each takes longer than the switch that it overlaps.
-    CROWD = 1000,
-};
-
-void clgli_single_handoff_init(struct single_handoff *single, clgl_object *object)
-{
-    clgl_bridge *bridge = object->resource.bridge;
-    *single = (struct single_handoff){.object = object};
-    single->handoff = (struct handoff){
-        .bridge = bridge,
-        .queue = bridge->cl.queue,
-        .out_of_order = bridge->cl.out_of_order,
-        .lists = {1, &single->object, &single->mem, &single->buffer, &single->texture,
-                  &single->layout},
-        .count = 1,
-    };
-}
-
-clgl_status clgli_handoff_order(const struct handoff *handoff)
-{
-    if (!handoff->out_of_order)
-        return CLGL_OK;
-    return CALL_CL(&handoff->bridge->cl, clEnqueueBarrierWithWaitList, handoff->queue, 0, NULL,
-                   NULL);
-}
-
+// Puts each route's uses together, and notes which routes and syncs have work.
 static void survey(struct handoff *handoff, clgl_direction direction)
 {
-    handoff->direction = direction;
-    handoff->routes = handoff->syncs = 0;
-    handoff->wants_event = false;
-    for (size_t i = 0; i < handoff->count; i++) {
-        const struct storage *storage = &handoff->lists.objects[i]->storage;
-        handoff->routes |= storage->inert ? 0 : 1U << storage->route;
-        handoff->syncs |= 1U << storage->sync[direction];
-        handoff->wants_event |= clgli_syncs[storage->sync[direction]]->wants_event[direction];
+    struct use *uses = handoff->batch.uses;
+    handoff->batch.direction = direction;
+    handoff->syncs = 0;
+    memset(handoff->routes, 0, sizeof handoff->routes);
+    for (size_t first = 0, end = 0; first < handoff->batch.count; first = end) {
+        const clgl_route route = uses[first].storage->route;
+        assert(route != CLGL_ROUTE_AUTO);
+        bool idle = true;
+        for (size_t i = first; i < handoff->batch.count; i++) {
+            const struct use use = uses[i];
+            if (use.storage->route != route)
+                continue;
+            uses[i] = uses[end];
+            uses[end++] = use;
+            idle &= use.storage->skip_steps;
+            handoff->syncs |= 1U << use.storage->sync[direction];
+        }
+        handoff->routes[route].first = first;
+        handoff->routes[route].count = idle ? 0 : end - first;
     }
 }
 
-static clgl_status run_step(struct handoff *handoff, enum step step)
+static struct batch part_of(const struct handoff *handoff, clgl_route route)
 {
-    for (unsigned route = 1; route < ROUTE_COUNT; route++)
-        if ((handoff->routes & 1U << route) && clgli_routes[route]->steps[step])
-            TRY(clgli_routes[route]->steps[step](handoff));
+    struct batch part = handoff->batch;
+    part.uses += handoff->routes[route].first;
+    part.count = handoff->routes[route].count;
+    return part;
+}
+
+static clgl_status copy_in_gl(const struct handoff *handoff)
+{
+    for (const clgl_route *id = clgli_route_order; *id; id++) {
+        const struct batch part = part_of(handoff, *id);
+        if (!part.count || !clgli_routes[*id]->copy_in_gl)
+            continue;
+        for (size_t i = 0; part.direction == CLGL_TO_CL && i < part.count; i++)
+            if (!is_in_place(part.uses[i].storage))
+                clgli_storage_begin_gl(part.transport->gl, part.uses[i].storage);
+        TRY(clgli_routes[*id]->copy_in_gl(&part));
+    }
     return CLGL_OK;
 }
 
-static clgl_status run_cl_step(struct handoff *handoff, enum step step)
+static clgl_status copy_in_cl(const struct handoff *handoff)
 {
-    TRY(clgli_handoff_order(handoff));
-    TRY(run_step(handoff, step));
-    return clgli_handoff_order(handoff);
-}
-
-clgl_status clgli_handoff_turn(struct handoff *handoff, clgl_direction direction)
-{
-    if (!handoff->syncs)
-        survey(handoff, direction);
-    handoff->undoing = true;
-    const clgl_status status = run_cl_step(handoff, direction == CLGL_TO_CL ? CL_IN : CL_OUT);
-    handoff->undoing = false;
-    return status;
-}
-
-// Puts the CL side back as it was before the failed half, and waits, as the next owner will not.
-// The failure's cause is kept.
-static clgl_status undo(struct handoff *handoff, clgl_status status)
-{
-    const struct cl *cl = &handoff->bridge->cl;
-    struct saved_cause cause;
-    clgli_save_cause(&cause);
-    if (handoff->event)
-        clgli_cl_free_event(cl, handoff->event);
-    // GL may already be copying from what CL is about to get back.
-    if (handoff->direction == CLGL_TO_GL && handoff->context)
-        handoff->bridge->gl.fn.Finish();
-    clgli_handoff_turn(handoff, handoff->direction == CLGL_TO_CL ? CLGL_TO_GL : CLGL_TO_CL);
-    clgli_cl_finish(cl, handoff->queue);
-    return FAIL(status, "%s", cause.text);
-}
-
-static void drop_tokens(struct handoff *handoff)
-{
-    for (unsigned sync = 1; sync < SYNC_COUNT; sync++) {
-        if (handoff->tokens[sync].live && clgli_syncs[sync]->drop)
-            clgli_syncs[sync]->drop(handoff, &handoff->tokens[sync]);
-        handoff->tokens[sync] = (struct token){0};
+    for (const clgl_route *id = clgli_route_order; *id; id++) {
+        const struct batch part = part_of(handoff, *id);
+        if (part.count && clgli_routes[*id]->copy_in_cl) {
+            TRY(clgli_routes[*id]->copy_in_cl(&part));
+            TRY(clgli_batch_order(&part));
+        }
     }
-    clgli_cl_free_event(&handoff->bridge->cl, &handoff->own_event);
+    return CLGL_OK;
 }
 
-// `finish` comes last, so it can stand in for any other.
+static clgl_status change_hands(const struct handoff *handoff, bool held, struct token *link)
+{
+    for (const clgl_route *id = clgli_route_order; *id; id++) {
+        const struct batch part = part_of(handoff, *id);
+        if (part.count && clgli_routes[*id]->change_hands) {
+            TRY(clgli_routes[*id]->change_hands(&part, held, link && held ? link->event : NULL,
+                                                link ? &link->done : NULL));
+            TRY(clgli_batch_order(&part));
+        }
+    }
+    return CLGL_OK;
+}
+
+// The token that is linked to the driver's own acquire or release, or NULL.
+static struct token *linked_token(struct handoff *handoff)
+{
+    for (const clgl_sync *id = clgli_sync_order; *id; id++)
+        if ((handoff->syncs & 1U << *id) && clgli_syncs[*id]->linked[handoff->batch.direction])
+            return &handoff->tokens[*id];
+    return NULL;
+}
+
 static clgl_status signal_all(struct handoff *handoff)
 {
-    for (unsigned sync = 1; sync < SYNC_COUNT; sync++) {
-        if (!(handoff->syncs & 1U << sync))
+    for (const clgl_sync *id = clgli_sync_order; *id; id++) {
+        struct token *token = &handoff->tokens[*id];
+        if (!(handoff->syncs & 1U << *id))
             continue;
-        struct token *token = &handoff->tokens[sync];
-        const clgl_status status = clgli_syncs[sync]->signal[handoff->direction](handoff, token);
+        assert(!token->live);
+        const clgl_status status =
+            clgli_syncs[*id]->signal[handoff->batch.direction](&handoff->batch, token);
         token->live = status == CLGL_OK;
-        if (status != CLGL_OK && (sync == CLGL_SYNC_FINISH || handoff->probing))
+        if (!token->live && (*id == CLGL_SYNC_FINISH || handoff->strict))
             return status;
-        if (status != CLGL_OK)
-            handoff->syncs |= 1U << CLGL_SYNC_FINISH;
+        if (!token->live)
+            handoff->syncs = (handoff->syncs & ~(1U << *id)) | 1U << CLGL_SYNC_FINISH;
     }
     return CLGL_OK;
 }
 
 // The last resort when a wait fails.
-static clgl_status finish_sender(struct handoff *handoff, const struct token *token,
+static clgl_status finish_sender(const struct handoff *handoff, const struct token *token,
                                  clgl_status failure)
 {
-    clgl_bridge *bridge = handoff->bridge;
-    if (handoff->probing || !handoff->context)
+    const struct batch *batch = &handoff->batch;
+    const struct cl *cl = batch->transport->cl;
+    if (handoff->strict || !batch->context)
         return failure;
     const uint64_t start = clgli_now();
-    if (handoff->direction == CLGL_TO_CL)
-        bridge->gl.fn.Finish();
+    if (batch->direction == CLGL_TO_CL)
+        batch->transport->gl->fn.Finish();
     else
-        TRY(CALL_CL(&bridge->cl, clFinish, handoff->queue));
-    clgli_count_wait(bridge, "finish after a failed wait", start);
+        TRY(CALL_CL(cl, clFinish, batch->queue));
+    clgli_count_wait(batch->counters, "finish after a failed wait", start);
     // clFinish says nothing of commands that failed, and what they were to write is missing.
-    if (token->event && clgli_event_state(&bridge->cl.fn, token->event) < CL_COMPLETE)
+    if (token->event && clgli_event_state(&cl->fn, token->event) < CL_COMPLETE)
         return FAIL(CLGL_ERROR_CL, "a command on the queue failed, so CL's work is incomplete; "
                                    "check the events that it waited for");
     return CLGL_OK;
@@ -139,187 +130,174 @@ static clgl_status finish_sender(struct handoff *handoff, const struct token *to
 
 static clgl_status wait_all(struct handoff *handoff)
 {
-    for (unsigned sync = 1; sync < SYNC_COUNT; sync++) {
-        struct token *token = &handoff->tokens[sync];
-        if (!token->live || !clgli_syncs[sync]->wait[handoff->direction])
+    const clgl_direction direction = handoff->batch.direction;
+    for (const clgl_sync *id = clgli_sync_order; *id; id++) {
+        struct token *token = &handoff->tokens[*id];
+        if (!token->live || !clgli_syncs[*id]->wait[direction])
             continue;
-        const clgl_status status = clgli_syncs[sync]->wait[handoff->direction](handoff, token);
+        const clgl_status status = clgli_syncs[*id]->wait[direction](&handoff->batch, token);
         if (status != CLGL_OK)
             TRY(finish_sender(handoff, token, status));
     }
     return CLGL_OK;
 }
 
-void clgli_handoff_abandon(struct handoff *handoff)
+static void drop_token(struct handoff *handoff, clgl_sync id)
 {
-    struct saved_cause cause;
-    clgli_save_cause(&cause);
-    // A semaphore that is not waited for can never be used again.
-    if (handoff->context || handoff->direction == CLGL_TO_CL)
-        wait_all(handoff);
-    drop_tokens(handoff);
-    clgli_set_cause("%s", cause.text);
+    struct token *token = &handoff->tokens[id];
+    if (token->live && clgli_syncs[id]->drop)
+        clgli_syncs[id]->drop(&handoff->batch, token);
+    clgli_cl_free_event(handoff->batch.transport->cl, &token->event);
+    clgli_cl_free_event(handoff->batch.transport->cl, &token->done);
+    *token = (struct token){0};
 }
 
-// Ends a failed hand-off with the sender still in possession. An acquire has undone itself.
-static clgl_status give_up(struct handoff *handoff, clgl_status status)
+static void drop_tokens(struct handoff *handoff)
 {
-    clgli_handoff_abandon(handoff);
-    return handoff->direction == CLGL_TO_GL ? undo(handoff, status) : status;
+    for (const clgl_sync *id = clgli_sync_order; *id; id++)
+        drop_token(handoff, *id);
+    handoff->sent = false;
 }
 
 static clgl_status mark_end(const struct handoff *handoff)
 {
-    if (!handoff->event)
-        return CLGL_OK;
-    return CALL_CL(&handoff->bridge->cl, clEnqueueMarkerWithWaitList, handoff->queue, 0, NULL,
-                   handoff->event);
+    const struct batch *batch = &handoff->batch;
+    return handoff->event ? CALL_CL(batch->transport->cl, clEnqueueMarkerWithWaitList, batch->queue,
+                                    0, NULL, handoff->event)
+                          : CLGL_OK;
 }
 
-// Only an aid, so a failure is no reason to fail the hand-off.
-static void spoil_overwritten(const struct handoff *handoff)
+static clgl_status send_half(struct handoff *handoff, clgl_direction direction)
 {
-    const struct cl *cl = &handoff->bridge->cl;
-    for (size_t i = 0; i < handoff->count; i++) {
-        const clgl_object *object = handoff->lists.objects[i];
-        const struct storage *storage = &object->storage;
-        if (object->access != CLGL_OVERWRITE)
-            continue;
-        if (!is_image(storage) || storage->backing) {
-            cl->fn.clEnqueueFillBuffer(
-                handoff->queue, storage->backing ? storage->backing : storage->mem,
-                &(uint8_t){DEBUG_BYTE}, 1, object->offset, object->size, 0, NULL, NULL);
-            continue;
-        }
-        const cl_float magenta[4] = {1, 0, 1, 1};
-        const cl_uint integers[4] = {DEBUG_BYTE / 2, 0, DEBUG_BYTE / 2, DEBUG_BYTE / 2};
-        const size_t origin[3] = {0};
-        const size_t region[3] = {storage->shape.width, storage->shape.height,
-                                  storage->shape.depth};
-        cl->fn.clEnqueueFillImage(handoff->queue, storage->mem,
-                                  is_integer(storage->layout.component) ? (const void *)integers
-                                                                        : magenta,
-                                  origin, region, 0, NULL, NULL);
-    }
-    if (clgli_handoff_order(handoff) != CLGL_OK)
-        clgli_cl_finish(cl, handoff->queue);
-}
-
-static clgl_status send_from_cl(struct handoff *handoff)
-{
-    TRY(run_cl_step(handoff, CL_OUT));
-    TRY(mark_end(handoff));
-    return signal_all(handoff);
-}
-
-static clgl_status send_from_gl(struct handoff *handoff)
-{
-    gl_barrier(&handoff->bridge->gl);
-    // Only what GL is about to copy.
-    for (size_t i = 0; handoff->routes && i < handoff->count; i++) {
-        const struct storage *storage = &handoff->lists.objects[i]->storage;
-        if (clgli_routes[storage->route]->steps[GL_OUT] && storage->mark.name != storage->imported)
-            clgli_mark_written(&handoff->bridge->gl, &storage->mark);
-    }
-    TRY(run_step(handoff, GL_OUT));
-    return signal_all(handoff);
-}
-
-clgl_status clgli_handoff_send(struct handoff *handoff, clgl_direction direction)
-{
+    struct batch *batch = &handoff->batch;
+    assert(!handoff->sent && batch->count && (batch->context || direction == CLGL_TO_GL));
     survey(handoff, direction);
-    const clgl_status status =
-        direction == CLGL_TO_CL ? send_from_gl(handoff) : send_from_cl(handoff);
-    return status == CLGL_OK ? CLGL_OK : give_up(handoff, status);
-}
-
-static clgl_status take_in_cl(struct handoff *handoff)
-{
-    TRY(run_cl_step(handoff, CL_IN));
-    if (handoff->bridge->debugging)
-        spoil_overwritten(handoff);
-    return mark_end(handoff);
-}
-
-// A ring's hand-off is never a crowd, so the bridge's lock is held for one.
-static void touch_all(const struct handoff *handoff)
-{
-    const struct gl *gl = &handoff->bridge->gl;
-    const bool keep =
-        handoff->count >= CROWD && clgli_may_stay_resident(gl, &handoff->bridge->residency_marker);
-    for (size_t i = 0; i < handoff->count; i++) {
-        struct storage *storage = &handoff->lists.objects[i]->storage;
-        if (keep && !is_image(storage) && storage->name == storage->imported)
-            clgli_stay_resident(gl, &storage->mark);
-        else
-            clgli_mark_written(gl, &storage->mark);
-    }
-    if (keep)
-        gl_barrier(gl);
-}
-
-clgl_status clgli_handoff_receive(struct handoff *handoff)
-{
-    TRY(wait_all(handoff));
-    if (handoff->direction == CLGL_TO_GL) {
-        TRY(run_step(handoff, GL_IN));
-        touch_all(handoff);
+    if (direction == CLGL_TO_CL) {
+        batch->gl_side = batch->context;
+        gl_barrier(batch->transport->gl);
+        TRY(copy_in_gl(handoff));
     } else {
-        const clgl_status status = take_in_cl(handoff);
-        if (status != CLGL_OK)
-            return undo(handoff, status);
+        TRY(clgli_batch_order(batch));
+        TRY(copy_in_cl(handoff));
+        TRY(change_hands(handoff, false, linked_token(handoff)));
+        TRY(mark_end(handoff));
+    }
+    TRY(signal_all(handoff));
+    handoff->sent = true;
+    return CLGL_OK;
+}
+
+static clgl_status receive_half(struct handoff *handoff)
+{
+    const struct batch *batch = &handoff->batch;
+    assert(handoff->sent && (batch->context || batch->direction == CLGL_TO_CL));
+    TRY(wait_all(handoff));
+    if (batch->direction == CLGL_TO_CL) {
+        TRY(clgli_batch_order(batch));
+        TRY(change_hands(handoff, true, linked_token(handoff)));
+        TRY(copy_in_cl(handoff));
+        if (batch->transport->debugging)
+            clgli_contents_spoil(batch);
+        TRY(mark_end(handoff));
+    } else {
+        TRY(copy_in_gl(handoff));
+        clgli_batch_end_gl(batch);
     }
     drop_tokens(handoff);
-    if (!handoff->probing)
-        count_up(handoff->bridge,
-                 handoff->direction == CLGL_TO_CL ? COUNTER_ACQUIRES : COUNTER_RELEASES, 1);
+    clgli_count(batch->counters,
+                batch->direction == CLGL_TO_CL ? COUNTER_ACQUIRES : COUNTER_RELEASES, 1);
     return CLGL_OK;
 }
 
-clgl_status clgli_handoff_recall(struct handoff *handoff)
+// Puts CL's hold back as the sender had it, and waits, as the sender will not. Keeps the cause.
+static clgl_status roll_back(struct handoff *handoff, clgl_status status, bool keep_tokens)
 {
-    drop_tokens(handoff);
-    TRY(clgli_handoff_turn(handoff, CLGL_TO_CL));
-    if (handoff->bridge->debugging)
-        spoil_overwritten(handoff);
-    count_up(handoff->bridge, COUNTER_ACQUIRES, 1);
-    return CLGL_OK;
-}
-
-static clgl_status send_and_receive(struct handoff *handoff, clgl_direction direction)
-{
-    TRY(clgli_handoff_send(handoff, direction));
-    const clgl_status status = clgli_handoff_receive(handoff);
-    return status == CLGL_OK ? CLGL_OK : give_up(handoff, status);
-}
-
-// Once for each object that comes to the queue, and first, as a later failure could not be undone.
-static clgl_status retain_queue(const struct handoff *handoff, size_t *references)
-{
-    for (size_t i = 0; i < handoff->count; i++) {
-        if (handoff->lists.objects[i]->queue == handoff->queue)
-            continue;
-        TRY(clgli_queue_retain(&handoff->bridge->cl, handoff->queue));
-        ++*references;
+    const struct batch *batch = &handoff->batch;
+    const bool to_gl = batch->direction == CLGL_TO_GL;
+    const bool reached_cl = to_gl || handoff->sent;
+    struct saved_cause cause;
+    clgli_save_cause(&cause);
+    if (!keep_tokens)
+        clgli_handoff_close(handoff);
+    if (handoff->event)
+        clgli_cl_free_event(batch->transport->cl, handoff->event);
+    // GL may already be copying from what CL is about to get back.
+    if (to_gl && batch->context)
+        batch->transport->gl->fn.Finish();
+    if (reached_cl) {
+        clgli_batch_order(batch);
+        change_hands(handoff, to_gl, NULL);
+        clgli_cl_finish(batch->transport->cl, batch->queue);
     }
-    return CLGL_OK;
+    return FAIL(status, "%s", cause.text);
 }
 
 clgl_status clgli_handoff_run(struct handoff *handoff, clgl_direction direction)
 {
-    size_t references = 0;
-    clgl_status status = retain_queue(handoff, &references);
+    assert(clgli_is_locked(handoff->batch.transport->lock));
+    clgl_status status = send_half(handoff, direction);
     if (status == CLGL_OK)
-        status = send_and_receive(handoff, direction);
-    if (status != CLGL_OK) {
-        for (; references; references--)
-            clgli_queue_release(&handoff->bridge->cl, handoff->queue);
-        return status;
-    }
-    for (size_t i = 0; i < handoff->count; i++) {
-        handoff->lists.objects[i]->owner = direction == CLGL_TO_CL ? OWNER_CL : OWNER_GL;
-        handoff->lists.objects[i]->context = handoff->context;
-        clgli_object_set_queue(handoff->lists.objects[i], handoff->queue);
-    }
+        status = receive_half(handoff);
+    return status == CLGL_OK ? CLGL_OK : roll_back(handoff, status, false);
+}
+
+clgl_status clgli_handoff_send(struct handoff *handoff, clgl_direction direction)
+{
+    const clgl_status status = send_half(handoff, direction);
+    return status == CLGL_OK ? CLGL_OK : roll_back(handoff, status, false);
+}
+
+clgl_status clgli_handoff_receive(struct handoff *handoff)
+{
+    // The sender is mostly long done, and that is not a wait to count.
+    clgli_handoff_poll(handoff);
+    const clgl_status status = receive_half(handoff);
+    return status == CLGL_OK || handoff->batch.direction == CLGL_TO_GL
+               ? status
+               : roll_back(handoff, status, true);
+}
+
+bool clgli_handoff_poll(struct handoff *handoff)
+{
+    const struct token *token = &handoff->tokens[CLGL_SYNC_FINISH];
+    assert(handoff->batch.context || !token->fence);
+    const clgl_status status =
+        clgli_wait(handoff->batch.transport, token->fence, token->event, 0, NULL);
+    if (status == CLGL_NOT_READY ||
+        (status != CLGL_OK && finish_sender(handoff, token, status) != CLGL_OK))
+        return false;
+    drop_token(handoff, CLGL_SYNC_FINISH);
+    return true;
+}
+
+cl_event clgli_handoff_event(const struct handoff *handoff)
+{
+    return handoff->tokens[CLGL_SYNC_FINISH].event;
+}
+
+bool clgli_handoff_needs_gl(const struct handoff *handoff)
+{
+    return handoff->tokens[CLGL_SYNC_FINISH].fence ||
+           (handoff->batch.direction == CLGL_TO_GL && handoff->tokens[CLGL_SYNC_SEMAPHORE].live);
+}
+
+clgl_status clgli_handoff_take_back(struct handoff *handoff)
+{
+    const struct batch *batch = &handoff->batch;
+    assert(batch->direction == CLGL_TO_GL);
+    drop_tokens(handoff);
+    TRY(clgli_batch_order(batch));
+    TRY(change_hands(handoff, true, NULL));
+    if (batch->transport->debugging)
+        clgli_contents_spoil(batch);
+    clgli_count(batch->counters, COUNTER_ACQUIRES, 1);
     return CLGL_OK;
+}
+
+void clgli_handoff_close(struct handoff *handoff)
+{
+    // A semaphore that is not waited for can never be used again.
+    if (handoff->batch.context || handoff->batch.direction == CLGL_TO_CL)
+        wait_all(handoff);
+    drop_tokens(handoff);
 }

@@ -1,15 +1,14 @@
-// An extension string promises, and a round trip proves. Some drivers advertise sharing and give
-// zeros, for all objects or for some formats.
+#include "engine/probe.h"
+
 #include "driver/gl/buffer.h"
-#include "driver/gl/texels.h"
 #include "engine/handoff.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct probe {
-    clgl_object object;
-    struct single_handoff single;
+    struct storage storage;
+    struct handoff handoff;
     uint8_t *sent, *seen;
 };
 
@@ -36,39 +35,30 @@ static void swap_red_and_blue(const struct storage *storage, uint8_t *bytes)
 
 static clgl_status compare(const struct probe *probe, const char *reader, const char *writer)
 {
-    const struct storage *storage = &probe->object.storage;
+    const struct storage *storage = &probe->storage;
     if (memcmp(probe->sent, probe->seen, storage->size) == 0)
         return CLGL_OK;
     return FAIL(CLGL_ERROR_UNAVAILABLE, "in a round trip of %s, %s did not see what %s wrote",
                 is_image(storage) ? storage->shape.format->name : "a buffer", reader, writer);
 }
 
-static clgl_status cl_transfer(const struct cl *cl, const struct storage *storage, bool writing,
-                               uint8_t *bytes)
+// Writes to the cl_mem in the direction of CL, and reads it in the other.
+static clgl_status cl_transfer(const struct probe *probe, clgl_direction direction, uint8_t *bytes)
 {
-    const size_t origin[3] = {0};
-    const size_t region[3] = {storage->shape.width, storage->shape.height, storage->shape.depth};
-    if (!is_image(storage))
-        return writing ? CALL_CL(cl, clEnqueueWriteBuffer, cl->service, storage->mem, CL_TRUE, 0,
-                                 storage->size, bytes, 0, NULL, NULL)
-                       : CALL_CL(cl, clEnqueueReadBuffer, cl->service, storage->mem, CL_TRUE, 0,
-                                 storage->size, bytes, 0, NULL, NULL);
-    swap_red_and_blue(storage, bytes);
-    TRY(writing ? CALL_CL(cl, clEnqueueWriteImage, cl->service, storage->mem, CL_TRUE, origin,
-                          region, 0, 0, bytes, 0, NULL, NULL)
-                : CALL_CL(cl, clEnqueueReadImage, cl->service, storage->mem, CL_TRUE, origin,
-                          region, 0, 0, bytes, 0, NULL, NULL));
-    swap_red_and_blue(storage, bytes);
+    struct batch batch = probe->handoff.batch;
+    batch.direction = direction;
+    swap_red_and_blue(&probe->storage, bytes);
+    TRY(clgli_batch_copy_host(&batch, batch.uses, bytes, CL_TRUE));
+    swap_red_and_blue(&probe->storage, bytes);
     return CLGL_OK;
 }
 
 // CL writes only after it has read the pattern: an adopted context could be sharing with some
 // other GL context, where this name is the application's.
-static clgl_status round_trip(clgl_bridge *bridge, struct probe *probe)
+static clgl_status round_trip(const struct gl *gl, struct probe *probe)
 {
-    const struct gl *gl = &bridge->gl;
-    const struct storage *storage = &probe->object.storage;
-    struct handoff *handoff = &probe->single.handoff;
+    const struct storage *storage = &probe->storage;
+    struct handoff *handoff = &probe->handoff;
 
     make_pattern(probe->sent, storage->size, (unsigned)clgli_now());
     if (is_image(storage))
@@ -76,11 +66,11 @@ static clgl_status round_trip(clgl_bridge *bridge, struct probe *probe)
     else
         clgli_buffer_write(gl, storage->name, 0, storage->size, probe->sent);
     TRY(clgli_handoff_run(handoff, CLGL_TO_CL));
-    TRY(cl_transfer(&bridge->cl, storage, false, probe->seen));
+    TRY(cl_transfer(probe, CLGL_TO_GL, probe->seen));
     TRY(compare(probe, "CL", "GL"));
 
     make_pattern(probe->sent, storage->size, probe->sent[0]);
-    TRY(cl_transfer(&bridge->cl, storage, true, probe->sent));
+    TRY(cl_transfer(probe, CLGL_TO_CL, probe->sent));
     TRY(clgli_handoff_run(handoff, CLGL_TO_GL));
     TRY(is_image(storage) ? clgli_texels_download(gl, storage->name, &storage->shape,
                                                   storage->layout, probe->seen)
@@ -108,33 +98,26 @@ static struct storage scratch_storage(const struct shape *like)
     return storage;
 }
 
-clgl_status clgli_probe(clgl_bridge *bridge, clgl_route route, const clgl_sync sync[DIRECTIONS],
-                        const struct shape *like)
+clgl_status clgli_probe(struct transport *transport, clgl_route route,
+                        const clgl_sync sync[DIRECTIONS], const struct shape *like)
 {
-    struct probe probe = {.object = {.resource.bridge = bridge, .storage = scratch_storage(like)}};
-    struct storage *storage = &probe.object.storage;
-    probe.object.size = storage->size;
+    struct probe probe = {.storage = scratch_storage(like), .handoff.strict = true};
+    struct storage *storage = &probe.storage;
+    struct room_for_one room = {.use = whole_use(storage)};
     memcpy(storage->sync, sync, sizeof storage->sync);
-    clgli_single_handoff_init(&probe.single, &probe.object);
-    struct handoff *handoff = &probe.single.handoff;
-    handoff->context = bridge->context;
-    handoff->queue = bridge->cl.service;
-    handoff->out_of_order = false;
-    handoff->probing = true;
+    probe.handoff.batch = clgli_batch_of_one(transport, &room, transport->cl->service);
+    probe.handoff.batch.counters = NULL;
 
-    TRY(clgli_storage_share(bridge, storage, route));
+    TRY(clgli_storage_share(transport, storage, route));
     uint8_t *bytes = calloc(2, storage->size);
     probe.sent = bytes;
     probe.seen = bytes ? bytes + storage->size : NULL;
-    const clgl_status status = bytes ? round_trip(bridge, &probe) : FAIL_MEMORY();
+    const clgl_status status = bytes ? round_trip(transport->gl, &probe) : FAIL_MEMORY();
 
     struct saved_cause cause;
     clgli_save_cause(&cause);
-    if (probe.object.owner == OWNER_CL)
-        clgli_handoff_turn(handoff, CLGL_TO_GL);
-    clgli_cl_finish(&bridge->cl, bridge->cl.service);
-    clgli_storage_stop(bridge, storage, &bridge->gl);
-    clgli_storage_free(bridge, storage, &bridge->gl);
+    clgli_cl_finish(transport->cl, transport->cl->service);
+    clgli_storage_discard(transport, storage);
     free(bytes);
     return status == CLGL_OK ? CLGL_OK : FAIL(status, "%s", cause.text);
 }

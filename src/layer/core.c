@@ -2,6 +2,7 @@
 
 #include "api/bridge.h"
 #include "api/object.h"
+#include "api/params.h"
 #include "base/variables.h"
 #include "layer.h"
 
@@ -10,8 +11,7 @@
 
 static clgl_status read_variables(clgl_params *params)
 {
-    TRY(clgli_route_from_variable("CLGL_LAYER_ROUTE", &params->route));
-    return clgli_sync_from_variable("CLGL_LAYER_SYNC", &params->sync);
+    return clgli_params_read_method("CLGL_LAYER_ROUTE", "CLGL_LAYER_SYNC", params);
 }
 
 bool user_bypasses_driver(void)

@@ -11,7 +11,8 @@ const char cli_name[] = "clgl-info";
 static const char help[] =
     "Usage: clgl-info [--json] [--egl | --glx]\n"
     "Prints the OpenGL and OpenCL devices, whether each route and sync works between them\n"
-    "(yes only after a real round trip), and the default choice.\n"
+    "(yes only after a real round trip), the default choice, and the faults of these drivers\n"
+    "that clgl works round.\n"
     "\n"
     "  --json        print JSON instead of text\n"
     "  --egl, --glx  the window system (default: GLX if a display opens, otherwise EGL)\n"
@@ -65,6 +66,15 @@ static cJSON *describe_choice(const clgl_bridge *bridge, const char *reason)
     return chosen;
 }
 
+static cJSON *describe_quirks(const clgl_bridge *bridge)
+{
+    cJSON *quirks = cJSON_CreateObject();
+    for (size_t i = 0; clgl_quirk_name(i); i++)
+        if (clgl_quirk_reason(bridge, clgl_quirk_name(i)))
+            cli_add_text(quirks, clgl_quirk_name(i), clgl_quirk_reason(bridge, clgl_quirk_name(i)));
+    return quirks;
+}
+
 static void list_device(cl_device_id device, void *list)
 {
     cJSON_AddItemToArray(list, describe_cl(device, NULL));
@@ -102,6 +112,7 @@ static cJSON *describe_all(enum context_system system)
     cJSON_AddItemToObject(info, "cl", describe_cl(clgl_device(bridge), no_bridge));
     for_each_cl_device(list_device, cJSON_AddArrayToObject(info, "cl_devices"));
     cJSON_AddItemToObject(info, "methods", describe_methods(bridge, no_bridge));
+    cJSON_AddItemToObject(info, "quirks", describe_quirks(bridge));
     cJSON_AddItemToObject(info, "chosen", chosen);
 
     clgl_destroy(bridge);
@@ -148,6 +159,14 @@ static void print_methods(const cJSON *list, bool checked)
     }
 }
 
+static void print_quirks(const cJSON *quirks)
+{
+    if (quirks->child)
+        puts("\nQuirks that are on (CLGL_QUIRKS=+name,-name overrides)");
+    for (const cJSON *quirk = quirks->child; quirk; quirk = quirk->next)
+        printf("  %s: %s\n", quirk->string, quirk->valuestring);
+}
+
 static void print_choice(const cJSON *chosen)
 {
     const char *route = cli_get_text(chosen, "route", NULL);
@@ -168,6 +187,7 @@ static void print_text(const cJSON *info)
     print_side("OpenGL", cJSON_GetObjectItem(info, "gl"));
     print_side("OpenCL", cl);
     print_devices(cJSON_GetObjectItem(info, "cl_devices"), cl);
+    print_quirks(cJSON_GetObjectItem(info, "quirks"));
     print_methods(cJSON_GetObjectItem(info, "methods"), cJSON_HasObjectItem(cl, "device"));
     print_choice(cJSON_GetObjectItem(info, "chosen"));
 }

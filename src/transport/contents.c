@@ -1,11 +1,16 @@
-// What a created object holds at first, and after a resize.
-#include "api/object.h"
+#include "transport/contents.h"
+
+#include "driver/cl/image.h"
 #include "driver/gl/buffer.h"
 #include "driver/gl/texels.h"
 #include "driver/gl/texture.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    DEBUG_BYTE = 0xCD,
+};
 
 static void fill_buffer(const struct gl *gl, const struct storage *storage, const void *data,
                         const struct storage *old)
@@ -17,13 +22,13 @@ static void fill_buffer(const struct gl *gl, const struct storage *storage, cons
     } else if (old) {
         filled = min_size(old->size, storage->size);
         gl_barrier(gl);
-        clgli_mark_written(gl, &old->mark);
+        clgli_storage_begin_gl(gl, old);
         clgli_buffer_copy(gl, old->name, 0, storage->name, 0, filled);
-        clgli_mark_written(gl, &storage->mark);
+        clgli_storage_end_gl(gl, storage);
     }
     if (filled < storage->size)
         clgli_buffer_zero(gl, storage->name, filled, storage->size - filled);
-    clgli_mark_written(gl, &storage->mark);
+    clgli_storage_end_gl(gl, storage);
 }
 
 static struct shape overlap(const struct shape *a, const struct shape *b)
@@ -75,11 +80,35 @@ static clgl_status fill_texture(const struct gl *gl, const struct storage *stora
     return status;
 }
 
-clgl_status clgli_storage_fill(const struct gl *gl, const struct storage *storage, const void *data,
-                               const struct storage *old)
+clgl_status clgli_contents_fill(const struct gl *gl, const struct storage *storage,
+                                const void *data, const struct storage *old)
 {
     if (is_image(storage))
-        return fill_texture(gl, storage, old);
-    fill_buffer(gl, storage, data, old);
+        return storage->wrapped ? CLGL_OK : fill_texture(gl, storage, old);
+    // An upload may still be running, or work for the last user of pooled memory.
+    clgli_storage_begin_gl(gl, storage);
+    if (!storage->wrapped)
+        fill_buffer(gl, storage, data, old);
     return CLGL_OK;
+}
+
+// Only an aid, so a failure is no reason to fail the hand-off.
+void clgli_contents_spoil(const struct batch *batch)
+{
+    static const cl_float magenta[4] = {1, 0, 1, 1};
+    static const cl_uint integers[4] = {DEBUG_BYTE / 2, 0, DEBUG_BYTE / 2, DEBUG_BYTE / 2};
+    const struct cl *cl = batch->transport->cl;
+    for (const struct use *use = batch->uses; use < batch->uses + batch->count; use++) {
+        const struct storage *storage = use->storage;
+        const void *colour =
+            is_integer(storage->layout.component) ? (const void *)integers : magenta;
+        if (use->access == CLGL_OVERWRITE && buffer_in_cl(storage))
+            cl->fn.clEnqueueFillBuffer(batch->queue, buffer_in_cl(storage), &(uint8_t){DEBUG_BYTE},
+                                       1, use->offset, use->size, 0, NULL, NULL);
+        else if (use->access == CLGL_OVERWRITE)
+            cl->fn.clEnqueueFillImage(batch->queue, storage->mem, colour,
+                                      WHOLE_IMAGE(storage->shape), 0, NULL, NULL);
+    }
+    if (clgli_batch_order(batch) != CLGL_OK)
+        clgli_cl_finish(cl, batch->queue);
 }

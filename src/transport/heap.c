@@ -4,7 +4,7 @@
 #include "driver/cl/memory.h"
 #include "driver/gl/buffer.h"
 #include "driver/gl/texture.h"
-#include "transport/sync/semaphore_pool.h"
+#include "driver/vulkan/vulkan.h"
 
 #include <stdlib.h>
 
@@ -12,12 +12,12 @@ enum {
     EXTERNAL_MEMORY_HANDLE_OPAQUE_FD = 0x2060, // headers before 2022 lack it
     UNPOOLED_BLOCKS = 32,
 
-    // On NVIDIA a new sub-buffer costs 0.1 us for each that its parent has.
-    CROWD = 256,
+    // For the quirk slow_sub_buffers: how many a small pool has, and how many such pools there are.
+    MAX_SUB_BUFFERS = 256,
     SMALL_POOLS = 48,
 };
 
-static const size_t min_block = 2 * MIB; // NVIDIA rounds less up to this
+static const size_t min_block = 2 * MIB; // drivers round less up to this
 static const size_t max_block = GIB;
 
 // Descriptors belong to the process, so all bridges count together.
@@ -39,19 +39,20 @@ struct region {
     size_t offset, size;
     struct region *before, *after;
     bool is_hole;
-    bool owed; // a hole that the home context has yet to vacate
+    bool unfenced; // a hole that the first context has left, and that is not yet behind the fence
     struct region *next_hole, *previous_hole;
 };
 
-// So many pooled blocks may be kept small to avoid a crowd, at no cost to other objects.
+// So many pooled blocks may be kept small at no cost to other objects.
 static size_t small_pools(void)
 {
     return min_size(SMALL_POOLS, clgli_descriptor_limit() / 16);
 }
 
-static bool avoids_crowds(void)
+static bool keeps_pools_small(const struct heap *heap)
 {
-    return atomic_load(&process_pools) < small_pools();
+    return heap->transport->cl->quirks.slow_sub_buffers &&
+           atomic_load(&process_pools) < small_pools();
 }
 
 // The application keeps half of the descriptors, and the drivers need some of the rest.
@@ -59,6 +60,17 @@ bool clgli_heap_has_room(void)
 {
     return atomic_load(&process_blocks) <
            clgli_descriptor_limit() / 8 + min_size(atomic_load(&process_pools), small_pools());
+}
+
+clgl_status clgli_heap_open(struct heap *heap, struct transport *transport)
+{
+    cl_uint bits = 0;
+    TRY(CALL_CL(transport->cl, clGetDeviceInfo, transport->cl->device,
+                CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits, NULL));
+    TRY(clgli_transport_use_vulkan(transport));
+    heap->transport = transport;
+    heap->alignment = max_size(max_size(bits / 8, 256), clgli_vulkan_alignment(transport->vulkan));
+    return CLGL_OK;
 }
 
 static void add_hole(struct heap *heap, struct region *region)
@@ -101,7 +113,7 @@ static clgl_status new_block(struct heap *heap, struct region **region)
 
 static void free_block(struct heap *heap, struct block *block, const struct gl *gl)
 {
-    clgli_cl_free_mem(heap->cl, &block->mem);
+    clgli_cl_free_mem(heap->transport->cl, &block->mem);
     if (gl && block->gl)
         gl->fn.DeleteMemoryObjectsEXT(1, &block->gl);
     if (!block->proven)
@@ -110,7 +122,7 @@ static void free_block(struct heap *heap, struct block *block, const struct gl *
         heap->pooled_bytes -= block->memory.size;
         atomic_fetch_sub(&process_pools, 1);
     }
-    clgli_vulkan_free(heap->vulkan, &block->memory);
+    clgli_vulkan_free(heap->transport->vulkan, &block->memory);
     heap->blocks--;
     atomic_fetch_sub(&process_blocks, 1);
     free(block);
@@ -118,7 +130,7 @@ static void free_block(struct heap *heap, struct block *block, const struct gl *
 
 static clgl_status import_to_gl(const struct heap *heap, struct block *block)
 {
-    const GladGLContext *fn = &heap->gl->fn;
+    const GladGLContext *fn = &heap->transport->gl->fn;
     fn->CreateMemoryObjectsEXT(1, &block->gl);
     if (!block->gl)
         return FAIL(CLGL_ERROR_GL, "glCreateMemoryObjectsEXT failed");
@@ -126,7 +138,7 @@ static clgl_status import_to_gl(const struct heap *heap, struct block *block)
         fn->MemoryObjectParameterivEXT(block->gl, GL_DEDICATED_MEMORY_OBJECT_EXT,
                                        &(GLint){GL_TRUE});
     int fd = -1;
-    TRY(clgli_vulkan_export_memory(heap->vulkan, &block->memory, &fd));
+    TRY(clgli_vulkan_export_memory(heap->transport->vulkan, &block->memory, &fd));
     clgli_lock_process();
     block->offered = clgli_descriptor_mark(fd);
     clgli_unlock_process();
@@ -138,9 +150,9 @@ static clgl_status import_to_gl(const struct heap *heap, struct block *block)
 static clgl_status import_to_cl(const struct heap *heap, const struct block *block, size_t size,
                                 const struct shape *shape, cl_mem *mem)
 {
-    const struct cl *cl = heap->cl;
+    const struct cl *cl = heap->transport->cl;
     int fd = -1;
-    TRY(clgli_vulkan_export_memory(heap->vulkan, &block->memory, &fd));
+    TRY(clgli_vulkan_export_memory(heap->transport->vulkan, &block->memory, &fd));
     const cl_mem_properties properties[] = {EXTERNAL_MEMORY_HANDLE_OPAQUE_FD, (cl_mem_properties)fd,
                                             0};
     cl_int error = CL_SUCCESS;
@@ -179,44 +191,53 @@ static void trim(struct heap *heap, struct region *region, size_t size)
     add_hole(heap, rest);
 }
 
-// Blocks grow with the heap, to save descriptors. The first ones stay uncrowded.
+// Blocks grow with the heap, to save descriptors. The first ones may stay small.
 static size_t pool_size(const struct heap *heap, size_t size)
 {
     size_t wanted = heap->pooled_bytes / 4;
-    if (avoids_crowds() && size < wanted / CROWD)
-        wanted = size * CROWD;
-    wanted = min_size(max_size(wanted, min_block), min_size(max_block, heap->cl->max_size));
+    if (keeps_pools_small(heap) && size < wanted / MAX_SUB_BUFFERS)
+        wanted = size * MAX_SUB_BUFFERS;
+    wanted =
+        min_size(max_size(wanted, min_block), min_size(max_block, heap->transport->cl->max_size));
     return max_size(size, wanted / heap->alignment * heap->alignment);
 }
 
-static bool at_home(struct heap *heap)
+static bool in_first_context(struct heap *heap)
 {
-    if (!heap->home)
-        heap->home = *heap->context;
-    heap->has_guests |= heap->home != *heap->context;
-    return heap->home == *heap->context;
+    if (!heap->first_context)
+        heap->first_context = heap->transport->context;
+    heap->multi_context |= heap->first_context != heap->transport->context;
+    return heap->first_context == heap->transport->context;
+}
+
+static void drop_fence(struct heap *heap, const struct gl *gl)
+{
+    if (gl && heap->fence)
+        gl->fn.DeleteSync(heap->fence);
+    heap->fence = NULL;
 }
 
 // The next user of a hole may be on another GL context, and must come after this one's work.
-static void vacate(struct heap *heap, const struct gl *gl)
+static void fence_holes(struct heap *heap, const struct gl *gl)
 {
     gl_barrier(gl);
-    if (heap->vacated)
-        gl->fn.WaitSync(heap->vacated, 0, GL_TIMEOUT_IGNORED);
-    clgli_heap_close(heap, gl);
-    heap->vacated = gl_fence(gl);
-    for (struct region *hole = at_home(heap) ? heap->holes : NULL; hole; hole = hole->next_hole)
-        hole->owed = false;
+    if (heap->fence)
+        gl->fn.WaitSync(heap->fence, 0, GL_TIMEOUT_IGNORED);
+    drop_fence(heap, gl);
+    heap->fence = gl_fence(gl);
+    for (struct region *hole = in_first_context(heap) ? heap->holes : NULL; hole;
+         hole = hole->next_hole)
+        hole->unfenced = false;
 }
 
-// Only small buffers shun a crowd, as a block that is added for them wastes little.
+// Only small buffers pass over a full pool, as a block that is added for them wastes little.
 static struct region *find_hole(struct heap *heap, size_t size)
 {
-    const bool choosy = size <= min_block / CROWD && avoids_crowds();
-    const bool home = at_home(heap);
+    const bool choosy = size <= min_block / MAX_SUB_BUFFERS && keeps_pools_small(heap);
+    const bool first = in_first_context(heap);
     for (struct region *hole = heap->holes; hole; hole = hole->next_hole)
-        if (hole->size >= size && (home || !hole->owed) &&
-            !(choosy && hole->block->buffers >= CROWD))
+        if (hole->size >= size && (first || !hole->unfenced) &&
+            !(choosy && hole->block->buffers >= MAX_SUB_BUFFERS))
             return hole;
     return NULL;
 }
@@ -225,10 +246,10 @@ static clgl_status find_region(struct heap *heap, size_t size, bool whole, struc
 {
     *found = whole ? NULL : find_hole(heap, size);
     if (*found) {
-        if ((*found)->owed)
-            vacate(heap, heap->gl);
-        else if (heap->vacated)
-            heap->gl->fn.WaitSync(heap->vacated, 0, GL_TIMEOUT_IGNORED);
+        if ((*found)->unfenced)
+            fence_holes(heap, heap->transport->gl);
+        else if (heap->fence)
+            heap->transport->gl->fn.WaitSync(heap->fence, 0, GL_TIMEOUT_IGNORED);
         remove_hole(heap, *found);
         (*found)->block->buffers++;
         return CLGL_OK;
@@ -238,7 +259,7 @@ static clgl_status find_region(struct heap *heap, size_t size, bool whole, struc
     TRY(new_block(heap, found));
     struct block *block = (*found)->block;
     (*found)->size = pooled ? pool_size(heap, size) : size;
-    TRY(clgli_vulkan_allocate(heap->vulkan, (*found)->size, &block->memory));
+    TRY(clgli_vulkan_allocate(heap->transport->vulkan, (*found)->size, &block->memory));
     block->pooled = pooled;
     if (pooled) {
         heap->pooled_bytes += block->memory.size;
@@ -260,7 +281,7 @@ clgl_status clgli_heap_buffer(struct heap *heap, size_t size, bool whole,
         .memory = block->gl,
         .offset = region->offset,
     };
-    TRY(clgli_buffer_create(heap->gl, &desc, &placement->name));
+    TRY(clgli_buffer_create(heap->transport->gl, &desc, &placement->name));
     block->proven = true;
     if (!block->pooled)
         return import_to_cl(heap, block, size, NULL, &placement->mem);
@@ -270,8 +291,8 @@ clgl_status clgli_heap_buffer(struct heap *heap, size_t size, bool whole,
     trim(heap, region, padded);
     const cl_buffer_region part = {region->offset, size};
     cl_int error = CL_SUCCESS;
-    placement->mem = heap->cl->fn.clCreateSubBuffer(block->mem, CL_MEM_READ_WRITE,
-                                                    CL_BUFFER_CREATE_TYPE_REGION, &part, &error);
+    placement->mem = heap->transport->cl->fn.clCreateSubBuffer(
+        block->mem, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &part, &error);
     return cl_made("clCreateSubBuffer", placement->mem, error);
 }
 
@@ -280,9 +301,9 @@ clgl_status clgli_heap_texture(struct heap *heap, const struct shape *shape,
 {
     TRY(new_block(heap, &placement->region));
     struct block *block = placement->region->block;
-    TRY(clgli_vulkan_allocate_image(heap->vulkan, shape, &block->memory));
+    TRY(clgli_vulkan_allocate_image(heap->transport->vulkan, shape, &block->memory));
     TRY(import_to_gl(heap, block));
-    TRY(clgli_texture_create(heap->gl, shape, block->gl, &placement->name));
+    TRY(clgli_texture_create(heap->transport->gl, shape, block->gl, &placement->name));
     block->proven = true;
     return import_to_cl(heap, block, 0, shape, &placement->mem);
 }
@@ -291,18 +312,11 @@ static void absorb_next(struct region *region)
 {
     struct region *next = region->after;
     region->size += next->size;
-    region->owed |= next->owed;
+    region->unfenced |= next->unfenced;
     region->after = next->after;
     if (next->after)
         next->after->before = region;
     free(next);
-}
-
-void clgli_heap_close(struct heap *heap, const struct gl *gl)
-{
-    if (gl && heap->vacated)
-        gl->fn.DeleteSync(heap->vacated);
-    heap->vacated = NULL;
 }
 
 void clgli_heap_give_back(struct heap *heap, struct region *region, const struct gl *gl)
@@ -321,15 +335,23 @@ void clgli_heap_give_back(struct heap *heap, struct region *region, const struct
     }
     if (region->before || region->after) {
         add_hole(heap, region);
-        // On NVIDIA a barrier costs time for every live buffer. With one context, it can wait.
-        if (gl && at_home(heap) && !heap->has_guests)
-            region->owed = true;
+        // A barrier can cost time for every live buffer. With one context, it can wait.
+        if (gl && in_first_context(heap) && !heap->multi_context)
+            region->unfenced = true;
         else if (gl)
-            vacate(heap, gl);
+            fence_holes(heap, gl);
         return;
     }
     free_block(heap, region->block, gl);
     free(region);
     if (!heap->holes)
-        clgli_heap_close(heap, gl);
+        drop_fence(heap, gl);
+}
+
+void clgli_heap_close(struct heap *heap, const struct gl *gl)
+{
+    assert(heap->blocks == 0);
+    drop_fence(heap, gl);
+    if (heap->transport)
+        clgli_transport_drop_vulkan(heap->transport);
 }

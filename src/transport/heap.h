@@ -2,24 +2,21 @@
 //
 // An allocation takes about 450 us and holds a file descriptor, so after the first few, buffers
 // share blocks.
-#ifndef CLGL_ROUTE_HEAP_H
-#define CLGL_ROUTE_HEAP_H
+#ifndef CLGL_TRANSPORT_HEAP_H
+#define CLGL_TRANSPORT_HEAP_H
 
-#include "api/object.h"
+#include "transport/transport.h"
 
 struct heap {
-    const struct gl *gl;
-    const struct cl *cl;
-    const struct vulkan *vulkan;
+    struct transport *transport; // NULL until it is open
     size_t alignment;
     size_t blocks;
     size_t pooled_bytes;
     struct region *holes;
-    GLsync vacated; // behind all GL work on what are now holes, but for those that are owed it
+    GLsync fence; // behind all GL work on what are now holes, but for the unfenced ones
 
-    void *const *context; // points to the current GL context
-    const void *home;     // the first that used a hole or left one
-    bool has_guests;      // another has done so since
+    const void *first_context; // the first GL context that used a hole or left one
+    bool multi_context;        // another has done so since
 };
 
 // An object in the heap, as both sides see it.
@@ -29,6 +26,10 @@ struct placement {
     cl_mem mem;
 };
 
+clgl_status clgli_heap_open(struct heap *heap, struct transport *transport);
+// For an empty heap, which need not be open.
+void clgli_heap_close(struct heap *heap, const struct gl *gl);
+
 // On failure, what was made is left in the placement. The caller frees `mem` and then `name`, and
 // gives the region back last.
 clgl_status clgli_heap_buffer(struct heap *heap, size_t size, bool whole,
@@ -36,9 +37,6 @@ clgl_status clgli_heap_buffer(struct heap *heap, size_t size, bool whole,
 clgl_status clgli_heap_texture(struct heap *heap, const struct shape *shape,
                                struct placement *placement);
 void clgli_heap_give_back(struct heap *heap, struct region *region, const struct gl *gl);
-
-// For an empty heap.
-void clgli_heap_close(struct heap *heap, const struct gl *gl);
 
 // Whether there are descriptors to spare for an allocation that could be done without.
 bool clgli_heap_has_room(void);

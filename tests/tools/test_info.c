@@ -52,6 +52,19 @@ static void text_follows_a_forced_route(void **state)
     assert_has(out, "Chosen: copy/finish");
 }
 
+static void shows_the_quirks_that_are_on(void **state)
+{
+    (void)state;
+    run(0, "CLGL_QUIRKS=+early_finish,-no_gl_sub_buffers " INFO " --json");
+    const cJSON *quirks = member(parse(out), "quirks");
+    assert_has(text_of(quirks, "early_finish"), "clFinish");
+    assert_false(cJSON_HasObjectItem(quirks, "no_gl_sub_buffers"));
+    run(0, "CLGL_QUIRKS=+early_finish " INFO);
+    assert_has(out, "  early_finish: ");
+    run(1, "CLGL_QUIRKS=+erly_finish " INFO);
+    assert_has(err, "early_finish");
+}
+
 static void no_cl_device_still_shows_gl(void **state)
 {
     (void)state;
@@ -111,6 +124,7 @@ int main(void)
         cmocka_unit_test(without_a_display),
         cmocka_unit_test(with_a_display),
         cmocka_unit_test(text_follows_a_forced_route),
+        cmocka_unit_test(shows_the_quirks_that_are_on),
         cmocka_unit_test(no_cl_device_still_shows_gl),
         cmocka_unit_test(an_impossible_choice_still_shows_what_works),
         cmocka_unit_test(an_unknown_device_lists_the_known),

@@ -1,7 +1,6 @@
 #include "driver/cl/context.h"
 
 #include "driver/cl/memory.h"
-#include "transport/sync/semaphore_pool.h"
 
 clgl_status clgli_cl_require(const struct cl *cl, const char *extension)
 {

@@ -1,7 +1,6 @@
 #include "driver/cl/image.h"
 
 #include "driver/cl/memory.h"
-#include "transport/sync/semaphore_pool.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,6 @@
 #include "driver/cl/info.h"
 
 #include "base/text.h"
-#include "transport/sync/semaphore_pool.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>

@@ -1,7 +1,5 @@
 #include "driver/cl/memory.h"
 
-#include "transport/sync/semaphore_pool.h"
-
 enum {
     OVERREAD = 16, // a double, the widest element, with room to spare
 };

@@ -1,6 +1,5 @@
 #include "driver/gl/describe.h"
 
-#include "api/object.h"
 #include "driver/gl/buffer.h"
 #include "driver/gl/texture.h"
 

@@ -1,9 +1,9 @@
 // Asynchronous readback: a queue of copies into host memory, each behind a fence or an event.
-#include "api/object.h"
-#include "base/trace.h"
+#include "api/checks.h"
 #include "driver/cl/memory.h"
 #include "driver/gl/buffer.h"
 #include "driver/gl/staging.h"
+#include "transport/wait.h"
 
 #include <stdlib.h>
 
@@ -112,7 +112,7 @@ static clgl_status create(clgl_bridge *bridge, size_t max_size, uint32_t depth, 
         free_readback(&readback->resource, &bridge->gl);
         return status;
     }
-    clgli_resource_add(bridge, &readback->resource);
+    clgli_resource_add(&readback->resource);
     *out = readback;
     return CLGL_OK;
 }
@@ -139,15 +139,15 @@ void clgl_destroy_readback(clgl_readback *readback)
 
 static clgl_status copy_in_gl(const clgl_object *buffer, size_t offset, struct request *request)
 {
-    const clgl_bridge *bridge = buffer->resource.bridge;
+    clgl_bridge *bridge = buffer->resource.bridge;
     const struct gl *gl = &bridge->gl;
     TRY(clgli_bridge_require_gl(bridge));
     TRY(clgli_object_check_fresh(buffer));
     gl_barrier(gl);
-    clgli_mark_written(gl, &buffer->storage.mark);
+    clgli_storage_begin_gl(gl, &buffer->storage);
     clgli_buffer_copy(gl, buffer->storage.name, offset, request->staging->name, request->offset,
                       request->size);
-    clgli_mark_written(gl, &buffer->storage.mark);
+    clgli_storage_end_gl(gl, &buffer->storage);
     request->fence = gl_fence(gl);
     return CLGL_OK;
 }
@@ -189,7 +189,7 @@ static clgl_status add_request(clgl_readback *readback, const clgl_object *buffe
     TRY(request->from_gl ? copy_in_gl(buffer, offset, request)
                          : copy_in_cl(buffer, offset, request));
     readback->count++;
-    count_up(bridge, COUNTER_HOST_BYTES, size);
+    clgli_count(&bridge->counters, COUNTER_HOST_BYTES, size);
     return CLGL_OK;
 }
 
@@ -199,20 +199,18 @@ clgl_status clgl_readback_request(clgl_readback *readback, clgl_object *buffer, 
     if (!readback || !buffer)
         return report(__func__, FAIL_NULL(readback ? "buffer" : "readback"));
     clgl_bridge *bridge = readback->resource.bridge;
-    const uint64_t start = bridge->tracing ? clgli_now() : 0;
+    const uint64_t start = clgli_now();
     clgli_bridge_enter(bridge);
     const clgl_status status = add_request(readback, buffer, offset, size, frame);
     clgli_bridge_leave(bridge);
-    if (bridge->tracing)
-        clgli_trace("readback_request", start, clgli_now());
+    clgli_trace_call(&bridge->counters, "readback_request", start);
     return report(__func__, status);
 }
 
 static clgl_status wait_for(clgl_bridge *bridge, const struct request *request, uint64_t timeout)
 {
-    if (request->fence)
-        return clgli_wait_fence(bridge, request->fence, timeout, true);
-    return request->event ? clgli_wait_event(bridge, request->event, timeout, true) : CLGL_OK;
+    return clgli_wait(&bridge->transport, request->fence, request->event, timeout,
+                      &bridge->counters);
 }
 
 // Only the taker touches the oldest request, so this needs no lock of the bridge's.
@@ -230,7 +228,7 @@ static clgl_status arrive(clgl_bridge *bridge, struct request *request, uint64_t
         status = CLGL_OK;
     } else if (status != CLGL_OK) {
         // The place is about to be used again, so the copy must be over, one way or the other.
-        status = clgli_wait_event(bridge, request->event, CLGL_FOREVER, true);
+        status = wait_for(bridge, request, CLGL_FOREVER);
     }
     if (request->fence)
         bridge->gl.fn.DeleteSync(request->fence);

@@ -1,8 +1,8 @@
-// A reduction by kernels/reduce.cl.
+#include "patterns/reduce/in_cl.h"
+
+#include "api/program.h"
 #include "driver/cl/memory.h"
-#include "patterns/reduce/reduce.h"
 #include "reduce.cl.h"
-#include "transport/sync/semaphore_pool.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -68,10 +68,9 @@ static clgl_status run_pass(const struct cl *cl, cl_command_queue queue, cl_kern
                    NULL);
 }
 
-clgl_status clgli_reduce_in_cl(clgl_bridge *bridge, const clgl_reduce_desc *desc)
+clgl_status clgli_reduce_in_cl(struct reducer *reducer, const clgl_reduce_desc *desc)
 {
-    const struct cl *cl = &bridge->cl;
-    struct reducer *reducer = bridge->reducer;
+    const struct cl *cl = &reducer->resource.bridge->cl;
     cl_command_queue queue = desc->output->queue ? desc->output->queue : cl->queue;
     cl_kernel *kernel = &reducer->kernels[desc->op][desc->type].kernel;
     size_t *group_size = &reducer->kernels[desc->op][desc->type].group_size;

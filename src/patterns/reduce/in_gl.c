@@ -1,6 +1,6 @@
-// A reduction by shaders/reduce.comp.
+#include "patterns/reduce/in_gl.h"
+
 #include "driver/gl/buffer.h"
-#include "patterns/reduce/reduce.h"
 #include "reduce.comp.h"
 
 #include <stdio.h>
@@ -16,7 +16,7 @@ enum {
     PLACE,
 };
 
-// On NVIDIA, more groups in flight than the card holds at once lose a third of the bandwidth.
+// On an H100, more groups in flight than the card holds at once lose a third of the bandwidth.
 enum {
     MAX_GROUPS = 1024,
 };
@@ -71,10 +71,10 @@ static size_t spread(const struct gl *gl, const clgl_reduce_desc *desc, GLuint p
     return made;
 }
 
-static clgl_status prepare(clgl_bridge *bridge, const clgl_reduce_desc *desc)
+static clgl_status prepare(struct reducer *reducer, const clgl_reduce_desc *desc)
 {
-    const struct gl *gl = &bridge->gl;
-    struct reducer *reducer = bridge->reducer;
+    const struct gl *gl = &reducer->resource.bridge->gl;
+    void *context = reducer->resource.bridge->transport.context;
     GLuint *program = &reducer->programs[desc->op][desc->type];
     if (!*program) {
         char defines[96];
@@ -82,20 +82,19 @@ static clgl_status prepare(clgl_bridge *bridge, const clgl_reduce_desc *desc)
                  (int)desc->op, (int)desc->type, group_size(gl));
         TRY(clgli_compute_build(gl, defines, reduce_comp, program));
     }
-    if (reducer->context != bridge->context)
+    if (reducer->context != context)
         clgli_buffer_delete(gl, &reducer->gl_partials);
-    reducer->context = bridge->context;
+    reducer->context = context;
     if (reducer->gl_partials)
         return CLGL_OK;
     return clgli_buffer_create(gl, &(struct buffer_desc){.size = MAX_PARTIALS * SCALAR_SIZE},
                                &reducer->gl_partials);
 }
 
-clgl_status clgli_reduce_in_gl(clgl_bridge *bridge, const clgl_reduce_desc *desc)
+clgl_status clgli_reduce_in_gl(struct reducer *reducer, const clgl_reduce_desc *desc)
 {
-    const struct gl *gl = &bridge->gl;
-    struct reducer *reducer = bridge->reducer;
-    TRY(prepare(bridge, desc));
+    const struct gl *gl = &reducer->resource.bridge->gl;
+    TRY(prepare(reducer, desc));
     const size_t pieces = divide_up(desc->count, values_per_piece(gl, desc->stride));
     if (pieces > MAX_PARTIALS)
         return FAIL(CLGL_ERROR_TOO_LARGE,
@@ -103,15 +102,15 @@ clgl_status clgli_reduce_in_gl(clgl_bridge *bridge, const clgl_reduce_desc *desc
     TRY(clgli_compute_begin(gl, reducer->programs[desc->op][desc->type], &reducer->saved));
 
     gl_barrier(gl);
-    clgli_mark_written(gl, &desc->input->storage.mark);
+    clgli_storage_begin_gl(gl, &desc->input->storage);
     const size_t partials = spread(gl, desc, reducer->gl_partials, pieces);
     gl->fn.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     const GLuint place =
         bind_range(gl, RESULTS, desc->output->storage.name, desc->output_offset, SCALAR_SIZE);
     run_pass(gl, reducer->gl_partials, 0, partials, SCALAR_SIZE, place, 1);
     gl_barrier(gl);
-    clgli_mark_written(gl, &desc->input->storage.mark);
-    clgli_mark_written(gl, &desc->output->storage.mark);
+    clgli_storage_end_gl(gl, &desc->input->storage);
+    clgli_storage_end_gl(gl, &desc->output->storage);
 
     clgli_compute_end(gl, &reducer->saved);
     return CLGL_OK;

@@ -1,9 +1,9 @@
 // Checks a reduction, and sends it to the side that has the buffers.
-#include "patterns/reduce/reduce.h"
-
-#include "base/trace.h"
+#include "api/checks.h"
 #include "driver/cl/memory.h"
 #include "driver/gl/buffer.h"
+#include "patterns/reduce/in_cl.h"
+#include "patterns/reduce/in_gl.h"
 
 #include <stdlib.h>
 
@@ -22,15 +22,13 @@ static clgl_status check_ranges(const clgl_reduce_desc *desc)
     return clgli_object_check_range(desc->output, desc->output_offset, SCALAR_SIZE);
 }
 
-static clgl_status check(const clgl_bridge *bridge, const clgl_reduce_desc *desc)
+static clgl_status check(clgl_bridge *bridge, const clgl_reduce_desc *desc)
 {
     const clgl_object *input = desc->input;
     const clgl_object *output = desc->output;
     TRY(clgli_check_reserved("clgl_reduce_desc", 0, desc->reserved, COUNT(desc->reserved)));
-    if ((unsigned)desc->op >= REDUCE_OPS)
-        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no clgl_reduce_op", (int)desc->op);
-    if ((unsigned)desc->type >= SCALARS)
-        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no clgl_scalar", (int)desc->type);
+    TRY(CHECK_ENUM(clgl_reduce_op, desc->op, REDUCE_OPS - 1));
+    TRY(CHECK_ENUM(clgl_scalar, desc->type, SCALARS - 1));
     if (!input || !output)
         return FAIL_NULL(input ? "desc.output" : "desc.input");
     TRY(clgli_object_check_buffer(bridge, input));
@@ -42,7 +40,7 @@ static clgl_status check(const clgl_bridge *bridge, const clgl_reduce_desc *desc
                     "GL buffer %u is acquired and GL buffer %u is not; acquire both, or neither",
                     (input->owner == OWNER_CL ? input : output)->storage.name,
                     (input->owner == OWNER_CL ? output : input)->storage.name);
-    if (output->owner == OWNER_CL && output->access == CLGL_READ)
+    if (output->owner == OWNER_CL && output->use.access == CLGL_READ)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
                     "the output, GL buffer %u, was acquired as CLGL_READ; acquire it for writing",
                     output->storage.name);
@@ -54,6 +52,23 @@ static clgl_status check(const clgl_bridge *bridge, const clgl_reduce_desc *desc
     return clgli_object_check_fresh(output);
 }
 
+static void free_reducer(struct resource *resource, const struct gl *gl)
+{
+    struct reducer *reducer = (struct reducer *)resource;
+    const struct cl *cl = &resource->bridge->cl;
+    for (size_t op = 0; op < REDUCE_OPS; op++) {
+        for (size_t type = 0; type < SCALARS; type++) {
+            if (reducer->kernels[op][type].kernel)
+                cl->fn.clReleaseKernel(reducer->kernels[op][type].kernel);
+            if (gl && reducer->programs[op][type])
+                gl->fn.DeleteProgram(reducer->programs[op][type]);
+        }
+    }
+    clgli_cl_free_mem(cl, &reducer->cl_partials);
+    clgli_buffer_delete(gl, &reducer->gl_partials);
+    free(reducer);
+}
+
 static clgl_status reduce(clgl_bridge *bridge, clgl_reduce_desc desc)
 {
     if (desc.stride == 0)
@@ -61,41 +76,27 @@ static clgl_status reduce(clgl_bridge *bridge, clgl_reduce_desc desc)
     TRY(check(bridge, &desc));
     if (desc.count < 2)
         desc.stride = SCALAR_SIZE;
-    if (!bridge->reducer)
-        bridge->reducer = calloc(1, sizeof *bridge->reducer);
-    if (!bridge->reducer)
-        return FAIL_MEMORY();
-    return desc.output->owner == OWNER_CL ? clgli_reduce_in_cl(bridge, &desc)
-                                          : clgli_reduce_in_gl(bridge, &desc);
+    struct reducer *reducer = (struct reducer *)bridge->reducer;
+    if (!reducer) {
+        reducer = calloc(1, sizeof *reducer);
+        if (!reducer)
+            return FAIL_MEMORY();
+        reducer->resource = (struct resource){.bridge = bridge, .free = free_reducer};
+        bridge->reducer = &reducer->resource;
+        clgli_resource_add(bridge->reducer);
+    }
+    return (desc.output->owner == OWNER_CL ? clgli_reduce_in_cl : clgli_reduce_in_gl)(reducer,
+                                                                                      &desc);
 }
 
 clgl_status clgl_reduce(clgl_bridge *bridge, const clgl_reduce_desc *desc)
 {
     if (!bridge || !desc)
         return report(__func__, FAIL_NULL(bridge ? "desc" : "bridge"));
-    const uint64_t start = bridge->tracing ? clgli_now() : 0;
+    const uint64_t start = clgli_now();
     clgli_bridge_enter(bridge);
     const clgl_status status = reduce(bridge, *desc);
     clgli_bridge_leave(bridge);
-    if (bridge->tracing)
-        clgli_trace("reduce", start, clgli_now());
+    clgli_trace_call(&bridge->counters, "reduce", start);
     return report(__func__, status);
-}
-
-void clgli_reducer_close(clgl_bridge *bridge, const struct gl *gl)
-{
-    struct reducer *reducer = bridge->reducer;
-    if (!reducer)
-        return;
-    for (size_t op = 0; op < REDUCE_OPS; op++) {
-        for (size_t type = 0; type < SCALARS; type++) {
-            if (reducer->kernels[op][type].kernel)
-                bridge->cl.fn.clReleaseKernel(reducer->kernels[op][type].kernel);
-            if (gl && reducer->programs[op][type])
-                gl->fn.DeleteProgram(reducer->programs[op][type]);
-        }
-    }
-    clgli_cl_free_mem(&bridge->cl, &reducer->cl_partials);
-    clgli_buffer_delete(gl, &reducer->gl_partials);
-    free(reducer);
 }

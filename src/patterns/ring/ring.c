@@ -1,7 +1,7 @@
 // Creating and destroying a ring.
 #include "patterns/ring/ring.h"
 
-#include "transport/sync/sync.h"
+#include "transport/sync/table.h"
 
 #include <stdlib.h>
 
@@ -13,32 +13,25 @@ enum {
 static void stop_ring(struct resource *resource, const struct gl *gl)
 {
     clgl_ring *ring = (clgl_ring *)resource;
-    const struct cl *cl = &resource->bridge->cl;
-    for (size_t i = 0; i < ring->depth; i++) {
-        ring->slots[i].single.handoff.context = resource->bridge->context;
+    clgl_bridge *bridge = resource->bridge;
+    for (struct slot *slot = ring->slots; slot < ring->slots + ring->depth; slot++) {
+        slot->handoff.batch.context = bridge->transport.context;
         // Without GL, the tokens that only GL can take are left for free_ring.
-        const struct handoff *handoff = &ring->slots[i].single.handoff;
-        const bool needs_gl =
-            handoff->tokens[CLGL_SYNC_FINISH].fence ||
-            (handoff->direction == CLGL_TO_GL && handoff->tokens[CLGL_SYNC_SEMAPHORE].live);
-        if (gl || !needs_gl)
-            clgli_handoff_abandon(&ring->slots[i].single.handoff);
+        if (gl || !clgli_handoff_needs_gl(&slot->handoff))
+            clgli_handoff_close(&slot->handoff);
     }
-    clgli_cl_finish(cl, cl->queue);
-    for (size_t i = 0; i < ring->depth; i++) {
-        struct resource *object = &ring->slots[i].single.object->resource;
-        object->stop(object, gl);
-    }
+    clgli_cl_finish(&bridge->cl, bridge->cl.queue);
+    for (struct slot *slot = ring->slots; slot < ring->slots + ring->depth; slot++)
+        slot->object->resource.stop(&slot->object->resource, gl);
 }
 
 static void free_ring(struct resource *resource, const struct gl *gl)
 {
     clgl_ring *ring = (clgl_ring *)resource;
-    for (size_t i = 0; i < ring->depth; i++) {
-        ring->slots[i].single.handoff.context = resource->bridge->context;
-        clgli_handoff_abandon(&ring->slots[i].single.handoff);
-        struct resource *object = &ring->slots[i].single.object->resource;
-        object->free(object, gl);
+    for (struct slot *slot = ring->slots; slot < ring->slots + ring->depth; slot++) {
+        slot->handoff.batch.context = resource->bridge->transport.context;
+        clgli_handoff_close(&slot->handoff);
+        slot->object->resource.free(&slot->object->resource, gl);
     }
     clgli_condition_destroy(&ring->changed);
     clgli_mutex_destroy(&ring->lock);
@@ -53,10 +46,8 @@ static clgl_status check_desc(const clgl_bridge *bridge, const clgl_ring_desc *d
     if (desc->depth == 1 || desc->depth > MAX_DEPTH)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "a ring has from 2 to %d slots, not %u", MAX_DEPTH,
                     desc->depth);
-    if ((unsigned)desc->mode > CLGL_RING_NEWEST)
-        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no clgl_ring_mode", (int)desc->mode);
-    if ((unsigned)desc->access > CLGL_OVERWRITE)
-        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "%d is no clgl_access", (int)desc->access);
+    TRY(CHECK_ENUM(clgl_ring_mode, desc->mode, CLGL_RING_NEWEST));
+    TRY(CHECK_ENUM(clgl_access, desc->access, CLGL_OVERWRITE));
     if (desc->object.gl_name)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "a ring creates its slots; leave gl_name 0");
     if (desc->object.flags & CLGL_GL_ONLY)
@@ -81,24 +72,19 @@ static clgl_status add_slot(clgl_ring *ring, const clgl_ring_desc *desc)
     TRY(clgli_object_create(bridge, &desc->object, false, &object));
     object->in_ring = true;
     object->owner = OWNER_RING;
-    object->access = desc->access;
-    object->size = object->storage.size;
+    object->use = (struct use){&object->storage, desc->access, 0, object->storage.size};
     object->queue = bridge->cl.queue;
     choose_syncs(ring, &object->storage);
 
     struct slot *slot = &ring->slots[ring->depth++];
-    slot->since = ++ring->clock;
-    clgli_single_handoff_init(&slot->single, object);
-    struct handoff *handoff = &slot->single.handoff;
-    handoff->context = bridge->context;
-    handoff->deferred = true;
-    TRY(clgli_handoff_send(handoff, CLGL_TO_CL));
+    *slot = (struct slot){.object = object, .room.use = object->use, .since = ++ring->clock};
+    slot->handoff.batch = clgli_batch_of_one(&bridge->transport, &slot->room, bridge->cl.queue);
+    TRY(clgli_handoff_send(&slot->handoff, CLGL_TO_CL));
 
     // A filling thread with no context must be able to start before the first draw.
-    struct token *token = &handoff->tokens[CLGL_SYNC_FINISH];
-    if (token->fence) {
+    if (clgli_handoff_needs_gl(&slot->handoff)) {
         bridge->gl.fn.Finish();
-        clgli_sync_finish.drop(handoff, token);
+        clgli_handoff_poll(&slot->handoff);
     }
     return CLGL_OK;
 }
@@ -119,11 +105,13 @@ static clgl_status create_ring(clgl_bridge *bridge, const clgl_ring_desc *desc, 
     while (status == CLGL_OK && ring->depth < depth)
         status = add_slot(ring, desc);
     if (status != CLGL_OK) {
+        struct saved_cause cause;
+        clgli_save_cause(&cause);
         stop_ring(&ring->resource, &bridge->gl);
         free_ring(&ring->resource, &bridge->gl);
-        return status;
+        return FAIL(status, "%s", cause.text);
     }
-    clgli_resource_add(bridge, &ring->resource);
+    clgli_resource_add(&ring->resource);
     *out = ring;
     return CLGL_OK;
 }

@@ -1,8 +1,9 @@
 // A ring keeps each slot's hand-off between its halves: the side that is done sends at once, and
 // the other receives when it comes to that slot.
-#ifndef CLGL_SRC_RING_H
-#define CLGL_SRC_RING_H
+#ifndef CLGL_PATTERNS_RING_RING_H
+#define CLGL_PATTERNS_RING_RING_H
 
+#include "api/object.h"
 #include "engine/handoff.h"
 
 enum slot_state {
@@ -16,7 +17,9 @@ enum slot_state {
 
 // Whichever thread moves a slot to FILLING or DRAWING has it to itself, without the lock.
 struct slot {
-    struct single_handoff single;
+    clgl_object *object;
+    struct handoff handoff;
+    struct room_for_one room;
     enum slot_state state;
     uint64_t since; // orders the slots in one state
     uint64_t frame;

@@ -1,15 +1,11 @@
 // A ring's turns: which slot each side gets, and when.
 #include "driver/cl/memory.h"
 #include "patterns/ring/ring.h"
+#include "transport/wait.h"
 
 enum {
     POLL_NS = 100000, // no driver wakes a condition, so fences and events are polled
 };
-
-static struct token *host_token(struct slot *slot)
-{
-    return &slot->single.handoff.tokens[CLGL_SYNC_FINISH];
-}
 
 static void move(clgl_ring *ring, struct slot *slot, enum slot_state state)
 {
@@ -21,6 +17,7 @@ static void move(clgl_ring *ring, struct slot *slot, enum slot_state state)
 // The first slot to have entered the state after `since`.
 static struct slot *oldest(clgl_ring *ring, enum slot_state state, uint64_t since)
 {
+    assert(clgli_is_locked(&ring->lock));
     struct slot *found = NULL;
     for (struct slot *slot = ring->slots; slot < ring->slots + ring->depth; slot++)
         if (slot->state == state && slot->since > since && (!found || slot->since < found->since))
@@ -30,7 +27,7 @@ static struct slot *oldest(clgl_ring *ring, enum slot_state state, uint64_t sinc
 
 static bool is_finished(const clgl_ring *ring, struct slot *slot)
 {
-    cl_event event = host_token(slot)->event;
+    cl_event event = clgli_handoff_event(&slot->handoff);
     return !event || cl_event_has_ended(&ring->resource.bridge->cl.fn, event);
 }
 
@@ -50,26 +47,18 @@ static struct slot *skip_stale(clgl_ring *ring)
 
 // A filling thread with no context cannot wait for a fence, so the drawing thread clears those
 // that have passed. Returns whether any is left.
-static bool clear_fences(clgl_ring *ring)
+static bool clear_fences(clgl_ring *ring, void *context)
 {
-    clgl_bridge *bridge = ring->resource.bridge;
-    bool pending = false;
-    for (struct slot *slot = oldest(ring, SLOT_FREE, 0); slot && !pending;
+    for (struct slot *slot = oldest(ring, SLOT_FREE, 0); slot;
          slot = oldest(ring, SLOT_FREE, slot->since)) {
-        struct token *token = host_token(slot);
-        if (!token->fence)
+        if (!clgli_handoff_needs_gl(&slot->handoff))
             continue;
-        const clgl_status status = clgli_wait_fence(bridge, token->fence, 0, false);
-        pending = status == CLGL_NOT_READY;
-        if (pending)
-            break;
-        if (status != CLGL_OK)
-            bridge->gl.fn.Finish();
-        bridge->gl.fn.DeleteSync(token->fence);
-        token->fence = NULL;
+        slot->handoff.batch.context = context;
+        if (!clgli_handoff_poll(&slot->handoff))
+            return true;
         clgli_condition_wake(&ring->changed);
     }
-    return pending;
+    return false;
 }
 
 // Sleeps until the other thread changes something. False once the deadline has passed.
@@ -90,7 +79,7 @@ static struct slot *fillable(clgl_ring *ring, bool has_gl)
     struct slot *slot = oldest(ring, SLOT_SKIPPED, 0);
     if (!slot)
         slot = oldest(ring, SLOT_FREE, 0);
-    return slot && (has_gl || !host_token(slot)->fence) ? slot : NULL;
+    return slot && (has_gl || !clgli_handoff_needs_gl(&slot->handoff)) ? slot : NULL;
 }
 
 // With two fills under way, the older can be skipped as soon as the newer is finished.
@@ -99,11 +88,13 @@ static bool wait_for_own_fill(clgl_ring *ring)
     clgl_bridge *bridge = ring->resource.bridge;
     const struct slot *first = oldest(ring, SLOT_FILLED, 0);
     struct slot *second = first ? oldest(ring, SLOT_FILLED, first->since) : NULL;
-    cl_event event = second && ring->mode == CLGL_RING_NEWEST ? host_token(second)->event : NULL;
+    cl_event event =
+        second && ring->mode == CLGL_RING_NEWEST ? clgli_handoff_event(&second->handoff) : NULL;
     if (!event || bridge->cl.fn.clRetainEvent(event) != CL_SUCCESS)
         return false;
     clgli_unlock(&ring->lock);
-    const clgl_status status = clgli_wait_event(bridge, event, CLGL_FOREVER, true);
+    const clgl_status status =
+        clgli_wait(&bridge->transport, NULL, event, CLGL_FOREVER, &bridge->counters);
     clgli_cl_free_event(&bridge->cl, &event);
     clgli_lock(&ring->lock);
     return status == CLGL_OK;
@@ -122,7 +113,7 @@ static clgl_status claim_for_fill(clgl_ring *ring, uint64_t deadline, bool has_g
 
 static void describe(const clgl_ring *ring, const struct slot *slot, clgl_slot *out)
 {
-    out->object = slot->single.object;
+    out->object = slot->object;
     out->frame = slot->frame;
     out->index = (uint32_t)(slot - ring->slots);
 }
@@ -133,20 +124,20 @@ static clgl_status begin_fill(clgl_ring *ring, uint64_t deadline, clgl_slot *out
     struct slot *slot = NULL;
     TRY(claim_for_fill(ring, deadline, context != NULL, &slot));
     const enum slot_state was = slot->state;
-    struct handoff *handoff = &slot->single.handoff;
+    struct handoff *handoff = &slot->handoff;
     slot->state = SLOT_FILLING;
-    handoff->context = context;
+    handoff->batch.context = context;
 
     clgli_unlock(&ring->lock);
     const clgl_status status =
-        was == SLOT_FREE ? clgli_handoff_receive(handoff) : clgli_handoff_recall(handoff);
+        was == SLOT_FREE ? clgli_handoff_receive(handoff) : clgli_handoff_take_back(handoff);
     clgli_lock(&ring->lock);
     if (status != CLGL_OK) {
         slot->state = was;
         return status;
     }
     slot->frame = ring->frames++;
-    slot->single.object->owner = OWNER_CL;
+    slot->object->owner = OWNER_CL;
     describe(ring, slot, out);
     return CLGL_OK;
 }
@@ -154,12 +145,12 @@ static clgl_status begin_fill(clgl_ring *ring, uint64_t deadline, clgl_slot *out
 static clgl_status send_slot(clgl_ring *ring, struct slot *slot, void *context,
                              clgl_direction direction)
 {
-    slot->single.handoff.context = context;
+    slot->handoff.batch.context = context;
     clgli_unlock(&ring->lock);
-    const clgl_status status = clgli_handoff_send(&slot->single.handoff, direction);
+    const clgl_status status = clgli_handoff_send(&slot->handoff, direction);
     clgli_lock(&ring->lock);
     if (status == CLGL_OK) {
-        slot->single.object->owner = OWNER_RING;
+        slot->object->owner = OWNER_RING;
         move(ring, slot, direction == CLGL_TO_CL ? SLOT_FREE : SLOT_FILLED);
     }
     return status;
@@ -174,7 +165,8 @@ static clgl_status end_fill(clgl_ring *ring)
     return send_slot(ring, slot, clgli_gl_current(&ring->resource.bridge->gl), CLGL_TO_GL);
 }
 
-static clgl_status claim_for_draw(clgl_ring *ring, uint64_t deadline, struct slot **slot)
+static clgl_status claim_for_draw(clgl_ring *ring, uint64_t deadline, void *context,
+                                  struct slot **slot)
 {
     if (oldest(ring, SLOT_DRAWING, 0))
         return FAIL(CLGL_ERROR_OUT_OF_TURN, "a draw is under way; call clgl_ring_end_draw first");
@@ -185,7 +177,7 @@ static clgl_status claim_for_draw(clgl_ring *ring, uint64_t deadline, struct slo
             filled && (!newest || is_finished(ring, filled)) ? filled : oldest(ring, SLOT_SHOWN, 0);
         if (*slot)
             return CLGL_OK;
-        const bool fences = clear_fences(ring);
+        const bool fences = clear_fences(ring, context);
         if (!doze(ring, deadline, fences || filled))
             return FAIL(CLGL_NOT_READY, "no slot is ready to be drawn; fill one first");
     }
@@ -196,9 +188,9 @@ static clgl_status receive_slot(clgl_ring *ring, struct slot *slot, void *contex
     struct slot *shown = oldest(ring, SLOT_SHOWN, 0);
     if (shown)
         TRY(send_slot(ring, shown, context, CLGL_TO_CL));
-    slot->single.handoff.context = context;
+    slot->handoff.batch.context = context;
     clgli_unlock(&ring->lock);
-    const clgl_status status = clgli_handoff_receive(&slot->single.handoff);
+    const clgl_status status = clgli_handoff_receive(&slot->handoff);
     clgli_lock(&ring->lock);
     return status;
 }
@@ -209,16 +201,16 @@ static clgl_status begin_draw(clgl_ring *ring, uint64_t deadline, clgl_slot *out
     if (!context)
         return clgli_gl_explain_absence();
     struct slot *slot = NULL;
-    TRY(claim_for_draw(ring, deadline, &slot));
+    TRY(claim_for_draw(ring, deadline, context, &slot));
     const enum slot_state was = slot->state;
     slot->state = SLOT_DRAWING;
     const clgl_status status = was == SLOT_FILLED ? receive_slot(ring, slot, context) : CLGL_OK;
-    clear_fences(ring);
+    clear_fences(ring, context);
     if (status != CLGL_OK) {
         slot->state = was;
         return status;
     }
-    slot->single.object->owner = OWNER_GL;
+    slot->object->owner = OWNER_GL;
     describe(ring, slot, out);
     return CLGL_OK;
 }
@@ -233,19 +225,19 @@ static clgl_status end_draw(clgl_ring *ring)
         return FAIL(CLGL_ERROR_OUT_OF_TURN,
                     "no draw is under way; call clgl_ring_begin_draw first");
     if (ring->mode == CLGL_RING_NEWEST) {
-        slot->single.object->owner = OWNER_RING;
+        slot->object->owner = OWNER_RING;
         slot->state = SLOT_SHOWN;
     } else {
         TRY(send_slot(ring, slot, context, CLGL_TO_CL));
     }
-    clear_fences(ring);
+    clear_fences(ring, context);
     return CLGL_OK;
 }
 
 static clgl_status leave(clgl_ring *ring, const char *call, uint64_t start, clgl_status status)
 {
     clgli_unlock(&ring->lock);
-    clgli_count_handoff(ring->resource.bridge, call + sizeof "clgl", start);
+    clgli_count_handoff(&ring->resource.bridge->counters, call + sizeof "clgl", start);
     return report(call, status);
 }
 

@@ -1,20 +1,17 @@
 // Vulkan allocates, and GL and CL both import the memory. A created object lives there. Any other
 // is copied, on the GPU, to and from a buffer that does.
 #include "base/log.h"
+#include "driver/cl/image.h"
 #include "driver/cl/memory.h"
 #include "driver/gl/buffer.h"
 #include "transport/heap.h"
 #include "transport/route/route.h"
-#include "transport/sync/semaphore_pool.h"
 
 #include <stdlib.h>
 
-typedef cl_int(CL_API_CALL *change_hands_function)(cl_command_queue, cl_uint, const cl_mem *,
-                                                   cl_uint, const cl_event *, cl_event *);
-
 struct driver {
     struct heap heap;
-    change_hands_function acquire, release; // NULL where they are left out
+    list_call acquire, release; // NULL where they are left out
 };
 
 struct external {
@@ -25,99 +22,74 @@ struct external {
     struct write_mark mark; // of the stage
 };
 
-static clgl_status check_drivers(const clgl_bridge *bridge, uint8_t uuid[UUID_SIZE])
+static clgl_status find_calls(const struct cl *cl, struct driver *driver)
 {
-    const struct cl *cl = &bridge->cl;
-    if (!bridge->gl.fn.EXT_memory_object || !bridge->gl.fn.EXT_memory_object_fd)
-        return FAIL(CLGL_ERROR_UNAVAILABLE, "GL lacks GL_EXT_memory_object_fd");
-    TRY(clgli_cl_require(cl, "cl_khr_external_memory_opaque_fd"));
-    if (!cl->fn.clCreateBufferWithProperties || !cl->fn.clCreateImageWithProperties)
-        return FAIL(CLGL_ERROR_UNAVAILABLE, "the OpenCL loader is older than OpenCL 3.0");
-    if (!clgli_cl_uuid(&cl->fn, cl->platform, cl->device, uuid) ||
-        !clgli_gl_has_uuid(&bridge->gl, uuid))
-        return FAIL(CLGL_ERROR_UNAVAILABLE, "GL and CL are not on one device, by their UUIDs");
-    return CLGL_OK;
-}
-
-static clgl_status find_calls(const clgl_bridge *bridge, struct driver *driver)
-{
-    const struct cl *cl = &bridge->cl;
     if (cl->quirks.leaks_external_lists) {
         LOG("this driver leaks in CL's acquire and release of external memory, and "
             "needs neither, so they are left out");
         return CLGL_OK;
     }
-    driver->acquire = (change_hands_function)clgli_cl_function(
-        &cl->fn, cl->platform, "clEnqueueAcquireExternalMemObjectsKHR");
-    driver->release = (change_hands_function)clgli_cl_function(
-        &cl->fn, cl->platform, "clEnqueueReleaseExternalMemObjectsKHR");
+    driver->acquire = (list_call)clgli_cl_function(&cl->fn, cl->platform,
+                                                   "clEnqueueAcquireExternalMemObjectsKHR");
+    driver->release = (list_call)clgli_cl_function(&cl->fn, cl->platform,
+                                                   "clEnqueueReleaseExternalMemObjectsKHR");
     if (!driver->acquire || !driver->release)
         return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL platform lacks cl_khr_external_memory's calls");
     return CLGL_OK;
 }
 
-static clgl_status open_route(clgl_bridge *bridge)
+static clgl_status open_route(struct transport *transport)
 {
-    const struct cl *cl = &bridge->cl;
-    uint8_t uuid[UUID_SIZE];
-    TRY(check_drivers(bridge, uuid));
+    const struct cl *cl = transport->cl;
+    if (!transport->gl->fn.EXT_memory_object || !transport->gl->fn.EXT_memory_object_fd)
+        return FAIL(CLGL_ERROR_UNAVAILABLE, "GL lacks GL_EXT_memory_object_fd");
+    TRY(clgli_cl_require(cl, "cl_khr_external_memory_opaque_fd"));
+    if (!cl->fn.clCreateBufferWithProperties || !cl->fn.clCreateImageWithProperties)
+        return FAIL(CLGL_ERROR_UNAVAILABLE, "the OpenCL loader is older than OpenCL 3.0");
 
     struct driver *driver = calloc(1, sizeof *driver);
     if (!driver)
         return FAIL_MEMORY();
-    bridge->route_state[CLGL_ROUTE_EXTERNAL] = driver;
-    TRY(find_calls(bridge, driver));
-
-    cl_uint bits = 0;
-    TRY(CALL_CL(cl, clGetDeviceInfo, cl->device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits,
-                NULL));
-    TRY(clgli_vulkan_open(uuid, &bridge->vulkan));
-    driver->heap = (struct heap){
-        .gl = &bridge->gl,
-        .context = &bridge->context,
-        .cl = cl,
-        .vulkan = bridge->vulkan,
-        .alignment = max_size(max_size(bits / 8, 256), clgli_vulkan_alignment(bridge->vulkan)),
-    };
-    return CLGL_OK;
+    transport->route_state[CLGL_ROUTE_EXTERNAL] = driver;
+    TRY(find_calls(cl, driver));
+    return clgli_heap_open(&driver->heap, transport);
 }
 
-static void close_route(clgl_bridge *bridge, const struct gl *gl)
+static void close_route(struct transport *transport, const struct gl *gl)
 {
-    struct driver *driver = bridge->route_state[CLGL_ROUTE_EXTERNAL];
-    if (driver)
-        clgli_heap_close(&driver->heap, gl);
-    clgli_vulkan_close(bridge->vulkan);
-    bridge->vulkan = NULL;
+    struct driver *driver = transport->route_state[CLGL_ROUTE_EXTERNAL];
+    clgli_heap_close(&driver->heap, gl);
     free(driver);
-    bridge->route_state[CLGL_ROUTE_EXTERNAL] = NULL;
+    transport->route_state[CLGL_ROUTE_EXTERNAL] = NULL;
 }
 
-static const char *objection(const clgl_bridge *bridge, const struct storage *storage)
+static const char *objection(const struct transport *transport, const struct storage *storage)
 {
-    (void)bridge;
-    return storage->shape.target == GL_TEXTURE_1D_ARRAY
-               ? "NVIDIA cannot copy a buffer to a 1D array image"
+    return transport->cl->quirks.no_copy_to_1d_array && storage->shape.target == GL_TEXTURE_1D_ARRAY
+               ? "the driver cannot copy a buffer to a 1D array image"
                : NULL;
 }
 
-// NVIDIA cannot use an image that is made of imported memory, so CL may need a buffer of its own.
-static clgl_status share_buffer(clgl_bridge *bridge, struct heap *heap, struct storage *storage)
+// Where CL cannot use an image that is made of imported memory, it gets a buffer of its own.
+static clgl_status share_buffer(struct transport *transport, struct heap *heap,
+                                struct storage *storage)
 {
     struct external *external = storage->state;
-    const bool copied = storage->flags & CLGL_BUFFER_IMAGES;
+    const bool copied =
+        (storage->flags & CLGL_BUFFER_IMAGES) && transport->cl->quirks.no_image_of_imported;
+    const bool whole = !copied && (storage->flags & (CLGL_SUB_BUFFERS | CLGL_BUFFER_IMAGES));
     struct placement placement = {0};
-    const clgl_status status = clgli_heap_buffer(
-        heap, storage->size, !copied && (storage->flags & CLGL_SUB_BUFFERS), &placement);
+    const clgl_status status = clgli_heap_buffer(heap, storage->size, whole, &placement);
     external->region = placement.region;
     storage->imported = placement.name;
     *(storage->wrapped ? &external->stage : &storage->name) = placement.name;
     *(copied ? &external->stage_mem : &storage->mem) = placement.mem;
     TRY(status);
-    return copied ? clgli_cl_plain_buffer(&bridge->cl, storage->size, &storage->mem) : CLGL_OK;
+    return copied ? clgli_cl_plain_buffer(transport->cl, storage->size, &storage->mem) : CLGL_OK;
 }
 
-static clgl_status share_texture(clgl_bridge *bridge, struct heap *heap, struct storage *storage)
+static clgl_status share_texture(struct transport *transport, struct heap *heap,
+                                 struct storage *storage)
 {
     struct external *external = storage->state;
     struct placement placement = {0};
@@ -127,10 +99,11 @@ static clgl_status share_texture(clgl_bridge *bridge, struct heap *heap, struct 
     storage->mem = placement.mem;
     storage->verbatim = true;
     TRY(status == CLGL_ERROR_CL ? CLGL_ERROR_UNAVAILABLE : status);
-    return clgli_write_mark_open(&bridge->gl, storage->name, &storage->shape, &storage->mark);
+    return clgli_write_mark_open(transport->gl, storage->name, &storage->shape, &storage->mark);
 }
 
-static clgl_status stage_image(clgl_bridge *bridge, struct heap *heap, struct storage *storage)
+static clgl_status stage_image(struct transport *transport, struct heap *heap,
+                               struct storage *storage)
 {
     struct external *external = storage->state;
     struct placement placement = {0};
@@ -139,37 +112,39 @@ static clgl_status stage_image(clgl_bridge *bridge, struct heap *heap, struct st
     storage->imported = external->stage = placement.name;
     external->stage_mem = placement.mem;
     TRY(status);
-    return clgli_stage_image(bridge, storage, &external->texels);
+    return clgli_storage_stage_image(transport, storage, &external->texels);
 }
 
-static clgl_status share(clgl_bridge *bridge, struct storage *storage)
+static clgl_status share(struct transport *transport, struct storage *storage)
 {
-    struct driver *driver = bridge->route_state[CLGL_ROUTE_EXTERNAL];
+    struct driver *driver = transport->route_state[CLGL_ROUTE_EXTERNAL];
     struct external *external = storage->state;
     if (!is_image(storage))
-        TRY(share_buffer(bridge, &driver->heap, storage));
-    else if (!storage->wrapped && !clgli_needs_conversion(storage) && clgli_heap_has_room() &&
-             clgli_can_mark_textures(&bridge->gl))
-        TRY(share_texture(bridge, &driver->heap, storage));
+        TRY(share_buffer(transport, &driver->heap, storage));
+    else if (!storage->wrapped && !clgli_storage_needs_conversion(storage) &&
+             clgli_heap_has_room() && clgli_can_mark_textures(transport->gl))
+        TRY(share_texture(transport, &driver->heap, storage));
     else
-        TRY(stage_image(bridge, &driver->heap, storage));
-    storage->inert = !external->stage && !external->stage_mem && !driver->acquire;
+        TRY(stage_image(transport, &driver->heap, storage));
+    if (driver->acquire)
+        storage->driver_mem = external->stage_mem ? external->stage_mem : storage->mem;
+    storage->skip_steps = !external->stage && !external->stage_mem && !storage->driver_mem;
     if (!external->stage)
         return CLGL_OK;
     const struct shape stage = {.size = storage->size};
-    return clgli_write_mark_open(&bridge->gl, external->stage, &stage, &external->mark);
+    return clgli_write_mark_open(transport->gl, external->stage, &stage, &external->mark);
 }
 
-static void stop(clgl_bridge *bridge, struct storage *storage, const struct gl *gl)
+static void stop(struct transport *transport, struct storage *storage, const struct gl *gl)
 {
     (void)gl;
     struct external *external = storage->state;
-    clgli_cl_free_mem(&bridge->cl, &external->stage_mem);
+    clgli_cl_free_mem(transport->cl, &external->stage_mem);
 }
 
-static void free_gl(clgl_bridge *bridge, struct storage *storage, const struct gl *gl)
+static void free_gl(struct transport *transport, struct storage *storage, const struct gl *gl)
 {
-    struct driver *driver = bridge->route_state[CLGL_ROUTE_EXTERNAL];
+    struct driver *driver = transport->route_state[CLGL_ROUTE_EXTERNAL];
     struct external *external = storage->state;
     clgli_write_mark_close(gl, &external->mark);
     clgli_texels_close(gl, &external->texels);
@@ -177,119 +152,83 @@ static void free_gl(clgl_bridge *bridge, struct storage *storage, const struct g
     clgli_heap_give_back(&driver->heap, external->region, gl);
 }
 
-static clgl_status gl_copy_images(struct handoff *handoff)
+static bool is_staged(const struct batch *batch, const struct use *use)
 {
-    const struct gl *gl = &handoff->bridge->gl;
-    FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
-        const struct external *external = object->storage.state;
-        if (!is_image(&object->storage) || !external->stage || !must_copy(handoff, object))
+    const struct external *external = use->storage->state;
+    return external->stage && must_copy(batch, use);
+}
+
+// Buffers come last, as their copies share one change of GL's state. Only wrapped ones are staged,
+// and a ring has none.
+static clgl_status copy_in_gl(const struct batch *batch)
+{
+    struct transport *transport = batch->transport;
+    const struct gl *gl = transport->gl;
+    const bool out = batch->direction == CLGL_TO_CL;
+    bool buffers = false;
+    for (const struct use *use = batch->uses; use < batch->uses + batch->count; use++) {
+        const struct external *external = use->storage->state;
+        if (!out)
+            clgli_mark_written(gl, &external->mark);
+        if (!is_staged(batch, use))
             continue;
-        TRY(handoff->direction == CLGL_TO_CL
-                ? clgli_texels_to_buffer(gl, &external->texels, external->stage)
-                : clgli_texels_from_buffer(gl, &external->texels, external->stage));
-        count_bytes(handoff, COUNTER_DEVICE_BYTES, object->size);
+        if (is_image(use->storage))
+            TRY((out ? clgli_texels_to_buffer : clgli_texels_from_buffer)(gl, &external->texels,
+                                                                          external->stage));
+        buffers |= !is_image(use->storage);
+        clgli_count(batch->counters, COUNTER_DEVICE_BYTES, use->size);
     }
+    if (!buffers)
+        return CLGL_OK;
+
+    assert(clgli_is_locked(transport->lock));
+    for (const struct use *use = batch->uses; use < batch->uses + batch->count; use++) {
+        const GLuint own = use->storage->name, stage = use->storage->imported;
+        if (is_staged(batch, use) && !is_image(use->storage))
+            clgli_fast_copy(gl, &transport->fast_copy, out ? own : stage, out ? stage : own,
+                            use->offset, use->size);
+    }
+    clgli_fast_copy_end(gl, &transport->fast_copy);
     return CLGL_OK;
 }
 
-static clgl_status gl_copy(struct handoff *handoff)
+static clgl_status enqueue_copy(const struct batch *batch, const struct use *use, cl_mem stage)
 {
-    clgl_bridge *bridge = handoff->bridge;
-    const bool out = handoff->direction == CLGL_TO_CL;
-    TRY(gl_copy_images(handoff));
-
-    // Only wrapped buffers get here, and a ring has none: the bridge's lock is held.
-    bool copied = false;
-    FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
-        const struct external *external = object->storage.state;
-        const GLuint own = object->storage.name;
-        if (is_image(&object->storage) || !external->stage || !must_copy(handoff, object))
-            continue;
-        clgli_fast_copy(&bridge->gl, &bridge->fast_copy, out ? own : external->stage,
-                        out ? external->stage : own, object->offset, object->size);
-        count_bytes(handoff, COUNTER_DEVICE_BYTES, object->size);
-        copied = true;
-    }
-    if (copied)
-        clgli_fast_copy_end(&bridge->gl, &bridge->fast_copy);
-    return CLGL_OK;
-}
-
-static clgl_status gl_in(struct handoff *handoff)
-{
-    FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
-        const struct external *external = object->storage.state;
-        clgli_mark_written(&handoff->bridge->gl, &external->mark);
-    }
-    return gl_copy(handoff);
-}
-
-static clgl_status cl_copy_one(const struct handoff *handoff, const clgl_object *object,
-                               cl_mem stage)
-{
-    const struct storage *storage = &object->storage;
-    const struct cl *cl = &handoff->bridge->cl;
-    const bool in = handoff->direction == CLGL_TO_CL;
-    const size_t origin[3] = {0};
-    const size_t region[3] = {storage->shape.width, storage->shape.height, storage->shape.depth};
-    cl_mem buffer = is_image(storage) ? storage->backing : storage->mem;
+    const struct storage *storage = use->storage;
+    const struct cl *cl = batch->transport->cl;
+    const bool in = batch->direction == CLGL_TO_CL;
+    cl_mem buffer = buffer_in_cl(storage);
     if (buffer)
-        return CALL_CL(cl, clEnqueueCopyBuffer, handoff->queue, in ? stage : buffer,
-                       in ? buffer : stage, object->offset, object->offset, object->size, 0, NULL,
-                       NULL);
-    return in ? CALL_CL(cl, clEnqueueCopyBufferToImage, handoff->queue, stage, storage->mem, 0,
-                        origin, region, 0, NULL, NULL)
-              : CALL_CL(cl, clEnqueueCopyImageToBuffer, handoff->queue, storage->mem, stage, origin,
-                        region, 0, 0, NULL, NULL);
+        return CALL_CL(cl, clEnqueueCopyBuffer, batch->queue, in ? stage : buffer,
+                       in ? buffer : stage, use->offset, use->offset, use->size, 0, NULL, NULL);
+    return in ? CALL_CL(cl, clEnqueueCopyBufferToImage, batch->queue, stage, storage->mem, 0,
+                        WHOLE_IMAGE(storage->shape), 0, NULL, NULL)
+              : CALL_CL(cl, clEnqueueCopyImageToBuffer, batch->queue, storage->mem, stage,
+                        WHOLE_IMAGE(storage->shape), 0, 0, NULL, NULL);
 }
 
-static clgl_status cl_copy(struct handoff *handoff)
+static clgl_status copy_in_cl(const struct batch *batch)
 {
-    FOR_EACH_ON (handoff, CLGL_ROUTE_EXTERNAL, object) {
-        const struct external *external = object->storage.state;
-        if (!external->stage_mem || !must_copy(handoff, object))
+    for (const struct use *use = batch->uses; use < batch->uses + batch->count; use++) {
+        const struct external *external = use->storage->state;
+        if (!external->stage_mem || !must_copy(batch, use))
             continue;
-        TRY(cl_copy_one(handoff, object, external->stage_mem));
+        TRY(enqueue_copy(batch, use, external->stage_mem));
         // A copy on each side counts once, and GL's side has counted its own.
         if (!external->stage)
-            count_bytes(handoff, COUNTER_DEVICE_BYTES, object->size);
+            clgli_count(batch->counters, COUNTER_DEVICE_BYTES, use->size);
     }
     return CLGL_OK;
 }
 
-static cl_mem imported_mem(const struct storage *storage)
+static clgl_status change_hands(const struct batch *batch, bool held, cl_event wait, cl_event *done)
 {
-    const struct external *external = storage->state;
-    return external->stage_mem ? external->stage_mem : storage->mem;
-}
-
-static clgl_status change_hands(struct handoff *handoff, bool held)
-{
-    const struct driver *driver = handoff->bridge->route_state[CLGL_ROUTE_EXTERNAL];
-    const cl_uint count =
-        driver->acquire ? clgli_collect(handoff, CLGL_ROUTE_EXTERNAL, held, imported_mem) : 0;
-    if (count == 0)
-        return CLGL_OK;
-    const change_hands_function call = held ? driver->acquire : driver->release;
-    TRY(cl_status(held ? "clEnqueueAcquireExternalMemObjectsKHR"
-                       : "clEnqueueReleaseExternalMemObjectsKHR",
-                  call(handoff->queue, count, handoff->lists.mems, 0, NULL, NULL)));
-    clgli_mark_held(handoff, CLGL_ROUTE_EXTERNAL, held);
-    return CLGL_OK;
-}
-
-static clgl_status cl_in(struct handoff *handoff)
-{
-    TRY(change_hands(handoff, true));
-    TRY(clgli_handoff_order(handoff));
-    return cl_copy(handoff);
-}
-
-static clgl_status cl_out(struct handoff *handoff)
-{
-    TRY(cl_copy(handoff));
-    TRY(clgli_handoff_order(handoff));
-    return change_hands(handoff, false);
+    (void)wait, (void)done;
+    const struct driver *driver = batch->transport->route_state[CLGL_ROUTE_EXTERNAL];
+    return clgli_batch_call(batch,
+                            held ? "clEnqueueAcquireExternalMemObjectsKHR"
+                                 : "clEnqueueReleaseExternalMemObjectsKHR",
+                            held ? driver->acquire : driver->release, held, NULL, NULL);
 }
 
 const struct route clgli_route_external = {
@@ -302,5 +241,7 @@ const struct route clgli_route_external = {
     .share = share,
     .stop = stop,
     .free = free_gl,
-    .steps = {gl_copy, cl_in, cl_out, gl_in},
+    .copy_in_gl = copy_in_gl,
+    .copy_in_cl = copy_in_cl,
+    .change_hands = change_hands,
 };

@@ -2,25 +2,24 @@
 // host only while CL has it mapped, so it is mapped for as long as GL has the object.
 #include "driver/gl/buffer.h"
 #include "transport/route/route.h"
-#include "transport/sync/semaphore_pool.h"
 
 struct mapped {
     void *host;
     bool in_use; // CL has mapped it at least once
 };
 
-static clgl_status open_route(clgl_bridge *bridge)
+static clgl_status open_route(struct transport *transport)
 {
-    if (!bridge->gl.fn.BufferStorage)
+    if (!transport->gl->fn.BufferStorage)
         return FAIL(CLGL_ERROR_UNAVAILABLE,
                     "GL lacks persistent maps (GL 4.4, GL_ARB_buffer_storage or "
                     "GL_EXT_buffer_storage)");
     return CLGL_OK;
 }
 
-static const char *objection(const clgl_bridge *bridge, const struct storage *storage)
+static const char *objection(const struct transport *transport, const struct storage *storage)
 {
-    (void)bridge;
+    (void)transport;
     if (is_image(storage))
         return "an image cannot be mapped";
     return storage->wrapped ? "a wrapped buffer's storage is not clgl's to map" : NULL;
@@ -41,16 +40,16 @@ static clgl_status map(const struct cl *cl, cl_command_queue queue, const struct
     return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL driver does not map a buffer at its host pointer");
 }
 
-static clgl_status share(clgl_bridge *bridge, struct storage *storage)
+static clgl_status share(struct transport *transport, struct storage *storage)
 {
-    const struct cl *cl = &bridge->cl;
+    const struct cl *cl = transport->cl;
     struct mapped *mapped = storage->state;
     const struct buffer_desc desc = {
         .kind = BUFFER_PERSISTENT,
         .size = storage->size,
         .map = &mapped->host,
     };
-    TRY(clgli_buffer_create(&bridge->gl, &desc, &storage->name));
+    TRY(clgli_buffer_create(transport->gl, &desc, &storage->name));
 
     cl_int error = CL_SUCCESS;
     storage->mem = cl->fn.clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
@@ -62,9 +61,9 @@ static clgl_status share(clgl_bridge *bridge, struct storage *storage)
 }
 
 // Unmapping makes a device with its own memory read the host's, which goes with the GL context.
-static void stop(clgl_bridge *bridge, struct storage *storage, const struct gl *gl)
+static void stop(struct transport *transport, struct storage *storage, const struct gl *gl)
 {
-    const struct cl *cl = &bridge->cl;
+    const struct cl *cl = transport->cl;
     const struct mapped *mapped = storage->state;
     if (!mapped->in_use || storage->held || (!gl && !cl->is_cpu))
         return;
@@ -72,27 +71,18 @@ static void stop(clgl_bridge *bridge, struct storage *storage, const struct gl *
     clgli_cl_finish(cl, cl->service);
 }
 
-static clgl_status cl_in(struct handoff *handoff)
+static clgl_status change_hands(const struct batch *batch, bool held, cl_event wait, cl_event *done)
 {
-    FOR_EACH_ON (handoff, CLGL_ROUTE_MAPPED, object) {
-        struct storage *storage = &object->storage;
+    (void)wait, (void)done;
+    const struct cl *cl = batch->transport->cl;
+    for (size_t i = 0; i < batch->count; i++) {
+        struct storage *storage = batch->uses[i].storage;
         const struct mapped *mapped = storage->state;
-        if (!storage->held)
-            TRY(CALL_CL(&handoff->bridge->cl, clEnqueueUnmapMemObject, handoff->queue, storage->mem,
-                        mapped->host, 0, NULL, NULL));
-        storage->held = true;
-    }
-    return CLGL_OK;
-}
-
-static clgl_status cl_out(struct handoff *handoff)
-{
-    if (handoff->gl_may_be_gone)
-        return CLGL_OK;
-    FOR_EACH_ON (handoff, CLGL_ROUTE_MAPPED, object) {
-        if (object->storage.held)
-            TRY(map(&handoff->bridge->cl, handoff->queue, &object->storage, CL_FALSE));
-        object->storage.held = false;
+        if (storage->held != held)
+            TRY(held ? CALL_CL(cl, clEnqueueUnmapMemObject, batch->queue, storage->mem,
+                               mapped->host, 0, NULL, NULL)
+                     : map(cl, batch->queue, storage, CL_FALSE));
+        storage->held = held;
     }
     return CLGL_OK;
 }
@@ -105,5 +95,5 @@ const struct route clgli_route_mapped = {
     .objection = objection,
     .share = share,
     .stop = stop,
-    .steps = {[CL_IN] = cl_in, [CL_OUT] = cl_out},
+    .change_hands = change_hands,
 };

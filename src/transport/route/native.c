@@ -1,37 +1,38 @@
 // The driver's own sharing: cl_khr_gl_sharing.
-#include "driver/cl/memory.h"
 #include "driver/gl/buffer.h"
 #include "driver/gl/describe.h"
 #include "transport/route/route.h"
-#include "transport/sync/semaphore_pool.h"
 
-static clgl_status open_route(clgl_bridge *bridge)
+static clgl_status open_route(struct transport *transport)
 {
-    if (!bridge->cl.shares_with)
-        return FAIL(CLGL_ERROR_UNAVAILABLE, "%s", bridge->cl.no_sharing);
+    if (!transport->cl->shares_with)
+        return FAIL(CLGL_ERROR_UNAVAILABLE, "%s", transport->cl->no_sharing);
     return CLGL_OK;
 }
 
-static const char *objection(const clgl_bridge *bridge, const struct storage *storage)
+static const char *objection(const struct transport *transport, const struct storage *storage)
 {
+    const struct gl *gl = transport->gl;
+    const struct cl_quirks *quirks = &transport->cl->quirks;
+    const struct shape *shape = &storage->shape;
+    const bool buffer = !is_image(storage);
     if (storage->wrapped && (storage->flags & CLGL_MAY_ORPHAN))
         return "with CLGL_MAY_ORPHAN, the driver's cl_mem could lose its storage unnoticed";
-    if (storage->wrapped && clgli_texture_lacks_levels(&bridge->gl, storage->name, &storage->shape))
+    if (storage->wrapped && clgli_texture_lacks_levels(gl, storage->name, shape))
         return "the texture is incomplete: its filter needs mipmaps that it does not have";
-    if (!is_image(storage) && (storage->flags & CLGL_SUB_BUFFERS))
-        return "NVIDIA crashes on a sub-buffer of a GL buffer";
-    if (!is_image(storage) && (storage->flags & CLGL_BUFFER_IMAGES))
-        return "NVIDIA cannot use an image that is made of a GL buffer";
-    if (!is_image(storage) && storage->wrapped &&
-        clgli_buffer_is_persistent(&bridge->gl, storage->name))
-        return "NVIDIA leaves what CL writes out of a persistent map";
-    const GLenum target = storage->shape.target;
-    if (is_array(&storage->shape) &&
-        clgli_texture_has_mipmaps(&bridge->gl, storage->name, &storage->shape))
-        return "NVIDIA finds the wrong layers in an array texture with mipmaps";
-    if (target == GL_TEXTURE_BUFFER)
-        return "NVIDIA ignores a buffer texture's range, and refuses it new storage while shared";
-    return clgli_needs_conversion(storage);
+    if (quirks->no_gl_sub_buffers && buffer && (storage->flags & CLGL_SUB_BUFFERS))
+        return "some drivers crash on a sub-buffer of a GL buffer";
+    if (quirks->no_image_of_gl_buffer && buffer && (storage->flags & CLGL_BUFFER_IMAGES))
+        return "some drivers cannot use an image that is made of a GL buffer";
+    if (quirks->loses_persistent_maps && buffer && storage->wrapped &&
+        clgli_buffer_is_persistent(gl, storage->name))
+        return "some drivers leave what CL writes out of a persistent map";
+    if (quirks->wrong_array_layers && is_array(shape) &&
+        clgli_texture_has_mipmaps(gl, storage->name, shape))
+        return "some drivers find the wrong layers in an array texture with mipmaps";
+    if (quirks->ignores_texture_range && shape->target == GL_TEXTURE_BUFFER)
+        return "some drivers ignore a buffer texture's range, and refuse it new storage";
+    return clgli_storage_needs_conversion(storage);
 }
 
 // Drivers may give RGBA8 as CL_BGRA, which a kernel cannot tell apart.
@@ -49,12 +50,12 @@ static clgl_status check_format(const struct cl *cl, struct storage *storage)
     return CLGL_OK;
 }
 
-static clgl_status share(clgl_bridge *bridge, struct storage *storage)
+static clgl_status share(struct transport *transport, struct storage *storage)
 {
-    const struct cl *cl = &bridge->cl;
+    const struct cl *cl = transport->cl;
     const struct shape *shape = &storage->shape;
-    TRY(clgli_storage_make_gl(&bridge->gl, storage));
-    bridge->gl.fn.Flush();
+    TRY(clgli_storage_make_gl(transport->gl, storage));
+    transport->gl->fn.Flush();
 
     cl_int error = CL_SUCCESS;
     const char *call = "clCreateFromGLBuffer";
@@ -73,43 +74,16 @@ static clgl_status share(clgl_bridge *bridge, struct storage *storage)
     const clgl_status status = cl_made(call, storage->mem, error);
     if (status != CLGL_OK)
         return status == CLGL_ERROR_CL ? CLGL_ERROR_UNAVAILABLE : status;
+    storage->driver_mem = storage->mem;
     return is_image(storage) ? check_format(cl, storage) : CLGL_OK;
 }
 
-static cl_mem own_mem(const struct storage *storage)
+static clgl_status change_hands(const struct batch *batch, bool held, cl_event wait, cl_event *done)
 {
-    return storage->mem;
-}
-
-static clgl_status change_hands(struct handoff *handoff, bool held)
-{
-    const struct cl *cl = &handoff->bridge->cl;
-    const cl_uint count = clgli_collect(handoff, CLGL_ROUTE_NATIVE, held, own_mem);
-    if (count == 0)
-        return CLGL_OK;
-
-    cl_event *event = NULL;
-    if (handoff->wants_event && !handoff->undoing) {
-        clgli_cl_free_event(cl, &handoff->own_event);
-        event = &handoff->own_event;
-    }
-    const cl_event *gate = handoff->gate ? &handoff->gate : NULL;
-    TRY(held ? CALL_CL(cl, clEnqueueAcquireGLObjects, handoff->queue, count, handoff->lists.mems,
-                       gate != NULL, gate, event)
-             : CALL_CL(cl, clEnqueueReleaseGLObjects, handoff->queue, count, handoff->lists.mems, 0,
-                       NULL, event));
-    clgli_mark_held(handoff, CLGL_ROUTE_NATIVE, held);
-    return CLGL_OK;
-}
-
-static clgl_status cl_in(struct handoff *handoff)
-{
-    return change_hands(handoff, true);
-}
-
-static clgl_status cl_out(struct handoff *handoff)
-{
-    return change_hands(handoff, false);
+    const struct cl_api *fn = &batch->transport->cl->fn;
+    return clgli_batch_call(batch, held ? "clEnqueueAcquireGLObjects" : "clEnqueueReleaseGLObjects",
+                            held ? fn->clEnqueueAcquireGLObjects : fn->clEnqueueReleaseGLObjects,
+                            held, wait, done);
 }
 
 const struct route clgli_route_native = {
@@ -119,5 +93,5 @@ const struct route clgli_route_native = {
     .open = open_route,
     .objection = objection,
     .share = share,
-    .steps = {[CL_IN] = cl_in, [CL_OUT] = cl_out},
+    .change_hands = change_hands,
 };

@@ -1,4 +1,7 @@
-#include "transport/route/route.h"
+#include "transport/route/table.h"
+
+extern const struct route clgli_route_external, clgli_route_native, clgli_route_mapped,
+    clgli_route_copy;
 
 const struct route *const clgli_routes[ROUTE_COUNT] = {
     [CLGL_ROUTE_EXTERNAL] = &clgli_route_external,

@@ -1,7 +1,6 @@
 // A GLsync becomes a cl_event (cl_khr_gl_event), and a cl_event a GLsync (GL_ARB_cl_event). The
 // first may only gate an acquire, and the second must be a release's.
 #include "driver/cl/memory.h"
-#include "transport/sync/semaphore_pool.h"
 #include "transport/sync/sync.h"
 
 #include <stdlib.h>
@@ -9,7 +8,7 @@
 
 typedef cl_event(CL_API_CALL *event_from_sync)(cl_context, cl_GLsync, cl_int *);
 
-// AMD keeps the raw GLsync, so a fence outlives the acquire that waits for it.
+// A driver may keep the raw GLsync, so a fence outlives the acquire that waits for it.
 struct spent {
     GLsync fence;
     cl_event until;
@@ -24,10 +23,10 @@ struct events {
     size_t capacity;
 };
 
-static clgl_status check_to_gl(const clgl_bridge *bridge)
+static clgl_status check_to_gl(const struct transport *transport)
 {
-    const struct cl *cl = &bridge->cl;
-    if (!bridge->gl.fn.CreateSyncFromCLeventARB)
+    const struct cl *cl = transport->cl;
+    if (!transport->gl->fn.CreateSyncFromCLeventARB)
         return FAIL(CLGL_ERROR_UNAVAILABLE, "GL lacks GL_ARB_cl_event");
     cl_bool emulated = CL_FALSE;
     cl->fn.clGetContextInfo(cl->context, CLGLI_CONTEXT_EMULATED, sizeof emulated, &emulated, NULL);
@@ -36,18 +35,18 @@ static clgl_status check_to_gl(const clgl_bridge *bridge)
     return CLGL_OK;
 }
 
-static clgl_status open_sync(clgl_bridge *bridge, clgl_direction direction)
+static clgl_status open_sync(struct transport *transport, clgl_direction direction)
 {
-    const struct cl *cl = &bridge->cl;
+    const struct cl *cl = transport->cl;
     if (direction == CLGL_TO_GL)
-        return check_to_gl(bridge);
+        return check_to_gl(transport);
 
     TRY(clgli_cl_require(cl, "cl_khr_gl_event"));
     const event_from_sync create =
         (event_from_sync)clgli_cl_function(&cl->fn, cl->platform, "clCreateEventFromGLsyncKHR");
     if (!create)
         return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL platform lacks clCreateEventFromGLsyncKHR");
-    if (bridge->sync_state[CLGL_SYNC_EVENT])
+    if (transport->sync_state[CLGL_SYNC_EVENT])
         return CLGL_OK;
 
     struct events *events = calloc(1, sizeof *events);
@@ -55,36 +54,36 @@ static clgl_status open_sync(clgl_bridge *bridge, clgl_direction direction)
         return FAIL_MEMORY();
     events->create = create;
     clgli_mutex_init(&events->lock);
-    bridge->sync_state[CLGL_SYNC_EVENT] = events;
+    transport->sync_state[CLGL_SYNC_EVENT] = events;
     return CLGL_OK;
 }
 
-static void free_spent(clgl_bridge *bridge, struct spent *spent, const struct gl *gl)
+static void free_spent(struct transport *transport, struct spent *spent, const struct gl *gl)
 {
-    clgli_cl_free_event(&bridge->cl, &spent->until);
+    clgli_cl_free_event(transport->cl, &spent->until);
     if (gl)
         gl->fn.DeleteSync(spent->fence);
 }
 
-static void close_sync(clgl_bridge *bridge, const struct gl *gl)
+static void close_sync(struct transport *transport, const struct gl *gl)
 {
-    struct events *events = bridge->sync_state[CLGL_SYNC_EVENT];
-    if (!events)
-        return;
+    struct events *events = transport->sync_state[CLGL_SYNC_EVENT];
     for (size_t i = 0; i < events->count; i++)
-        free_spent(bridge, &events->spent[i], gl);
+        free_spent(transport, &events->spent[i], gl);
     clgli_mutex_destroy(&events->lock);
     free(events->spent);
     free(events);
 }
 
 // Frees the fences whose acquires are done, and keeps a place for one more.
-static clgl_status make_room(clgl_bridge *bridge, struct events *events)
+static clgl_status make_room(struct transport *transport, struct events *events)
 {
+    assert(clgli_is_locked(&events->lock));
     size_t done = 0;
-    while (done < events->count && (!events->spent[done].until ||
-                                    cl_event_has_ended(&bridge->cl.fn, events->spent[done].until)))
-        free_spent(bridge, &events->spent[done++], &bridge->gl);
+    while (done < events->count &&
+           (!events->spent[done].until ||
+            cl_event_has_ended(&transport->cl->fn, events->spent[done].until)))
+        free_spent(transport, &events->spent[done++], transport->gl);
     events->count -= done;
     if (done)
         memmove(events->spent, events->spent + done, events->count * sizeof *events->spent);
@@ -101,88 +100,79 @@ static clgl_status make_room(clgl_bridge *bridge, struct events *events)
     return CLGL_OK;
 }
 
-static void drop(struct handoff *handoff, struct token *token)
+static void drop(const struct batch *batch, struct token *token)
 {
-    const struct cl *cl = &handoff->bridge->cl;
-    clgli_cl_free_event(cl, &token->event);
-    if (handoff->direction == CLGL_TO_GL)
+    struct events *events = batch->transport->sync_state[CLGL_SYNC_EVENT];
+    clgli_cl_free_event(batch->transport->cl, &token->event);
+    if (batch->direction == CLGL_TO_GL)
         return;
-
-    struct events *events = handoff->bridge->sync_state[CLGL_SYNC_EVENT];
-    handoff->gate = NULL;
     clgli_lock(&events->lock);
     events->promised--;
-    if (token->fence) {
-        events->spent[events->count++] = (struct spent){token->fence, handoff->own_event};
-        handoff->own_event = NULL;
-    }
+    if (token->fence)
+        events->spent[events->count++] = (struct spent){token->fence, token->done};
     clgli_unlock(&events->lock);
     token->fence = NULL;
+    token->done = NULL;
 }
 
-static clgl_status bridge_fence(const struct handoff *handoff, const struct events *events,
+static clgl_status bridge_fence(const struct batch *batch, const struct events *events,
                                 struct token *token)
 {
-    const clgl_bridge *bridge = handoff->bridge;
-    token->fence = bridge->gl.fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    const struct transport *transport = batch->transport;
+    token->fence = transport->gl->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     if (!token->fence)
         return FAIL(CLGL_ERROR_GL, "glFenceSync failed");
-    bridge->gl.fn.Flush();
+    transport->gl->fn.Flush();
 
-    // Intel on Linux gives a null event with a success code.
+    // Some drivers list the extension, and give a null event with a success code.
     cl_int error = CL_SUCCESS;
-    token->event = events->create(bridge->cl.context, (cl_GLsync)token->fence, &error);
+    token->event = events->create(transport->cl->context, (cl_GLsync)token->fence, &error);
     return cl_made("clCreateEventFromGLsyncKHR", token->event, error);
 }
 
-static clgl_status signal_gl(struct handoff *handoff, struct token *token)
+static clgl_status signal_gl(const struct batch *batch, struct token *token)
 {
-    struct events *events = handoff->bridge->sync_state[CLGL_SYNC_EVENT];
+    struct events *events = batch->transport->sync_state[CLGL_SYNC_EVENT];
     clgli_lock(&events->lock);
-    clgl_status status = make_room(handoff->bridge, events);
+    clgl_status status = make_room(batch->transport, events);
     clgli_unlock(&events->lock);
     if (status != CLGL_OK)
         return status;
-    status = bridge_fence(handoff, events, token);
+    status = bridge_fence(batch, events, token);
     if (status != CLGL_OK)
-        drop(handoff, token);
+        drop(batch, token);
     return status;
 }
 
-static clgl_status wait_in_cl(struct handoff *handoff, struct token *token)
+static clgl_status signal_cl(const struct batch *batch, struct token *token)
 {
-    handoff->gate = token->event;
-    return CLGL_OK;
-}
-
-static clgl_status signal_cl(struct handoff *handoff, struct token *token)
-{
-    if (!handoff->own_event)
+    if (!token->done)
         return FAIL(CLGL_ERROR_CL, "clEnqueueReleaseGLObjects gave no event");
-    TRY(CALL_CL(&handoff->bridge->cl, clFlush, handoff->queue));
-    token->event = handoff->own_event;
-    handoff->own_event = NULL;
+    TRY(CALL_CL(batch->transport->cl, clFlush, batch->queue));
+    token->event = token->done;
+    token->done = NULL;
     return CLGL_OK;
 }
 
-static clgl_status wait_in_gl(struct handoff *handoff, struct token *token)
+static clgl_status wait_in_gl(const struct batch *batch, struct token *token)
 {
-    const clgl_bridge *bridge = handoff->bridge;
-    GLsync sync = bridge->gl.fn.CreateSyncFromCLeventARB(bridge->cl.context, token->event, 0);
+    const struct transport *transport = batch->transport;
+    GLsync sync =
+        transport->gl->fn.CreateSyncFromCLeventARB(transport->cl->context, token->event, 0);
     if (!sync)
         return FAIL(CLGL_ERROR_GL, "glCreateSyncFromCLeventARB gave no sync");
-    bridge->gl.fn.WaitSync(sync, 0, GL_TIMEOUT_IGNORED);
-    bridge->gl.fn.DeleteSync(sync);
+    transport->gl->fn.WaitSync(sync, 0, GL_TIMEOUT_IGNORED);
+    transport->gl->fn.DeleteSync(sync);
     return CLGL_OK;
 }
 
 const struct sync clgli_sync_event = {
     .name = "event",
     .deferrable = true,
-    .wants_event = {true, true},
+    .linked = {true, true},
     .open = open_sync,
     .close = close_sync,
     .signal = {signal_gl, signal_cl},
-    .wait = {wait_in_cl, wait_in_gl},
+    .wait = {[CLGL_TO_GL] = wait_in_gl},
     .drop = drop,
 };

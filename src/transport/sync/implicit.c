@@ -2,26 +2,26 @@
 // context that is current on the calling thread.
 #include "transport/sync/sync.h"
 
-static clgl_status open_sync(clgl_bridge *bridge, clgl_direction direction)
+static clgl_status open_sync(struct transport *transport, clgl_direction direction)
 {
     (void)direction;
-    return clgli_cl_require(&bridge->cl, "cl_khr_gl_event");
+    return clgli_cl_require(transport->cl, "cl_khr_gl_event");
 }
 
-// AMD needs the very context that the CL context was made with; one that shares is not enough.
-static clgl_status check_context(struct handoff *handoff, struct token *token)
+static clgl_status check_context(const struct batch *batch, struct token *token)
 {
     (void)token;
-    if (handoff->context != handoff->bridge->cl.shares_with)
+    const struct cl *cl = batch->transport->cl;
+    if (cl->quirks.implicit_first_context && batch->context != cl->shares_with)
         return FAIL(CLGL_ERROR_UNAVAILABLE,
                     "the current GL context is not the one that the CL context was made with");
     return CLGL_OK;
 }
 
-static clgl_status signal_cl(struct handoff *handoff, struct token *token)
+static clgl_status signal_cl(const struct batch *batch, struct token *token)
 {
-    TRY(check_context(handoff, token));
-    return CALL_CL(&handoff->bridge->cl, clFlush, handoff->queue);
+    TRY(check_context(batch, token));
+    return CALL_CL(batch->transport->cl, clFlush, batch->queue);
 }
 
 const struct sync clgli_sync_implicit = {

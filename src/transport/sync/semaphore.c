@@ -4,17 +4,17 @@
 
 #include <stdlib.h>
 
-static clgl_status open_sync(clgl_bridge *bridge, clgl_direction direction)
+static clgl_status open_sync(struct transport *transport, clgl_direction direction)
 {
     (void)direction;
-    const struct cl *cl = &bridge->cl;
-    if (bridge->sync_state[CLGL_SYNC_SEMAPHORE])
+    const struct cl *cl = transport->cl;
+    if (transport->sync_state[CLGL_SYNC_SEMAPHORE])
         return CLGL_OK;
-    if (!bridge->gl.fn.EXT_semaphore || !bridge->gl.fn.EXT_semaphore_fd)
+    if (!transport->gl->fn.EXT_semaphore || !transport->gl->fn.EXT_semaphore_fd)
         return FAIL(CLGL_ERROR_UNAVAILABLE, "GL lacks GL_EXT_semaphore_fd");
     TRY(clgli_cl_require(cl, "cl_khr_external_semaphore_opaque_fd"));
 
-    struct semaphore_pool found = {.bridge = bridge};
+    struct semaphore_pool found = {.transport = transport};
 #define LOAD(field, name)                                                                          \
     found.field = (__typeof__(found.field))clgli_cl_function(&cl->fn, cl->platform, name)
     LOAD(create, "clCreateSemaphoreWithPropertiesKHR");
@@ -24,114 +24,112 @@ static clgl_status open_sync(clgl_bridge *bridge, clgl_direction direction)
     if (!found.create || !found.release || !found.enqueue_signal || !found.enqueue_wait)
         return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL platform lacks cl_khr_semaphore's calls");
 
+    TRY(clgli_transport_use_vulkan(transport));
     struct semaphore_pool *pool = malloc(sizeof *pool);
-    if (!pool)
+    if (!pool) {
+        clgli_transport_drop_vulkan(transport);
         return FAIL_MEMORY();
+    }
     *pool = found;
     clgli_mutex_init(&pool->lock);
-    bridge->sync_state[CLGL_SYNC_SEMAPHORE] = pool;
+    transport->sync_state[CLGL_SYNC_SEMAPHORE] = pool;
     return CLGL_OK;
 }
 
-static void close_sync(clgl_bridge *bridge, const struct gl *gl)
+static void close_sync(struct transport *transport, const struct gl *gl)
 {
-    struct semaphore_pool *pool = bridge->sync_state[CLGL_SYNC_SEMAPHORE];
-    if (!pool)
-        return;
+    struct semaphore_pool *pool = transport->sync_state[CLGL_SYNC_SEMAPHORE];
     if (gl)
         gl->fn.Finish();
     clgli_semaphores_free(pool, gl);
     clgli_mutex_destroy(&pool->lock);
     free(pool);
+    clgli_transport_drop_vulkan(transport);
 }
 
 // GL's signal and wait take the same arguments, and must name the objects.
-static void call_gl(const struct handoff *handoff, PFNGLSIGNALSEMAPHOREEXTPROC call,
+static void call_gl(const struct batch *batch, PFNGLSIGNALSEMAPHOREEXTPROC call,
                     const struct semaphore *semaphore)
 {
-    const struct lists *lists = &handoff->lists;
-    GLuint buffers = 0;
-    GLuint textures = 0;
-    for (size_t i = 0; i < handoff->count; i++) {
-        const struct storage *storage = &lists->objects[i]->storage;
+    GLuint *buffers = batch->names, *textures = buffers + batch->count;
+    GLenum *layouts = textures + batch->count;
+    GLuint buffer_count = 0, texture_count = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct storage *storage = batch->uses[i].storage;
         if (storage->imported && storage->verbatim) {
-            lists->layouts[textures] = GL_LAYOUT_GENERAL_EXT;
-            lists->textures[textures++] = storage->imported;
+            layouts[texture_count] = GL_LAYOUT_GENERAL_EXT;
+            textures[texture_count++] = storage->imported;
         } else if (storage->imported) {
-            lists->buffers[buffers++] = storage->imported;
+            buffers[buffer_count++] = storage->imported;
         }
     }
-    call(semaphore->gl, buffers, lists->buffers, textures, lists->textures, lists->layouts);
+    call(semaphore->gl, buffer_count, buffers, texture_count, textures, layouts);
 }
 
-static clgl_status issue_signal(struct handoff *handoff, struct semaphore_pool *pool,
+static clgl_status issue_signal(const struct batch *batch, struct semaphore_pool *pool,
                                 struct token *token)
 {
-    const bool from_gl = handoff->direction == CLGL_TO_CL;
-    const void *stream = from_gl ? handoff->context : (void *)handoff->queue;
+    const bool from_gl = batch->direction == CLGL_TO_CL;
+    const void *stream = from_gl ? batch->context : (void *)batch->queue;
     struct semaphore *semaphore = NULL;
-    // A ring's slot most likely goes back to the context that it came from.
-    if (from_gl || !handoff->deferred)
-        handoff->gl_side = handoff->context;
     const struct semaphore_need need = {
-        .direction = handoff->direction,
+        .direction = batch->direction,
         .stream = stream,
-        .home = handoff->gl_side,
-        .has_gl = handoff->context != NULL,
+        .context = batch->transport->gl->quirks.semaphores_per_context ? batch->gl_side : NULL,
+        .has_gl = batch->context != NULL,
     };
     TRY(clgli_semaphore_take(pool, &need, &semaphore));
     if (from_gl)
-        call_gl(handoff, handoff->bridge->gl.fn.SignalSemaphoreEXT, semaphore);
+        call_gl(batch, batch->transport->gl->fn.SignalSemaphoreEXT, semaphore);
     else
-        TRY(cl_status(
-            "clEnqueueSignalSemaphoresKHR",
-            pool->enqueue_signal(handoff->queue, 1, &semaphore->cl, NULL, 0, NULL, NULL)));
+        TRY(cl_status("clEnqueueSignalSemaphoresKHR",
+                      pool->enqueue_signal(batch->queue, 1, &semaphore->cl, NULL, 0, NULL, NULL)));
     clgli_semaphore_signalled(pool, semaphore, stream);
     token->semaphore = semaphore;
     return CLGL_OK;
 }
 
-static clgl_status signal_semaphore(struct handoff *handoff, struct token *token)
+static clgl_status signal_semaphore(const struct batch *batch, struct token *token)
 {
-    struct semaphore_pool *pool = handoff->bridge->sync_state[CLGL_SYNC_SEMAPHORE];
+    struct semaphore_pool *pool = batch->transport->sync_state[CLGL_SYNC_SEMAPHORE];
     clgli_lock(&pool->lock);
-    clgl_status status = issue_signal(handoff, pool, token);
+    clgl_status status = issue_signal(batch, pool, token);
     clgli_unlock(&pool->lock);
     if (status != CLGL_OK)
         return status;
 
     // A signal must be submitted before its wait. One that may not be is never waited for.
-    if (handoff->direction == CLGL_TO_CL)
-        handoff->bridge->gl.fn.Flush();
+    if (batch->direction == CLGL_TO_CL)
+        batch->transport->gl->fn.Flush();
     else
-        status = CALL_CL(&handoff->bridge->cl, clFlush, handoff->queue);
+        status = CALL_CL(batch->transport->cl, clFlush, batch->queue);
     if (status != CLGL_OK)
         token->semaphore = NULL;
     return status;
 }
 
-static clgl_status issue_wait(struct handoff *handoff, struct semaphore_pool *pool,
+static clgl_status issue_wait(const struct batch *batch, struct semaphore_pool *pool,
                               struct semaphore *semaphore)
 {
-    if (handoff->direction == CLGL_TO_GL) {
-        call_gl(handoff, handoff->bridge->gl.fn.WaitSemaphoreEXT, semaphore);
-        clgli_semaphore_waited(pool, CLGL_TO_GL, semaphore, handoff->context, NULL);
+    if (batch->direction == CLGL_TO_GL) {
+        call_gl(batch, batch->transport->gl->fn.WaitSemaphoreEXT, semaphore);
+        clgli_semaphore_waited(pool, CLGL_TO_GL, semaphore, batch->context, NULL);
         return CLGL_OK;
     }
     cl_event event = NULL;
     TRY(cl_status("clEnqueueWaitSemaphoresKHR",
-                  pool->enqueue_wait(handoff->queue, 1, &semaphore->cl, NULL, 0, NULL, &event)));
-    clgli_semaphore_waited(pool, CLGL_TO_CL, semaphore, handoff->queue, event);
+                  pool->enqueue_wait(batch->queue, 1, &semaphore->cl, NULL, 0, NULL, &event)));
+    clgli_semaphore_waited(pool, CLGL_TO_CL, semaphore, batch->queue, event);
     return CLGL_OK;
 }
 
-static clgl_status wait_semaphore(struct handoff *handoff, struct token *token)
+static clgl_status wait_semaphore(const struct batch *batch, struct token *token)
 {
-    struct semaphore_pool *pool = handoff->bridge->sync_state[CLGL_SYNC_SEMAPHORE];
+    struct semaphore_pool *pool = batch->transport->sync_state[CLGL_SYNC_SEMAPHORE];
     if (!token->semaphore)
         return CLGL_OK;
     clgli_lock(&pool->lock);
-    const clgl_status status = issue_wait(handoff, pool, token->semaphore);
+    const clgl_status status = issue_wait(batch, pool, token->semaphore);
     clgli_unlock(&pool->lock);
     if (status == CLGL_OK)
         token->semaphore = NULL;

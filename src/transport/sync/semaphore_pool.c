@@ -16,25 +16,25 @@ enum {
 static void free_semaphore(const struct semaphore_pool *pool, struct semaphore *semaphore,
                            const struct gl *gl)
 {
-    clgli_cl_free_event(&pool->bridge->cl, &semaphore->waited);
+    clgli_cl_free_event(pool->transport->cl, &semaphore->waited);
     if (semaphore->cl)
         pool->release(semaphore->cl);
     if (gl && semaphore->gl)
         gl->fn.DeleteSemaphoresEXT(1, &semaphore->gl);
-    clgli_vulkan_destroy_semaphore(pool->bridge->vulkan, semaphore->vulkan);
+    clgli_vulkan_destroy_semaphore(pool->transport->vulkan, semaphore->vulkan);
     free(semaphore);
 }
 
 // No query tells whether the import worked, and CL would wait for ever on one that did not. The
 // drivers close the descriptor when it does.
-static clgl_status import_to_gl(const clgl_bridge *bridge, struct semaphore *semaphore)
+static clgl_status import_to_gl(const struct transport *transport, struct semaphore *semaphore)
 {
-    const GladGLContext *fn = &bridge->gl.fn;
+    const GladGLContext *fn = &transport->gl->fn;
     fn->GenSemaphoresEXT(1, &semaphore->gl);
     if (!semaphore->gl)
         return FAIL(CLGL_ERROR_GL, "glGenSemaphoresEXT failed");
     int fd = -1;
-    TRY(clgli_vulkan_export_semaphore(bridge->vulkan, semaphore->vulkan, &fd));
+    TRY(clgli_vulkan_export_semaphore(transport->vulkan, semaphore->vulkan, &fd));
 
     clgli_lock_process();
     const struct descriptor offered = clgli_descriptor_mark(fd);
@@ -53,33 +53,33 @@ static clgl_status import_to_gl(const clgl_bridge *bridge, struct semaphore *sem
 
 static clgl_status share(const struct semaphore_pool *pool, struct semaphore *semaphore)
 {
-    const clgl_bridge *bridge = pool->bridge;
-    TRY(clgli_vulkan_create_semaphore(bridge->vulkan, &semaphore->vulkan));
-    TRY(import_to_gl(bridge, semaphore));
+    const struct transport *transport = pool->transport;
+    TRY(clgli_vulkan_create_semaphore(transport->vulkan, &semaphore->vulkan));
+    TRY(import_to_gl(transport, semaphore));
 
     // The device list is left out: its enum changed value in 2023.
     int fd = -1;
-    TRY(clgli_vulkan_export_semaphore(bridge->vulkan, semaphore->vulkan, &fd));
+    TRY(clgli_vulkan_export_semaphore(transport->vulkan, semaphore->vulkan, &fd));
     const cl_ulong properties[] = {SEMAPHORE_TYPE, SEMAPHORE_TYPE_BINARY,
                                    SEMAPHORE_HANDLE_OPAQUE_FD, (cl_ulong)fd, 0};
     cl_int error = CL_SUCCESS;
-    semaphore->cl = pool->create(bridge->cl.context, properties, &error);
+    semaphore->cl = pool->create(transport->cl->context, properties, &error);
     if (!semaphore->cl)
         clgli_descriptor_close(fd);
     return cl_made("clCreateSemaphoreWithPropertiesKHR", semaphore->cl, error);
 }
 
-static clgl_status add(struct semaphore_pool *pool, clgl_direction direction, const void *home)
+static clgl_status add(struct semaphore_pool *pool, clgl_direction direction, const void *context)
 {
     struct semaphore *semaphore = calloc(1, sizeof *semaphore);
     if (!semaphore)
         return FAIL_MEMORY();
     const clgl_status status = share(pool, semaphore);
     if (status != CLGL_OK) {
-        free_semaphore(pool, semaphore, &pool->bridge->gl);
+        free_semaphore(pool, semaphore, pool->transport->gl);
         return status;
     }
-    semaphore->home = home;
+    semaphore->context = context;
     semaphore->next = pool->semaphores[direction];
     pool->semaphores[direction] = semaphore;
     return CLGL_OK;
@@ -94,7 +94,7 @@ static bool waited_before(const struct semaphore *semaphore, struct moment momen
 // A wait in CL that is over proves the same of GL's waits before the signal.
 static void learn_from_events(struct semaphore_pool *pool)
 {
-    const struct cl *cl = &pool->bridge->cl;
+    const struct cl *cl = pool->transport->cl;
     for (struct semaphore *in = pool->semaphores[CLGL_TO_CL]; in; in = in->next) {
         if (!in->waited || !cl_event_has_ended(&cl->fn, in->waited))
             continue;
@@ -109,25 +109,26 @@ static void learn_from_events(struct semaphore_pool *pool)
 static struct semaphore *find(const struct semaphore_pool *pool, const struct semaphore_need *need)
 {
     for (struct semaphore *at = pool->semaphores[need->direction]; at; at = at->next)
-        if (at->home == need->home && !at->busy &&
+        if (at->context == need->context && !at->busy &&
             (!at->wait.stream || at->clear_for == need->stream))
             return at;
     return NULL;
 }
 
-static size_t count(const struct semaphore_pool *pool, clgl_direction direction, const void *home,
-                    bool only_idle)
+static size_t count(const struct semaphore_pool *pool, clgl_direction direction,
+                    const void *context, bool only_idle)
 {
     size_t total = 0;
     for (const struct semaphore *at = pool->semaphores[direction]; at; at = at->next)
-        total += at->home == home && (!only_idle || !at->busy);
+        total += at->context == context && (!only_idle || !at->busy);
     return total;
 }
 
 clgl_status clgli_semaphore_take(struct semaphore_pool *pool, const struct semaphore_need *need,
                                  struct semaphore **semaphore)
 {
-    const void *home = need->home;
+    assert(clgli_is_locked(&pool->lock));
+    const void *context = need->context;
     *semaphore = find(pool, need);
     if (!*semaphore) {
         learn_from_events(pool);
@@ -135,21 +136,22 @@ clgl_status clgli_semaphore_take(struct semaphore_pool *pool, const struct semap
     }
     if (*semaphore)
         return CLGL_OK;
-    if (!need->has_gl || count(pool, need->direction, home, true) >= MAX_IDLE)
+    if (!need->has_gl || count(pool, need->direction, context, true) >= MAX_IDLE)
         return FAIL(CLGL_ERROR_UNAVAILABLE, "every semaphore is still in use");
 
-    TRY(add(pool, need->direction, home));
+    TRY(add(pool, need->direction, context));
     *semaphore = pool->semaphores[need->direction];
     // A ring's filling thread has no GL context to make its own, so they come in pairs.
-    if (count(pool, CLGL_TO_GL, home, false) < count(pool, CLGL_TO_CL, home, false))
-        add(pool, CLGL_TO_GL, home);
+    if (count(pool, CLGL_TO_GL, context, false) < count(pool, CLGL_TO_CL, context, false))
+        add(pool, CLGL_TO_GL, context);
     return CLGL_OK;
 }
 
 void clgli_semaphore_signalled(struct semaphore_pool *pool, struct semaphore *semaphore,
                                const void *stream)
 {
-    clgli_cl_free_event(&pool->bridge->cl, &semaphore->waited);
+    assert(clgli_is_locked(&pool->lock) && !semaphore->busy);
+    clgli_cl_free_event(pool->transport->cl, &semaphore->waited);
     semaphore->busy = true;
     semaphore->signal = (struct moment){stream, ++pool->tick};
 }
@@ -157,6 +159,7 @@ void clgli_semaphore_signalled(struct semaphore_pool *pool, struct semaphore *se
 void clgli_semaphore_waited(struct semaphore_pool *pool, clgl_direction direction,
                             struct semaphore *semaphore, const void *stream, cl_event event)
 {
+    assert(clgli_is_locked(&pool->lock) && semaphore->busy);
     semaphore->busy = false;
     semaphore->wait = (struct moment){stream, ++pool->tick};
     semaphore->clear_for = NULL;

@@ -4,11 +4,11 @@
 // context or a CL queue a stream. When stream A waits for a signal of stream B, all that B had
 // waited for before that signal comes before whatever A does next, so A may signal those
 // semaphores. The host also learns it, for every stream, from the event of a wait in CL.
-#ifndef CLGL_SYNC_SEMAPHORE_POOL_H
-#define CLGL_SYNC_SEMAPHORE_POOL_H
+#ifndef CLGL_TRANSPORT_SYNC_SEMAPHORE_POOL_H
+#define CLGL_TRANSPORT_SYNC_SEMAPHORE_POOL_H
 
-#include "api/bridge.h"
 #include "driver/vulkan/vulkan.h"
+#include "transport/transport.h"
 
 // OpenCL headers before 2022 lack cl_khr_semaphore, so its types are spelled out.
 typedef struct opaque_cl_semaphore *cl_semaphore_handle;
@@ -27,7 +27,7 @@ struct semaphore {
     VkSemaphore vulkan;
     GLuint gl;
     cl_semaphore_handle cl;
-    const void *home; // the one GL context that uses it: NVIDIA loses signals between two threads'
+    const void *context; // the one GL context that uses it, for the quirk semaphores_per_context
 
     bool busy; // from its signal to its wait; for good, if the wait is never made
     struct moment signal;
@@ -37,7 +37,7 @@ struct semaphore {
 };
 
 struct semaphore_pool {
-    clgl_bridge *bridge;
+    struct transport *transport;
     cl_semaphore_handle(CL_API_CALL *create)(cl_context, const cl_ulong *, cl_int *);
     cl_int(CL_API_CALL *release)(cl_semaphore_handle);
     enqueue_semaphores enqueue_signal, enqueue_wait;
@@ -51,9 +51,9 @@ struct semaphore_pool {
 
 struct semaphore_need {
     clgl_direction direction;
-    const void *stream; // that will signal
-    const void *home;   // the GL context on the one side
-    bool has_gl;        // new semaphores need it
+    const void *stream;  // that will signal
+    const void *context; // the GL context on the one side
+    bool has_gl;         // new semaphores need it
 };
 
 clgl_status clgli_semaphore_take(struct semaphore_pool *pool, const struct semaphore_need *need,

@@ -1,7 +1,7 @@
 // A reduction takes two passes of one program: many groups each leave a partial result, and one
 // group reduces those.
-#ifndef CLGL_SRC_REDUCE_H
-#define CLGL_SRC_REDUCE_H
+#ifndef CLGL_PATTERNS_REDUCE_REDUCER_H
+#define CLGL_PATTERNS_REDUCE_REDUCER_H
 
 #include "api/object.h"
 
@@ -16,6 +16,7 @@ enum {
 // Programs are built when first used. Two queues or contexts may reduce at the same time, so the
 // partial results get a new buffer whenever the stream changes.
 struct reducer {
+    struct resource resource;
     struct {
         cl_kernel kernel;
         size_t group_size;
@@ -35,9 +36,5 @@ static inline size_t reduce_groups(size_t count, size_t group_size, size_t most)
     const size_t least_per_group = max_size(group_size * VALUES_PER_STEP, 1024);
     return max_size(min_size(divide_up(count, least_per_group), most), 1);
 }
-
-// The description has been checked, and its stride is not 0.
-clgl_status clgli_reduce_in_cl(clgl_bridge *bridge, const clgl_reduce_desc *desc);
-clgl_status clgli_reduce_in_gl(clgl_bridge *bridge, const clgl_reduce_desc *desc);
 
 #endif

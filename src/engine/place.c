@@ -1,0 +1,117 @@
+#include "engine/place.h"
+
+#include "base/log.h"
+#include "driver/cl/image.h"
+#include "transport/route/table.h"
+
+// Up to these sizes, copying a wrapped buffer on the GPU is no slower than `native`. The first is
+// measured; the second follows from the rate of GL's own copy.
+static const size_t max_shader_copy = 64 * MIB;
+static const size_t max_plain_copy = 6 * MIB;
+
+static clgl_status try_route(struct methods *methods, struct storage *storage, clgl_route id)
+{
+    const struct route *route = clgli_routes[id];
+    // `copy` is the last resort, whatever sync is forced.
+    const clgl_sync first = id == CLGL_ROUTE_COPY ? CLGL_SYNC_AUTO : methods->forced_sync;
+    const char *reason = route->objection ? route->objection(methods->transport, storage) : NULL;
+    if (!reason)
+        reason = clgli_method_try(methods, id, first, storage->sync);
+    if (reason)
+        return FAIL(clgli_method_status(methods, id, reason), "%s", reason);
+
+    const struct storage request = *storage;
+    TRY(clgli_storage_share(methods->transport, storage, id));
+    reason = storage->verbatim ? clgli_method_try_format(methods, id, &storage->shape) : NULL;
+    if (!reason)
+        return CLGL_OK;
+    clgli_storage_discard(methods->transport, storage);
+    *storage = request;
+    return FAIL(CLGL_ERROR_UNAVAILABLE, "%s", reason);
+}
+
+static bool is_dear_to_copy(const struct methods *methods, const struct storage *storage)
+{
+    if (is_image(storage) || storage->size > max_shader_copy)
+        return true;
+    return storage->size > max_plain_copy &&
+           !clgli_fast_copy_is_allowed(methods->transport->gl, &methods->transport->fast_copy);
+}
+
+// The routes to try, in order, ending in AUTO. Those that lose their turn get the reason.
+static void plan(const struct methods *methods, struct storage *storage,
+                 clgl_route order[ROUTE_COUNT])
+{
+    clgl_route first = storage->preferred;
+    const char *reason = "another route was preferred";
+    if (methods->forced_route) {
+        first = methods->forced_route;
+        reason = "another route is forced";
+    } else if (!first && storage->wrapped && is_dear_to_copy(methods, storage)) {
+        first = CLGL_ROUTE_NATIVE;
+        reason = "it would copy this object, and native need not";
+    }
+
+    size_t count = 0;
+    if (first)
+        order[count++] = first;
+    for (const clgl_route *route = clgli_route_order; first && *route != first; route++)
+        storage->passed_over[*route] = reason;
+    for (const clgl_route *route = clgli_route_order; *route; route++)
+        if (*route != first && (!methods->forced_route || *route == CLGL_ROUTE_COPY))
+            order[count++] = *route;
+    order[count] = CLGL_ROUTE_AUTO;
+}
+
+static void explain(const struct methods *methods, struct storage *storage)
+{
+    storage->passed_over[storage->route] = NULL;
+    for (const clgl_route *route = clgli_route_order; *route != storage->route; route++)
+        if (methods->forced_route && !storage->passed_over[*route])
+            storage->passed_over[*route] = "another route is forced";
+    if (storage->route != methods->route)
+        LOG("GL %s %u is on %s, and not %s: %s", noun(storage), storage->name,
+            clgl_route_name(storage->route), clgl_route_name(methods->route),
+            storage->passed_over[methods->route] ? storage->passed_over[methods->route]
+                                                 : "that was preferred");
+}
+
+static clgl_status place(struct methods *methods, struct storage *storage)
+{
+    clgl_route order[ROUTE_COUNT];
+    plan(methods, storage, order);
+    clgl_status status = CLGL_ERROR_UNAVAILABLE;
+    for (const clgl_route *route = order; *route; route++) {
+        status = try_route(methods, storage, *route);
+        if (status == CLGL_OK) {
+            explain(methods, storage);
+            break;
+        }
+        // Quiet while choosing, loud when the user chose.
+        if (*route == methods->forced_route && status != CLGL_ERROR_UNAVAILABLE)
+            break;
+        storage->passed_over[*route] = clgli_method_keep_cause(methods);
+    }
+    return status;
+}
+
+clgl_status clgli_place(struct methods *methods, struct storage *storage)
+{
+    const bool gl_only = !methods->route || (storage->flags & CLGL_GL_ONLY);
+    const size_t limit = gl_only ? PTRDIFF_MAX : methods->transport->cl->max_size;
+    storage->size = storage->shape.size;
+    if (is_image(storage)) {
+        storage->layout = clgli_natural_layout(storage->shape.format);
+        if (!gl_only)
+            TRY(clgli_cl_plan_image(methods->transport->cl, &storage->shape, &storage->layout));
+        storage->size = texel_count(&storage->shape) * clgli_texel_size(storage->layout);
+    }
+    if (storage->size == 0)
+        return FAIL(CLGL_ERROR_ZERO_SIZE, "the size is zero; a buffer needs a byte at least");
+    if (storage->size > limit)
+        return FAIL(CLGL_ERROR_TOO_LARGE,
+                    "%zu bytes is more than the %zu that one object can have here; split it",
+                    storage->size, limit);
+    return gl_only ? clgli_storage_share(methods->transport, storage, CLGL_ROUTE_AUTO)
+                   : place(methods, storage);
+}

@@ -1,0 +1,10 @@
+// A reduction by kernels/reduce.cl.
+#ifndef CLGL_PATTERNS_REDUCE_IN_CL_H
+#define CLGL_PATTERNS_REDUCE_IN_CL_H
+
+#include "patterns/reduce/reducer.h"
+
+// The description has been checked, and its stride is not 0.
+clgl_status clgli_reduce_in_cl(struct reducer *reducer, const clgl_reduce_desc *desc);
+
+#endif

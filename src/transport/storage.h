@@ -1,0 +1,85 @@
+// An object's storage: its GL object, its cl_mem, and the route between them. A resize or a
+// refresh replaces it.
+#ifndef CLGL_TRANSPORT_STORAGE_H
+#define CLGL_TRANSPORT_STORAGE_H
+
+#include "driver/gl/texels.h"
+#include "driver/gl/write_mark.h"
+#include "transport/transport.h"
+
+struct storage {
+    // What is asked for.
+    struct shape shape;
+    GLuint name;
+    bool wrapped;
+    uint32_t flags;
+    clgl_route preferred;
+
+    // What follows from that.
+    struct layout layout;
+    size_t size;
+    const char *passed_over[ROUTE_COUNT];
+    clgl_route route; // AUTO for an object that only GL has
+    clgl_sync sync[DIRECTIONS];
+
+    // What the route makes.
+    GLuint imported; // the GL object in memory from Vulkan, which semaphores must name
+    bool bgra;       // the driver swapped red and blue
+    bool verbatim;   // CL works on GL's own texels, so the two must agree on the format
+    bool skip_steps; // the route has nothing to do for it in a hand-off
+    bool held;       // the route's CL side has taken it
+    struct write_mark mark;
+    void *state;
+    cl_mem mem;
+    cl_mem backing;    // the buffer under a buffer texture's image
+    cl_mem driver_mem; // what the driver's own acquire and release take, if they are needed
+};
+
+static inline bool is_image(const struct storage *storage)
+{
+    return storage->shape.kind != CLGL_BUFFER;
+}
+
+// Whether the GL object itself is in memory from Vulkan.
+static inline bool is_in_place(const struct storage *storage)
+{
+    return storage->imported && (is_image(storage) ? storage->verbatim : !storage->wrapped);
+}
+
+// The CL buffer that holds its bytes; NULL for an image that has none.
+static inline cl_mem buffer_in_cl(const struct storage *storage)
+{
+    return is_image(storage) ? storage->backing : storage->mem;
+}
+
+static inline const char *noun(const struct storage *storage)
+{
+    static const char *const nouns[] = {"buffer", "texture", "renderbuffer"};
+    return nouns[storage->shape.kind];
+}
+
+// These go round each copy or dispatch of clgl's own on the GL object, for the quirk
+// stale_host_copies.
+void clgli_storage_begin_gl(const struct gl *gl, const struct storage *storage);
+void clgli_storage_end_gl(const struct gl *gl, const struct storage *storage);
+
+// Puts storage whose size and layout are set on a route; with AUTO, makes only its GL side. A
+// created one's contents are undefined. On failure the storage is as it came.
+clgl_status clgli_storage_share(struct transport *transport, struct storage *storage,
+                                clgl_route id);
+
+// Freeing has two steps, as the thread may have no GL context: `gl` is then NULL. The first ends
+// CL's part, and the second frees the rest. `discard` does both, and needs GL.
+void clgli_storage_stop(struct transport *transport, struct storage *storage, const struct gl *gl);
+void clgli_storage_free(struct transport *transport, struct storage *storage, const struct gl *gl);
+void clgli_storage_discard(struct transport *transport, struct storage *storage);
+
+// For routes: gives a created object ordinary GL storage. A wrapped one has it.
+clgl_status clgli_storage_make_gl(const struct gl *gl, struct storage *storage);
+// Sets up an image whose texels cross through a buffer: its GL storage, transfers and CL image.
+clgl_status clgli_storage_stage_image(const struct transport *transport, struct storage *storage,
+                                      struct texels *texels);
+// Why CL cannot use a GL image's own texels, or NULL.
+const char *clgli_storage_needs_conversion(const struct storage *storage);
+
+#endif
