@@ -22,7 +22,7 @@ add_library(clgl_harness STATIC
     harness/util.c harness/verify.c harness/window.c)
 target_include_directories(clgl_harness PUBLIC harness)
 target_compile_definitions(clgl_harness PRIVATE "SAMPLES_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
-target_link_libraries(clgl_harness PUBLIC clgl::clgl clgl_support clgl_stb glfw Threads::Threads)
+target_link_libraries(clgl_harness PUBLIC clgl::clgl clgl_context clgl_stb glfw Threads::Threads)
 # Lets the compiler vectorise the CPU references. It changes no result.
 target_compile_options(clgl_harness INTERFACE -fno-trapping-math -fno-math-errno)
 clgl_embed(clgl_harness harness/backdrop.glsl harness/common.glsl)

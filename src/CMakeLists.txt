@@ -51,8 +51,7 @@ clgl_room(driver
     driver/gl/describe.c driver/gl/fast_copy.c driver/gl/framebuffer.c driver/gl/pixel_store.c
     driver/gl/staging.c driver/gl/texels.c driver/gl/texture.c driver/gl/write_mark.c
     driver/vulkan/vulkan.c "${glad}/src/gl.c"
-
-    driver/window/window.c)
+    driver/window/symbols.c driver/window/window.c)
 clgl_room(transport
     transport/batch.c transport/contents.c transport/counters.c transport/heap.c transport/storage.c
     transport/transport.c transport/wait.c transport/route/copy.c transport/route/external.c

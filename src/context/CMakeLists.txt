@@ -1,15 +1,19 @@
+find_package(Threads REQUIRED)
+
+# EGL, GLX and Xlib give only their headers. The libraries are found at run time.
 if(WIN32)
-    set(system_sources wgl.c)
+    clgl_room(context_backends wgl.c)
     set(system_libraries opengl32 gdi32 user32)
 else()
     find_package(OpenGL QUIET COMPONENTS OpenGL EGL GLX)
     find_package(X11 QUIET)
-    find_package(Threads REQUIRED)
     if(NOT (TARGET OpenGL::EGL AND TARGET OpenGL::GLX AND TARGET X11::X11))
         return()
     endif()
-    set(system_sources egl.c glx.c)
-    set(system_libraries OpenGL::EGL OpenGL::GLX X11::X11 Threads::Threads)
+    clgl_room(context_backends egl.c glx.c)
+    target_include_directories(clgl_context_backends SYSTEM PRIVATE
+        ${OPENGL_EGL_INCLUDE_DIRS} ${OPENGL_GLX_INCLUDE_DIR} ${X11_INCLUDE_DIR})
+    set(system_libraries Threads::Threads ${CMAKE_DL_LIBS})
 endif()
 
 # The programs' own glad, with global functions, as an application would have.
@@ -19,8 +23,11 @@ clgl_generate_glad("${glad}" gl "gl:compatibility=4.6,gles2=3.2"
 add_library(clgl_glad STATIC "${glad}/src/gl.c")
 target_include_directories(clgl_glad SYSTEM PUBLIC "${glad}/include")
 
-add_library(clgl_support STATIC context.c ${system_sources})
-clgl_strict(clgl_support)
-target_include_directories(clgl_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(clgl_support PUBLIC clgl_glad PRIVATE OpenCL::OpenCL ${system_libraries})
-set_target_properties(clgl_glad clgl_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# For programs. It brings the few modules that it uses of the rooms below, as the library hides them.
+add_library(clgl_context STATIC context.c $<TARGET_OBJECTS:clgl_context_backends>
+    "$<FILTER:$<TARGET_OBJECTS:clgl_base>,INCLUDE,/(posix|windows)\\.[^/]*$>"
+    "$<FILTER:$<TARGET_OBJECTS:clgl_driver>,INCLUDE,/window/[^/]*$>")
+clgl_strict(clgl_context)
+target_include_directories(clgl_context PUBLIC . PRIVATE ..)
+target_link_libraries(clgl_context PUBLIC clgl_glad PRIVATE OpenCL::OpenCL ${system_libraries})
+set_target_properties(clgl_glad clgl_context PROPERTIES POSITION_INDEPENDENT_CODE ON)

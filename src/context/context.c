@@ -1,36 +1,16 @@
-#include "backend.h"
+#include "context/context.h"
 
+#include "base/util.h"
+#include "context/backend.h"
+
+#include <CL/cl_gl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef _WIN32
-#include <windows.h>
-static SRWLOCK mutex = SRWLOCK_INIT;
-#define LOCK() AcquireSRWLockExclusive(&mutex)
-#define UNLOCK() ReleaseSRWLockExclusive(&mutex)
-#else
-#include <pthread.h>
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-#define LOCK() pthread_mutex_lock(&mutex)
-#define UNLOCK() pthread_mutex_unlock(&mutex)
-#endif
-
-#include <CL/cl_gl.h>
-
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
-
-// In the order that CONTEXT_ANY tries them.
-static const struct {
+struct context {
     enum context_system system;
-    const struct context_backend *backend;
-} backends[] = {
-#ifdef _WIN32
-    {CONTEXT_WGL, &context_wgl},
-#else
-    {CONTEXT_GLX, &context_glx},
-    {CONTEXT_EGL, &context_egl},
-#endif
+    struct window window;
 };
 
 static const char *const names[] = {
@@ -39,20 +19,46 @@ static const char *const names[] = {
     [CONTEXT_WGL] = "wgl",
 };
 
-// NVIDIA gives just the version that is asked for, so the newest comes first.
-static const struct context_version gl_versions[] = {{4, 6}, {4, 5}, {4, 4}, {4, 3}, {4, 2},
-                                                     {4, 1}, {4, 0}, {3, 3}, {0, 0}};
-static const struct context_version es_versions[] = {{3, 2}, {3, 1}, {0, 0}};
+// In the order that CONTEXT_ANY tries them.
+static const struct context systems[] = {
+#ifdef _WIN32
+    {CONTEXT_WGL, {.system = &clgli_wgl}},
+#else
+    {CONTEXT_GLX, {.system = &clgli_glx}},
+    {CONTEXT_EGL, {.system = &clgli_egl}},
+#endif
+};
+
+// A driver may give just the version that is asked for, so the newest comes first.
+static const int gl_versions[] = {46, 45, 44, 43, 42, 41, 40, 33, 0};
+static const int es_versions[] = {32, 31, 0};
 
 static _Thread_local char error[160];
-static _Thread_local const struct context *current;
 
-bool context_fail(const char *what, unsigned long code)
+// Not the process's lock, which finding a window system's functions takes.
+static struct mutex mutex;
+
+static void lock(void)
 {
-    if (code)
-        snprintf(error, sizeof error, "%s (error 0x%lx)", what, code);
-    else
-        snprintf(error, sizeof error, "%s", what);
+    static bool is_ready;
+    clgli_lock_process();
+    if (!is_ready)
+        clgli_mutex_init(&mutex);
+    is_ready = true;
+    clgli_unlock_process();
+    clgli_lock(&mutex);
+}
+
+static bool fail(const char *text)
+{
+    snprintf(error, sizeof error, "%s", text);
+    return false;
+}
+
+static bool fail_in(const struct window_system *system, const char *text)
+{
+    snprintf(error, sizeof error, "%s %s (error 0x%lx)", system->name, text,
+             backend_of(system)->error());
     return false;
 }
 
@@ -61,71 +67,82 @@ const char *context_error(void)
     return error;
 }
 
-static bool make_current(const struct context *context)
+static bool make_current(const struct window *window)
 {
     // libglvnd refuses a GLX context while the thread has an EGL one, and the reverse.
-    for (size_t i = 0; i < COUNT(backends); i++) {
-        if (!context || context->backend != backends[i].backend)
-            backends[i].backend->unbind();
-    }
-    if (context && !context->backend->bind(context))
-        return false;
-    current = context;
-    return true;
+    struct window old;
+    if (clgli_window_find(&old) && (!window || old.system != window->system))
+        backend_of(old.system)->bind(old.display, NULL);
+    return !window || backend_of(window->system)->bind(window->display, window->context) ||
+           fail_in(window->system, "cannot make the context current");
+}
+
+static void destroy(const struct window *window)
+{
+    if (window->context && clgli_window_current(window->system).context == window->context)
+        make_current(NULL);
+    backend_of(window->system)->destroy(window->display, window->context);
+}
+
+static GLADapiproc load(const char *name)
+{
+    struct window window;
+    return clgli_window_find(&window) ? clgli_window_function(window.system, name) : NULL;
 }
 
 // Loading again would write to pointers that other threads are calling through. Core and
 // compatibility contexts have the same ones.
-static bool load_functions(const struct context *context)
+static bool load_functions(bool es)
 {
     static bool loaded[2];
-    bool es = context->profile == CONTEXT_ES;
     if (!loaded[es])
-        loaded[es] = (es ? gladLoadGLES2 : gladLoadGL)(context->backend->load) != 0;
-    return loaded[es] || context_fail("the GL functions could not be loaded", 0);
+        loaded[es] = (es ? gladLoadGLES2 : gladLoadGL)(load) != 0;
+    return loaded[es] || fail("the GL functions could not be loaded");
 }
 
-static void destroy(struct context *context)
+static bool create(struct window *window, const struct context_desc *desc)
 {
-    if (current == context)
-        make_current(NULL);
-    context->backend->destroy(context);
-}
+    const struct context_backend *backend = backend_of(window->system);
+    for (const char *const *name = window->system->symbols->libraries; *name; name++)
+        if (clgli_library_load(*name))
+            break;
+    const char *failure =
+        "the window system's libraries cannot be loaded; is a GL driver installed?";
+    window->display = backend->load() ? backend->open_display(&failure) : NULL;
+    if (!window->display)
+        return fail(failure);
 
-static bool create(struct context *context, const struct context *share)
-{
-    if (!context->backend->open(context))
-        return false;
-    const struct context_version *version =
-        context->profile == CONTEXT_ES ? es_versions : gl_versions;
-    while (version->major &&
-           !context->backend->create(context, *version, share ? share->handle : NULL))
-        version++;
-    if (version->major && make_current(context) && load_functions(context))
+    struct context_spec spec = {.es = desc->profile == CONTEXT_ES,
+                                .core = desc->profile == CONTEXT_CORE,
+                                .share = desc->share ? desc->share->window.context : NULL};
+    for (const int *version = spec.es ? es_versions : gl_versions; *version && !window->context;
+         version++) {
+        spec.major = *version / 10;
+        spec.minor = *version % 10;
+        window->context = backend->create(window->display, &spec);
+    }
+    if (!window->context)
+        fail_in(window->system, "has no GL 3.3 or ES 3.1 context of this profile");
+    else if (make_current(window) && load_functions(spec.es))
         return true;
-    destroy(context);
+    destroy(window);
     return false;
 }
 
 struct context *context_create(const struct context_desc *desc)
 {
     const struct context_desc want = desc ? *desc : (struct context_desc){0};
+    const enum context_system system = want.share ? want.share->system : want.system;
     struct context *context = malloc(sizeof *context);
-    if (!context) {
-        context_fail("out of memory", 0);
-        return NULL;
+    bool created =
+        fail(context ? "this operating system has no such window system" : "out of memory");
+    lock();
+    for (size_t i = 0; i < COUNT(systems) && context && !created; i++) {
+        *context = systems[i];
+        created =
+            (system == CONTEXT_ANY || system == context->system) && create(&context->window, &want);
     }
-
-    bool created = context_fail("this operating system has no such window system", 0);
-    LOCK();
-    for (size_t i = 0; i < COUNT(backends) && !created; i++) {
-        bool wanted = want.share ? want.share->backend == backends[i].backend
-                                 : want.system == CONTEXT_ANY || want.system == backends[i].system;
-        *context = (struct context){.backend = backends[i].backend, .profile = want.profile};
-        created = wanted && create(context, want.share);
-    }
-    UNLOCK();
-
+    clgli_unlock(&mutex);
     if (!created) {
         free(context);
         return NULL;
@@ -136,9 +153,9 @@ struct context *context_create(const struct context_desc *desc)
 
 bool context_make_current(struct context *context)
 {
-    LOCK();
-    bool made = make_current(context);
-    UNLOCK();
+    lock();
+    const bool made = make_current(context ? &context->window : NULL);
+    clgli_unlock(&mutex);
     return made;
 }
 
@@ -146,19 +163,15 @@ void context_destroy(struct context *context)
 {
     if (!context)
         return;
-    LOCK();
-    destroy(context);
-    UNLOCK();
+    lock();
+    destroy(&context->window);
+    clgli_unlock(&mutex);
     free(context);
 }
 
 const char *context_system_name(const struct context *context)
 {
-    for (size_t i = 0; i < COUNT(backends); i++) {
-        if (backends[i].backend == context->backend)
-            return names[backends[i].system];
-    }
-    return NULL;
+    return names[context->system];
 }
 
 bool context_parse_system(const char *name, enum context_system *system)
@@ -174,13 +187,14 @@ bool context_parse_system(const char *name, enum context_system *system)
 
 GLADloadfunc context_loader(const struct context *context)
 {
-    return context->backend->load;
+    (void)context;
+    return load;
 }
 
 void context_cl_properties(const struct context *context, intptr_t properties[4])
 {
     properties[0] = CL_GL_CONTEXT_KHR;
-    properties[1] = (intptr_t)context->handle;
-    properties[2] = context->backend->cl_display_property;
-    properties[3] = (intptr_t)context->display;
+    properties[1] = (intptr_t)context->window.context;
+    properties[2] = context->window.system->cl_property;
+    properties[3] = (intptr_t)context->window.display;
 }

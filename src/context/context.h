@@ -1,6 +1,6 @@
 // A GL context without a window, for the tools, the tests and the samples' headless runs.
-#ifndef CLGL_SUPPORT_CONTEXT_H
-#define CLGL_SUPPORT_CONTEXT_H
+#ifndef CLGL_CONTEXT_CONTEXT_H
+#define CLGL_CONTEXT_CONTEXT_H
 
 #include <glad/gl.h>
 #include <stdbool.h>

@@ -1,119 +1,191 @@
-// Contexts on the X display, made current with no drawable, as GL 3.0 and later allow.
-#include "backend.h"
+#include "context/backend.h"
+#include "driver/window/symbols.h"
 
-#include <CL/cl_gl.h>
 #include <GL/glx.h>
-#include <stdatomic.h>
+#include <X11/Xlibint.h>
+#include <pthread.h>
 
-// Never closed, as drivers and CL contexts keep the pointer.
-static Display *display;
-static GLXFBConfig config;
-static PFNGLXCREATECONTEXTATTRIBSARBPROC create_context;
-static atomic_ulong trapped;
+#define GLX_FUNCTIONS(X)                                                                           \
+    X(glXChooseFBConfig) X(glXDestroyContext) X(glXMakeContextCurrent) X(glXQueryContext)
 
-static int note_error(Display *source, XErrorEvent *event)
+#define XLIB_FUNCTIONS(X)                                                                          \
+    X(XAddExtension)                                                                               \
+    X(XESetCloseDisplay)                                                                           \
+    X(XFree)                                                                                       \
+    X(XInitThreads)                                                                                \
+    X(XOpenDisplay)                                                                                \
+    X(XSetErrorHandler)                                                                            \
+    X(XSync)
+
+static struct {
+    GLX_FUNCTIONS(SYMBOL_MEMBER)
+} glx;
+
+static struct {
+    XLIB_FUNCTIONS(SYMBOL_MEMBER)
+} xlib;
+
+static bool glx_load(void)
 {
-    (void)source;
+    static const char *const glx_names[] = {"libGLX.so.0", "libGL.so.1", NULL};
+    static const char *const xlib_names[] = {"libX11.so.6", NULL};
+    static struct symbols symbols[] = {
+        {.libraries = glx_names, .names = {GLX_FUNCTIONS(SYMBOL_NAME)}, .table = &glx},
+        {.libraries = xlib_names, .names = {XLIB_FUNCTIONS(SYMBOL_NAME)}, .table = &xlib},
+    };
+    return clgli_symbols_find(&symbols[0]) && clgli_symbols_find(&symbols[1]);
+}
+
+// GLX reports failure as an X error, on which Xlib's handler ends the process. There is one
+// handler for all threads, so errors of other threads go on to the program's.
+static pthread_mutex_t trap_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic(XErrorHandler) program_handler;
+static _Thread_local bool trapping;
+static _Thread_local unsigned long trapped;
+
+static int on_error(Display *display, XErrorEvent *event)
+{
+    const XErrorHandler handler = program_handler;
     trapped = event->error_code;
+    return trapping || !handler ? 0 : handler(display, event);
+}
+
+static void begin_trap(Display *display)
+{
+    pthread_mutex_lock(&trap_lock);
+    xlib.XSync(display, False);
+    trapping = true;
+    trapped = 0;
+    program_handler = xlib.XSetErrorHandler(on_error);
+}
+
+static void end_trap(Display *display)
+{
+    xlib.XSync(display, False);
+    xlib.XSetErrorHandler(program_handler);
+    trapping = false;
+    pthread_mutex_unlock(&trap_lock);
+}
+
+static unsigned long glx_error(void)
+{
+    return trapped;
+}
+
+// Contexts of one screen can share whatever their configurations are.
+static GLXFBConfig any_config(Display *display, int screen)
+{
+    int count = 0;
+    begin_trap(display);
+    GLXFBConfig *configs = glx.glXChooseFBConfig(display, screen, (const int[]){None}, &count);
+    end_trap(display);
+    GLXFBConfig config = configs && count > 0 ? configs[0] : NULL;
+    if (configs)
+        xlib.XFree(configs);
+    return config;
+}
+
+static void *glx_open_display(const char **failure)
+{
+    static Display *display; // never closed, as drivers and CL contexts keep the pointer
+    if (!display && xlib.XInitThreads())
+        display = xlib.XOpenDisplay(NULL);
+    *failure = display ? "the X display has no usable GLX"
+                       : "GLX needs an X display, and none opens; is DISPLAY set?";
+    return display && any_config(display, DefaultScreen(display)) ? display : NULL;
+}
+
+// -1 if there is no such context.
+static int screen_of(Display *display, GLXContext context)
+{
+    int screen = -1;
+    begin_trap(display);
+    const int result = glx.glXQueryContext(display, context, GLX_SCREEN, &screen);
+    end_trap(display);
+    return result == Success && !trapped ? screen : -1;
+}
+
+static bool glx_query(void *display, void *context, bool *es)
+{
+    *es = false;
+    return screen_of(display, context) >= 0;
+}
+
+static void *glx_create(void *display, const struct context_spec *spec)
+{
+    const int profile = spec->es     ? GLX_CONTEXT_ES2_PROFILE_BIT_EXT
+                        : spec->core ? GLX_CONTEXT_CORE_PROFILE_BIT_ARB
+                                     : GLX_CONTEXT_COMPATIBILITY_PROFILE_BIT_ARB;
+    int attributes[9] = {GLX_CONTEXT_MAJOR_VERSION_ARB, spec->major,
+                         GLX_CONTEXT_MINOR_VERSION_ARB, spec->minor,
+                         GLX_CONTEXT_PROFILE_MASK_ARB,  profile};
+    int *end = attributes + (spec->major ? 6 : 0);
+    if (spec->variant == VARIANT_LOSE_ON_RESET) {
+        *end++ = GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB;
+        *end++ = GLX_LOSE_CONTEXT_ON_RESET_ARB;
+    } else if (spec->variant == VARIANT_NO_ERROR) {
+        *end++ = GLX_CONTEXT_OPENGL_NO_ERROR_ARB;
+        *end++ = True;
+    }
+    *end = None;
+
+    const any_function create = clgli_window_function(&clgli_glx, "glXCreateContextAttribsARB");
+    const int screen = spec->share ? screen_of(display, spec->share) : DefaultScreen(display);
+    GLXFBConfig config = screen >= 0 ? any_config(display, screen) : NULL;
+    if (!create || !config)
+        return NULL;
+    begin_trap(display);
+    GLXContext context =
+        ((PFNGLXCREATECONTEXTATTRIBSARBPROC)create)(display, config, spec->share, True, attributes);
+    end_trap(display);
+    return context;
+}
+
+// From GL 3.0 on, a context needs no drawable.
+static bool glx_bind(void *display, void *context)
+{
+    begin_trap(display);
+    const bool bound = glx.glXMakeContextCurrent(display, None, None, context);
+    end_trap(display);
+    return bound;
+}
+
+static void glx_destroy(void *display, void *context)
+{
+    if (!context)
+        return;
+    begin_trap(display);
+    glx.glXDestroyContext(display, context);
+    end_trap(display);
+}
+
+static _Atomic(void (*)(const void *display)) watcher;
+
+static int on_close(Display *display, XExtCodes *codes)
+{
+    (void)codes;
+    watcher(display);
     return 0;
 }
 
-// GLX reports failures as X errors, for which Xlib's own handler ends the process.
-static XErrorHandler trap_errors(void)
+// Xlib closes extensions newest first, so GLX still works when this one's turn comes.
+static bool glx_watch(void *display, void (*closing)(const void *display))
 {
-    trapped = 0;
-    return XSetErrorHandler(note_error);
+    XExtCodes *codes = xlib.XAddExtension(display);
+    if (!codes)
+        return false;
+    watcher = closing;
+    xlib.XESetCloseDisplay(display, codes->extension, on_close);
+    return true;
 }
 
-static void untrap_errors(XErrorHandler previous)
-{
-    XSync(display, False);
-    XSetErrorHandler(previous);
-}
-
-static GLADapiproc glx_load(const char *name)
-{
-    return glXGetProcAddress((const GLubyte *)name);
-}
-
-static void choose_config(void)
-{
-    XErrorHandler previous = trap_errors();
-    int count = 0;
-    GLXFBConfig *configs =
-        glXChooseFBConfig(display, DefaultScreen(display), (const int[]){None}, &count);
-    untrap_errors(previous);
-    if (!configs)
-        return;
-    config = count > 0 ? configs[0] : NULL;
-    XFree(configs);
-}
-
-static bool glx_open(struct context *context)
-{
-    if (!display && XInitThreads())
-        display = XOpenDisplay(NULL);
-    if (!display)
-        return context_fail("GLX needs an X display, and none opens; is DISPLAY set?", 0);
-    if (!config)
-        choose_config();
-    create_context = (PFNGLXCREATECONTEXTATTRIBSARBPROC)glx_load("glXCreateContextAttribsARB");
-    context->display = display;
-    return (config && create_context) || context_fail("the X display has no usable GLX", 0);
-}
-
-static bool glx_create(struct context *context, struct context_version version, void *share)
-{
-    static const int profiles[] = {
-        [CONTEXT_CORE] = GLX_CONTEXT_CORE_PROFILE_BIT_ARB,
-        [CONTEXT_COMPATIBILITY] = GLX_CONTEXT_COMPATIBILITY_PROFILE_BIT_ARB,
-        [CONTEXT_ES] = GLX_CONTEXT_ES2_PROFILE_BIT_EXT,
-    };
-    const int attributes[] = {
-        GLX_CONTEXT_MAJOR_VERSION_ARB,
-        version.major,
-        GLX_CONTEXT_MINOR_VERSION_ARB,
-        version.minor,
-        GLX_CONTEXT_PROFILE_MASK_ARB,
-        profiles[context->profile],
-        None,
-    };
-    XErrorHandler previous = trap_errors();
-    context->handle = create_context(display, config, share, True, attributes);
-    untrap_errors(previous);
-    return context->handle ||
-           context_fail("GLX has no GL 3.3 or ES 3.1 context of this profile", trapped);
-}
-
-static bool glx_bind(const struct context *context)
-{
-    XErrorHandler previous = trap_errors();
-    bool bound = glXMakeContextCurrent(display, None, None, context->handle);
-    untrap_errors(previous);
-    return bound || context_fail("glXMakeContextCurrent failed", trapped);
-}
-
-static void glx_unbind(void)
-{
-    if (glXGetCurrentContext())
-        glXMakeContextCurrent(glXGetCurrentDisplay(), None, None, NULL);
-}
-
-static void glx_destroy(struct context *context)
-{
-    if (!context->handle)
-        return;
-    XErrorHandler previous = trap_errors();
-    glXDestroyContext(display, context->handle);
-    untrap_errors(previous);
-}
-
-const struct context_backend context_glx = {
-    .cl_display_property = CL_GLX_DISPLAY_KHR,
-    .open = glx_open,
+const struct context_backend clgli_glx_backend = {
+    .load = glx_load,
+    .error = glx_error,
+    .open_display = glx_open_display,
     .create = glx_create,
     .bind = glx_bind,
-    .unbind = glx_unbind,
     .destroy = glx_destroy,
-    .load = glx_load,
+    .query = glx_query,
+    .watch = glx_watch,
 };

@@ -1,35 +1,39 @@
-// Contexts on a hidden window each.
-#include "backend.h"
+// Each context gets a hidden window, whose device context is its display.
+#include "context/backend.h"
 
 #include <windows.h>
 
-#include <CL/cl_gl.h>
+#include <GL/gl.h>
 #include <GL/wglext.h>
 
 static PFNWGLCREATECONTEXTATTRIBSARBPROC create_context;
 
-static GLADapiproc wgl_load(const char *name)
+// Only programs use this file, and they link to opengl32.dll.
+static bool wgl_load(void)
 {
-    // The functions of GL 1.1 come only from opengl32.dll, the later ones only from the driver.
-    PROC address = GetProcAddress(GetModuleHandleA("opengl32.dll"), name);
-    return (GLADapiproc)(address ? address : wglGetProcAddress(name));
+    return true;
+}
+
+static unsigned long wgl_error(void)
+{
+    return GetLastError();
 }
 
 // The driver gives out the function that creates modern contexts only while an old one is current.
 static void find_create_context(HDC device)
 {
-    HDC previous_device = wglGetCurrentDC();
-    HGLRC previous = wglGetCurrentContext();
+    const struct window previous = clgli_window_current(&clgli_wgl);
     HGLRC legacy = wglCreateContext(device);
     if (!legacy)
         return;
     if (wglMakeCurrent(device, legacy))
-        create_context = (PFNWGLCREATECONTEXTATTRIBSARBPROC)wgl_load("wglCreateContextAttribsARB");
-    wglMakeCurrent(previous_device, previous);
+        create_context = (PFNWGLCREATECONTEXTATTRIBSARBPROC)clgli_window_function(
+            &clgli_wgl, "wglCreateContextAttribsARB");
+    wglMakeCurrent(previous.display, previous.context);
     wglDeleteContext(legacy);
 }
 
-static bool wgl_open(struct context *context)
+static void *wgl_open_display(const char **failure)
 {
     const WNDCLASSA window_class = {
         .style = CS_OWNDC,
@@ -40,8 +44,10 @@ static bool wgl_open(struct context *context)
     RegisterClassA(&window_class); // fails harmlessly from the second time on
     HWND window = CreateWindowA(window_class.lpszClassName, "", WS_POPUP, 0, 0, 1, 1, NULL, NULL,
                                 window_class.hInstance, NULL);
+    *failure = window ? "WGL has no modern contexts; is a GL driver installed?"
+                      : "no window could be created";
     if (!window)
-        return context_fail("no window could be created", GetLastError());
+        return NULL;
 
     const PIXELFORMATDESCRIPTOR format = {
         .nSize = sizeof format,
@@ -51,64 +57,44 @@ static bool wgl_open(struct context *context)
         .cColorBits = 32,
     };
     HDC device = GetDC(window);
-    bool formatted = SetPixelFormat(device, ChoosePixelFormat(device, &format), &format);
+    const bool formatted = SetPixelFormat(device, ChoosePixelFormat(device, &format), &format);
     if (formatted && !create_context)
         find_create_context(device);
-    if (!formatted || !create_context) {
-        DestroyWindow(window);
-        return context_fail("WGL has no modern contexts; is a GL driver installed?", 0);
-    }
-    context->display = device;
-    return true;
+    if (formatted && create_context)
+        return device;
+    DestroyWindow(window);
+    return NULL;
 }
 
-static bool wgl_create(struct context *context, struct context_version version, void *share)
+static void *wgl_create(void *display, const struct context_spec *spec)
 {
-    static const int profiles[] = {
-        [CONTEXT_CORE] = WGL_CONTEXT_CORE_PROFILE_BIT_ARB,
-        [CONTEXT_COMPATIBILITY] = WGL_CONTEXT_COMPATIBILITY_PROFILE_BIT_ARB,
-        [CONTEXT_ES] = WGL_CONTEXT_ES2_PROFILE_BIT_EXT,
-    };
-    const int attributes[] = {
-        WGL_CONTEXT_MAJOR_VERSION_ARB,
-        version.major,
-        WGL_CONTEXT_MINOR_VERSION_ARB,
-        version.minor,
-        WGL_CONTEXT_PROFILE_MASK_ARB,
-        profiles[context->profile],
-        0,
-    };
-    context->handle = create_context(context->display, share, attributes);
-    return context->handle ||
-           context_fail("WGL has no GL 3.3 or ES 3.1 context of this profile", GetLastError());
+    const int profile = spec->es     ? WGL_CONTEXT_ES2_PROFILE_BIT_EXT
+                        : spec->core ? WGL_CONTEXT_CORE_PROFILE_BIT_ARB
+                                     : WGL_CONTEXT_COMPATIBILITY_PROFILE_BIT_ARB;
+    const int attributes[7] = {WGL_CONTEXT_MAJOR_VERSION_ARB, spec->major,
+                               WGL_CONTEXT_MINOR_VERSION_ARB, spec->minor,
+                               WGL_CONTEXT_PROFILE_MASK_ARB,  profile};
+    return create_context(display, spec->share, attributes);
 }
 
-static bool wgl_bind(const struct context *context)
+static bool wgl_bind(void *display, void *context)
 {
-    return wglMakeCurrent(context->display, context->handle) ||
-           context_fail("wglMakeCurrent failed", GetLastError());
+    return wglMakeCurrent(context ? display : NULL, context);
 }
 
-static void wgl_unbind(void)
+static void wgl_destroy(void *display, void *context)
 {
-    if (wglGetCurrentContext())
-        wglMakeCurrent(NULL, NULL);
-}
-
-static void wgl_destroy(struct context *context)
-{
-    if (context->handle)
-        wglDeleteContext(context->handle);
+    if (context)
+        wglDeleteContext(context);
     // This fails on any thread but the window's own, whose end then takes the window with it.
-    DestroyWindow(WindowFromDC(context->display));
+    DestroyWindow(WindowFromDC(display));
 }
 
-const struct context_backend context_wgl = {
-    .cl_display_property = CL_WGL_HDC_KHR,
-    .open = wgl_open,
+const struct context_backend clgli_wgl_backend = {
+    .load = wgl_load,
+    .error = wgl_error,
+    .open_display = wgl_open_display,
     .create = wgl_create,
     .bind = wgl_bind,
-    .unbind = wgl_unbind,
     .destroy = wgl_destroy,
-    .load = wgl_load,
 };

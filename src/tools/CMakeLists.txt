@@ -9,7 +9,7 @@ endif()
 
 add_library(clgl_tools STATIC cli.c describe.c)
 target_include_directories(clgl_tools PUBLIC .)
-target_link_libraries(clgl_tools PUBLIC clgl::clgl clgl_support PkgConfig::CJSON)
+target_link_libraries(clgl_tools PUBLIC clgl::clgl clgl_context PkgConfig::CJSON)
 clgl_strict(clgl_tools)
 
 add_executable(clgl-info info.c)

@@ -18,11 +18,11 @@ add_executable(test-docs test_examples.c "${out}/guide.h" "${out}/porting.h")
 clgl_strict(test-docs)
 clgl_embed(test-docs "${out}/guide.cl")
 target_include_directories(test-docs PRIVATE "${out}")
-target_link_libraries(test-docs PRIVATE clgl::clgl clgl_support PkgConfig::CMOCKA)
+target_link_libraries(test-docs PRIVATE clgl::clgl clgl_context PkgConfig::CMOCKA)
 
 add_executable(test-docs-kernels build_kernels.c)
 clgl_strict(test-docs-kernels)
-target_link_libraries(test-docs-kernels PRIVATE clgl::clgl clgl_support)
+target_link_libraries(test-docs-kernels PRIVATE clgl::clgl clgl_context)
 
 # The project's own flags, but for -Wshadow: a block of statements may declare its own bridge.
 set(flags -std=c11 "$<TARGET_PROPERTY:test-docs,COMPILE_OPTIONS>" -Wno-shadow

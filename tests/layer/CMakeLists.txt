@@ -7,7 +7,7 @@ add_executable(clgl-layer-test
     images.c threads.c)
 clgl_strict(clgl-layer-test)
 target_link_libraries(clgl-layer-test PRIVATE
-    clgl_support OpenCL::OpenCL OpenGL::EGL PkgConfig::CMOCKA Threads::Threads X11::X11)
+    clgl_context OpenCL::OpenCL OpenGL::EGL PkgConfig::CMOCKA Threads::Threads X11::X11)
 
 # A second copy, which the loader takes for another layer. It plays a driver that shares.
 set(lower "${CMAKE_CURRENT_BINARY_DIR}/libclgl_lower_layer.so")

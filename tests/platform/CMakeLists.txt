@@ -30,7 +30,7 @@ foreach(glad global mx)
         add_executable(${program} own_glad.c)
         clgl_strict(${program})
         target_link_libraries(${program} PRIVATE
-            platform_round_trip_${glad} clgl_support clgl::${library})
+            platform_round_trip_${glad} clgl_context clgl::${library})
         # The dynamic linker then offers the program's glad to the library, as in a plug-in host.
         set_target_properties(${program} PROPERTIES ENABLE_EXPORTS ON)
         platform_test(glad_${glad}.${library} ${program})
@@ -65,7 +65,7 @@ if(CLGL_CXX)
     add_executable(platform_cxx consumer.cpp)
     clgl_strict(platform_cxx)
     set_target_properties(platform_cxx PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
-    target_link_libraries(platform_cxx PRIVATE clgl::clgl clgl_support)
+    target_link_libraries(platform_cxx PRIVATE clgl::clgl clgl_context)
     platform_test(cxx platform_cxx)
     platform_test(headers HOST
         "${here}/headers.sh" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}" "${OpenCL_INCLUDE_DIR}")

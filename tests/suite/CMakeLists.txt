@@ -10,7 +10,7 @@ add_executable(clgl-suite main.c ${fixtures})
 clgl_strict(clgl-suite)
 clgl_embed(clgl-suite ${programs})
 target_include_directories(clgl-suite PRIVATE ../fixtures/real)
-target_link_libraries(clgl-suite PRIVATE clgl::clgl clgl_support clgl_checks)
+target_link_libraries(clgl-suite PRIVATE clgl::clgl clgl_context clgl_checks)
 if(NOT WIN32)
     target_link_libraries(clgl-suite PRIVATE ${CMAKE_DL_LIBS} m)
     # For clgl to find them: see fixtures/real/old_gl.c.

@@ -6,7 +6,7 @@
 
 static GLADapiproc load(void *window, const char *name)
 {
-    return (GLADapiproc)clgli_window_function(window, name);
+    return (GLADapiproc)clgli_window_function(((const struct window *)window)->system, name);
 }
 
 static clgl_status no_context(void)
@@ -18,7 +18,7 @@ static clgl_status no_context(void)
 static clgl_status load_functions(struct gl *gl)
 {
     const PFNGLGETSTRINGPROC get_string =
-        (PFNGLGETSTRINGPROC)clgli_window_function(&gl->window, "glGetString");
+        (PFNGLGETSTRINGPROC)clgli_window_function(gl->window.system, "glGetString");
     const char *version = get_string ? (const char *)get_string(GL_VERSION) : NULL;
     if (!version)
         return FAIL(CLGL_ERROR_GL, "the GL context does not give its version; it may be lost");
@@ -74,12 +74,11 @@ void clgli_gl_close(struct gl *gl, bool current)
 {
     if (current && gl->mark)
         gl->fn.DeleteShader(gl->mark);
-    clgli_window_close(&gl->window);
 }
 
 void *clgli_gl_current(const struct gl *gl)
 {
-    void *context = gl->mark ? gl->window.get_context() : NULL;
+    void *context = gl->mark ? gl->window.system->fn.get_context() : NULL;
     if (!context || !gl->fn.IsShader(gl->mark))
         return NULL;
     char text[sizeof gl->mark_text] = "";
@@ -92,7 +91,6 @@ clgl_status clgli_gl_explain_absence(void)
     struct window other;
     if (!clgli_window_find(&other))
         return no_context();
-    clgli_window_close(&other);
     return FAIL(CLGL_ERROR_WRONG_GL_CONTEXT,
                 "the current GL context shares no objects with the bridge's; make that one "
                 "current, or create a bridge for this one");

@@ -4,86 +4,55 @@
 
 #include <CL/cl_gl.h>
 
-static const struct window_system systems[] = {
 #ifdef _WIN32
-    {
-        .name = "WGL",
-        .libraries = {"opengl32.dll"},
-        .get_context = "wglGetCurrentContext",
-        .get_display = "wglGetCurrentDC",
-        .get_function = "wglGetProcAddress",
-        .cl_property = CL_WGL_HDC_KHR,
-    },
-#else
-    {
-        .name = "GLX",
-        .libraries = {"libGLX.so.0", "libGL.so.1"},
-        .get_context = "glXGetCurrentContext",
-        .get_display = "glXGetCurrentDisplay",
-        .get_function = "glXGetProcAddressARB",
-        .cl_property = CL_GLX_DISPLAY_KHR,
-    },
-    {
-        .name = "EGL",
-        .libraries = {"libEGL.so.1"},
-        .get_context = "eglGetCurrentContext",
-        .get_display = "eglGetCurrentDisplay",
-        .get_function = "eglGetProcAddress",
-        .cl_property = CL_EGL_DISPLAY_KHR,
-    },
-#endif
+static struct symbols wgl_symbols = {
+    .libraries = (const char *const[]){"opengl32.dll", NULL},
+    .names = {"wglGetCurrentContext", "wglGetCurrentDC", "wglGetProcAddress"},
+    .table = &clgli_wgl.fn,
 };
+struct window_system clgli_wgl = {"WGL", CL_WGL_HDC_KHR, &wgl_symbols, {0}};
+static const struct window_system *const systems[] = {&clgli_wgl};
+#else
+static struct symbols glx_symbols = {
+    .libraries = (const char *const[]){"libGLX.so.0", "libGL.so.1", NULL},
+    .names = {"glXGetCurrentContext", "glXGetCurrentDisplay", "glXGetProcAddressARB"},
+    .table = &clgli_glx.fn,
+};
+static struct symbols egl_symbols = {
+    .libraries = (const char *const[]){"libEGL.so.1", NULL},
+    .names = {"eglGetCurrentContext", "eglGetCurrentDisplay", "eglGetProcAddress"},
+    .table = &clgli_egl.fn,
+};
+struct window_system clgli_glx = {"GLX", CL_GLX_DISPLAY_KHR, &glx_symbols, {0}};
+struct window_system clgli_egl = {"EGL", CL_EGL_DISPLAY_KHR, &egl_symbols, {0}};
+static const struct window_system *const systems[] = {&clgli_glx, &clgli_egl};
+#endif
 
-typedef void *(WINDOW_CALL *get_handle)(void);
-
-// The global scope comes first, so that preloaded debuggers and tracers see clgl's calls too.
-static any_function symbol(const struct window *window, const char *name)
+struct window clgli_window_current(const struct window_system *system)
 {
-    const any_function global = clgli_library_symbol(NULL, name);
-    return global ? global : clgli_library_symbol(window->library, name);
-}
-
-static bool find_in(const struct window_system *system, struct window *window)
-{
-    *window = (struct window){.system = system};
-    for (size_t i = 0; i < COUNT(system->libraries) && system->libraries[i] && !window->library;
-         i++)
-        window->library = clgli_library_find(system->libraries[i]);
-
-    const get_handle get_display = (get_handle)symbol(window, system->get_display);
-    window->get_context = (get_handle)symbol(window, system->get_context);
-    window->get_function =
-        (any_function(WINDOW_CALL *)(const char *))symbol(window, system->get_function);
-    if (get_display && window->get_context && window->get_function) {
-        window->context = window->get_context();
-        window->display = get_display();
-    }
-    if (!window->context)
-        clgli_window_close(window);
-    return window->context != NULL;
+    void *context = clgli_symbols_find(system->symbols) ? system->fn.get_context() : NULL;
+    return (struct window){system, context ? system->fn.get_display() : NULL, context};
 }
 
 bool clgli_window_find(struct window *window)
 {
-    for (size_t i = 0; i < COUNT(systems); i++)
-        if (find_in(&systems[i], window))
+    for (size_t i = 0; i < COUNT(systems); i++) {
+        *window = clgli_window_current(systems[i]);
+        if (window->context)
             return true;
+    }
     return false;
 }
 
-void clgli_window_close(struct window *window)
+any_function clgli_window_function(const struct window_system *system, const char *name)
 {
-    clgli_library_close(window->library);
-    *window = (struct window){0};
-}
-
-any_function clgli_window_function(const struct window *window, const char *name)
-{
-    const any_function function = window->get_function(name);
+    if (!clgli_symbols_find(system->symbols))
+        return NULL;
+    const any_function function = system->fn.get_function(name);
 #ifdef _WIN32
     // GL 1.1 is in the library itself, and some drivers answer for it with -1 to 3.
     if ((intptr_t)function >= -1 && (intptr_t)function <= 3)
-        return clgli_library_symbol(window->library, name);
+        return clgli_library_symbol(system->symbols->library, name);
 #endif
     return function;
 }

@@ -9,7 +9,7 @@ if(REPOSITORY)
 
     get_cmake_property(sought CACHE_VARIABLES)
     string(TOLOWER "${sought}" sought)
-    if(sought MATCHES "glfw|cmocka|assimp|cjson" OR TARGET clgl_support OR CMAKE_BUILD_TYPE)
+    if(sought MATCHES "glfw|cmocka|assimp|cjson" OR TARGET clgl_context OR CMAKE_BUILD_TYPE)
         message(FATAL_ERROR "As a subproject, clgl must add the library and change nothing else")
     endif()
 else()
