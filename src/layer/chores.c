@@ -1,6 +1,6 @@
-#include "chores.h"
+#include "layer/chores.h"
 
-#include "context.h"
+#include "layer/context.h"
 
 #include <stdlib.h>
 
@@ -45,20 +45,13 @@ void postpone(struct chore chore)
     push(copy);
 }
 
-bool event_has_ended(cl_event event)
-{
-    cl_int status = CL_COMPLETE;
-    next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-    return status <= CL_COMPLETE;
-}
-
 static bool is_due(const struct chore *chore, const struct context *awaited)
 {
     if (!chore->after)
         return true;
     if (chore->context == awaited && atomic_load(&chore->context->gates) == 0)
         next.clWaitForEvents(1, &chore->after);
-    return event_has_ended(chore->after);
+    return cl_event_has_ended(&next_api, chore->after);
 }
 
 // A chore can leave another, as when it frees the last object of a context.

@@ -3,7 +3,7 @@
 #ifndef CLGL_LAYER_CHORES_H
 #define CLGL_LAYER_CHORES_H
 
-#include "layer.h"
+#include "layer/next.h"
 
 struct context;
 struct shared;
@@ -31,7 +31,5 @@ void settle(const struct context *awaited);
 
 // An event that ends with all that is on the queue now, and the wait list.
 cl_int mark_queue(cl_command_queue queue, cl_uint count, const cl_event *list, cl_event *event);
-
-bool event_has_ended(cl_event event);
 
 #endif

@@ -1,10 +1,8 @@
-#include "context.h"
+#include "layer/context.h"
 
-#include "chores.h"
-#include "core.h"
-#include "devices.h"
-#include "driver/cl/api.h"
-#include "gl_access.h"
+#include "layer/chores.h"
+#include "layer/devices.h"
+#include "layer/gl_access.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -44,7 +42,7 @@ bool driver_has_gl(cl_context handle)
 
 void context_lock(struct context *context)
 {
-    pthread_mutex_lock(&context->lock);
+    clgli_lock(&context->lock);
     forbid_blocking();
 }
 
@@ -56,7 +54,7 @@ void context_unlock(struct context *context)
         memcpy(message, context->message, sizeof message);
     context->message[0] = '\0';
     allow_blocking();
-    pthread_mutex_unlock(&context->lock);
+    clgli_unlock(&context->lock);
     if (tell)
         context->notify(message, NULL, 0, context->notify_data);
 }
@@ -67,7 +65,7 @@ void context_report(struct context *context, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(context->message, sizeof context->message, format, arguments);
     va_end(arguments);
-    layer_log("%s", context->message);
+    LAYER_LOG("%s", context->message);
 }
 
 void context_hold(struct context *context)
@@ -124,7 +122,7 @@ static void CL_CALLBACK forget_context(cl_context handle, void *unused)
     registry_unlock();
     if (!context)
         return;
-    pthread_mutex_destroy(&context->lock);
+    clgli_mutex_destroy(&context->lock);
     free(context->properties);
     free(context);
 }
@@ -137,12 +135,13 @@ static cl_context fresh(cl_context handle)
     return handle;
 }
 
-// With a destructor callback, NVIDIA's last release of a context waits for the thread that runs it,
-// and sometimes never wakes.
 static bool tells_of_destruction(cl_platform_id platform, cl_device_id device)
 {
     cl_version version;
-    return next.clSetContextDestructorCallback && !core_destructor_hangs(platform, device) &&
+    struct cl_quirks quirks;
+    return next.clSetContextDestructorCallback &&
+           clgli_cl_find_quirks(&next_api, platform, device, &quirks) == CLGL_OK &&
+           !quirks.destructor_callback_hangs &&
            next.clGetPlatformInfo(platform, CL_PLATFORM_NUMERIC_VERSION, sizeof version, &version,
                                   NULL) == CL_SUCCESS &&
            CL_VERSION_MAJOR(version) >= 3;
@@ -173,7 +172,7 @@ static struct context *add_context(cl_context handle, const struct request *requ
     context->notify = request->notify;
     context->notify_data = request->notify_data;
     context->program_gl = properties->gl;
-    pthread_mutex_init(&context->lock, NULL);
+    clgli_mutex_init(&context->lock);
 
     registry_lock();
     registry_add(&contexts, &context->entry, handle);
@@ -235,7 +234,7 @@ static cl_context create_sharing(const struct request *request, cl_int *error_re
     if (driver_shares(&request->properties, &request->devices) == request->devices.count) {
         cl_context handle = create_in_driver(request, request->properties.list, error_ret);
         if (handle) {
-            layer_log("the driver shares with this %s context, so calls pass through",
+            LAYER_LOG("the driver shares with this %s context, so calls pass through",
                       request->properties.gl.system->name);
             return handle;
         }
@@ -288,7 +287,7 @@ static cl_int CL_API_CALL get_context_info(cl_context handle, cl_context_info na
     if (context && name == CL_CONTEXT_PROPERTIES)
         return answer(query, context->properties, context->properties_size);
     if (context && name == CLGLI_CONTEXT_EMULATED)
-        return answer(query, &(cl_bool){CL_TRUE}, sizeof(cl_bool));
+        return ANSWER(query, cl_bool, CL_TRUE);
     cl_uint references =
         context && name == CL_CONTEXT_REFERENCE_COUNT ? registry_references(&context->entry) : 0;
     if (references)

@@ -2,19 +2,22 @@
 #ifndef CLGL_LAYER_CONTEXT_H
 #define CLGL_LAYER_CONTEXT_H
 
-#include "gl_calls.h"
-#include "gl_thread.h"
-#include "layer.h"
-#include "registry.h"
-
-#include <clgl/clgl.h>
-#include <pthread.h>
+#include "api/embed.h"
+#include "icd/gl_thread.h"
+#include "layer/next.h"
+#include "layer/registry.h"
 
 typedef void(CL_CALLBACK *context_notify)(const char *message, const void *info, size_t size,
                                           void *user_data);
 
 enum {
     MESSAGE_SIZE = 512,
+};
+
+// Two GL contexts take the same calls if these are the same for both.
+struct dialect {
+    char version[128];
+    bool has_old_calls;
 };
 
 // The record lasts at least as long as the driver's context. The bridge would keep that alive for
@@ -30,17 +33,16 @@ struct context {
     size_t properties_size;
     context_notify notify;
     void *notify_data;
-    struct gl_name program_gl;
-    struct gl_calls gl;
+    struct window program_gl;
 
     atomic_uint gates;           // user events that the program has yet to set
     atomic_bool opens_own_gates; // it has set one on the thread whose release waited for it
 
-    pthread_mutex_t lock; // guards the rest
+    struct mutex lock; // guards the rest
     bool is_open;
     struct gl_thread *thread; // NULL if GL refused a private context
     clgl_bridge *bridge;      // NULL until GL could be reached
-    int gl_dialect;           // of the context in which the bridge was made
+    struct dialect dialect;   // of the GL context in which the bridge was made
     unsigned long handoffs;
     cl_event skipped_fence; // the last that an acquire left out of its wait list; retained
     struct {
@@ -66,7 +68,8 @@ void context_lock(struct context *context);
 void context_unlock(struct context *context);
 
 // Under the lock: gives the cause of a failure to the log and to the program's callback.
-__attribute__((format(printf, 2, 3))) void context_report(struct context *context,
-                                                          const char *format, ...);
+void context_report(struct context *context, const char *format, ...) PRINTF_LIKE(2, 3);
+
+void hook_contexts(cl_icd_dispatch *table);
 
 #endif

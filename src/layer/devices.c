@@ -1,7 +1,4 @@
-#include "devices.h"
-
-#include "core.h"
-#include "extensions.h"
+#include "layer/devices.h"
 
 #include <stdlib.h>
 
@@ -23,6 +20,18 @@ static bool driver_names(const cl_context_properties *list, cl_gl_context_info q
     return false;
 }
 
+clgl_status read_forced_method(clgl_params *params)
+{
+    return clgli_embed_read_method("CLGL_LAYER_ROUTE", "CLGL_LAYER_SYNC", params);
+}
+
+static bool user_bypasses_driver(void)
+{
+    clgl_params params = {0};
+    return read_forced_method(&params) != CLGL_OK ||
+           (params.route != CLGL_ROUTE_NATIVE && (params.route || params.sync));
+}
+
 cl_uint driver_shares(const struct properties *properties, const struct devices *devices)
 {
     if (user_bypasses_driver() || !properties->names_display)
@@ -31,7 +40,7 @@ cl_uint driver_shares(const struct properties *properties, const struct devices 
     cl_uint count = 0;
     for (cl_uint i = 0; list && i < devices->count; i++) {
         cl_device_id device = devices->list[i];
-        count += driver_lists_sharing(device) &&
+        count += clgli_cl_lists_sharing(&next_api, devices->platform, device) &&
                  (driver_names(list, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, device) ||
                   driver_names(list, CL_DEVICES_FOR_GL_CONTEXT_KHR, device));
     }

@@ -2,7 +2,9 @@
 #ifndef CLGL_LAYER_DEVICES_H
 #define CLGL_LAYER_DEVICES_H
 
-#include "properties.h"
+#include "api/embed.h"
+#include "icd/properties.h"
+#include "layer/next.h"
 
 struct devices {
     cl_platform_id platform;
@@ -20,7 +22,12 @@ void devices_free(struct devices *devices);
 // Checks a program's own list, and fills in the platform.
 cl_int devices_check(const struct properties *properties, struct devices *devices);
 
+// Reads the layer's two variables. The library's own are for a program above the layer.
+clgl_status read_forced_method(clgl_params *params);
+
 // How many of the devices the driver says that it can share with the GL context.
 cl_uint driver_shares(const struct properties *properties, const struct devices *devices);
+
+void hook_devices(cl_icd_dispatch *table);
 
 #endif

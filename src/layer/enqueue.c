@@ -1,7 +1,8 @@
-// clEnqueueAcquireGLObjects and clEnqueueReleaseGLObjects: the arguments and the event.
-#include "events.h"
-#include "handoff.h"
-#include "memory.h"
+#include "layer/enqueue.h"
+
+#include "layer/events.h"
+#include "layer/handoff.h"
+#include "layer/memory.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,7 @@
-#include "events.h"
+#include "layer/events.h"
 
-#include "chores.h"
-#include "context.h"
-#include "core.h"
+#include "layer/chores.h"
+#include "layer/context.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -43,12 +42,12 @@ struct event *event_find(cl_event handle)
 void await_unless_gated(struct context *context, cl_event event)
 {
     long waited = 0, nap = FIRST_NAP_NS;
-    while (!event_has_ended(event)) {
+    while (!cl_event_has_ended(&next_api, event)) {
         bool may_be_gated = atomic_load(&context->gates) > 0;
         if (may_be_gated && atomic_load(&context->opens_own_gates))
             return;
         if (may_be_gated && waited >= PATIENCE_NS) {
-            layer_log("a release seems to wait for a user event, and will be done after it");
+            LAYER_LOG("a release seems to wait for a user event, and will be done after it");
             gave_up_on = context;
             return;
         }
@@ -125,7 +124,7 @@ static cl_int CL_API_CALL get_event_info(cl_event handle, cl_event_info name, si
     if (event && name == CL_EVENT_COMMAND_TYPE)
         return answer(query, &event->type, sizeof event->type);
     if (event && name == CL_EVENT_REFERENCE_COUNT)
-        return answer(query, &(cl_uint){registry_references(&event->entry)}, sizeof(cl_uint));
+        return ANSWER(query, cl_uint, registry_references(&event->entry));
     cl_int error = next.clGetEventInfo(handle, name, size, value, size_ret);
     // If the program learns here that a postponed release has ended, GL must have the data.
     if (event && name == CL_EVENT_COMMAND_EXECUTION_STATUS)

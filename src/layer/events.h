@@ -2,8 +2,8 @@
 #ifndef CLGL_LAYER_EVENTS_H
 #define CLGL_LAYER_EVENTS_H
 
-#include "layer.h"
-#include "registry.h"
+#include "layer/next.h"
+#include "layer/registry.h"
 
 struct context;
 
@@ -24,5 +24,7 @@ struct event *event_find(cl_event handle);
 // Waits for the event of a release that a user event may hold back. Gives up if it seems that the
 // calling thread is the one to set it.
 void await_unless_gated(struct context *context, cl_event event);
+
+void hook_events(cl_icd_dispatch *table);
 
 #endif

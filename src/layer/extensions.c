@@ -1,5 +1,6 @@
-// Adds the two extensions to the lists of platforms and devices, and gives out their functions.
-#include "extensions.h"
+#include "layer/extensions.h"
+
+#include "base/text.h"
 
 #include <stddef.h>
 #include <stdlib.h>
@@ -7,6 +8,8 @@
 
 static const cl_name_version sharing = {CL_MAKE_VERSION(1, 0, 0), "cl_khr_gl_sharing"};
 static const cl_name_version events = {CL_MAKE_VERSION(1, 0, 0), "cl_khr_gl_event"};
+
+static const cl_icd_dispatch *hooks;
 
 // A platform, or else a device.
 struct owner {
@@ -33,33 +36,12 @@ static cl_int fetch(struct owner owner, cl_uint name, void **list, size_t *size)
     return *size ? ask(owner, name, *size, *list, NULL) : CL_SUCCESS;
 }
 
-static bool has_word(const char *words, const char *word)
-{
-    size_t length = strlen(word);
-    for (const char *at = strstr(words, word); at; at = strstr(at + length, word))
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
-            return true;
-    return false;
-}
-
 static bool has_entry(const cl_name_version *list, size_t count, const char *name)
 {
     for (size_t i = 0; i < count; i++)
         if (strcmp(list[i].name, name) == 0)
             return true;
     return false;
-}
-
-bool driver_lists_sharing(cl_device_id device)
-{
-    void *words;
-    size_t size;
-    cl_int error = fetch((struct owner){false, device}, CL_DEVICE_EXTENSIONS, &words, &size);
-    // NVIDIA shares, and lists only cl_khr_gl_event.
-    bool listed =
-        error == CL_SUCCESS && (has_word(words, sharing.name) || has_word(words, events.name));
-    free(words);
-    return listed;
 }
 
 static void append_word(char *words, const char *word)
@@ -74,9 +56,9 @@ static void append_word(char *words, const char *word)
 // through to that driver, and cl_khr_gl_event would promise a sync that it does not make.
 static size_t extend_words(char *words)
 {
-    if (!has_word(words, sharing.name)) {
+    if (!clgli_has_word(words, sharing.name)) {
         append_word(words, sharing.name);
-        if (!has_word(words, events.name))
+        if (!clgli_has_word(words, events.name))
             append_word(words, events.name);
     }
     return strlen(words) + 1;
@@ -146,7 +128,7 @@ static void *find_function(const char *name)
     void *address = NULL;
     for (size_t i = 0; name && i < sizeof functions / sizeof *functions; i++)
         if (strcmp(name, functions[i].name) == 0)
-            memcpy(&address, (const char *)layer_table() + functions[i].offset, sizeof address);
+            memcpy(&address, (const char *)hooks + functions[i].offset, sizeof address);
     return address;
 }
 
@@ -164,6 +146,7 @@ static void *CL_API_CALL get_platform_address(cl_platform_id platform, const cha
 
 void hook_extensions(cl_icd_dispatch *table)
 {
+    hooks = table;
     table->clGetPlatformInfo = get_platform_info;
     table->clGetDeviceInfo = get_device_info;
     table->clGetExtensionFunctionAddress = get_address;

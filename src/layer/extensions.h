@@ -1,10 +1,9 @@
-// What the driver itself says that it has.
+// Adds the two extensions to the lists of platforms and devices, and gives out their functions.
 #ifndef CLGL_LAYER_EXTENSIONS_H
 #define CLGL_LAYER_EXTENSIONS_H
 
-#include "layer.h"
+#include "layer/next.h"
 
-// Whether the driver's GL entry points are safe to call: PoCL's end the process.
-bool driver_lists_sharing(cl_device_id device);
+void hook_extensions(cl_icd_dispatch *table);
 
 #endif

@@ -1,6 +1,8 @@
-// clCreateEventFromGLsyncKHR: a user event that the GL thread sets when the fence is passed.
-#include "events.h"
-#include "gl_access.h"
+#include "layer/fences.h"
+
+#include "context/backend.h"
+#include "layer/events.h"
+#include "layer/gl_access.h"
 
 #include <stdlib.h>
 
@@ -12,8 +14,8 @@ struct link {
 
 struct fence_job {
     struct job job;
-    struct gl_calls gl;
-    struct gl_name where;
+    const struct gl *gl;
+    struct window where;
     void *fence; // the window system's if it has them, otherwise GL's
     cl_event handle;
 };
@@ -22,12 +24,12 @@ static void run_fence_job(struct job *job, bool has_gl)
 {
     struct fence_job *task = (struct fence_job *)job;
     if (has_gl) {
-        gl_await(&task->gl, task->fence);
-        task->gl.DeleteSync(task->fence);
+        await_fence(task->gl, task->fence);
+        task->gl->fn.DeleteSync(task->fence);
     }
     if (!process_is_exiting()) {
         if (job->without_gl)
-            task->where.system->await(task->where.display, task->fence);
+            backend_of(task->where.system)->await(task->where.display, task->fence);
         next.clSetUserEventStatus(task->handle, CL_COMPLETE);
         next.clReleaseEvent(task->handle);
     }
@@ -37,34 +39,34 @@ static void run_fence_job(struct job *job, bool has_gl)
 static cl_int link_work(struct context *context, void *argument)
 {
     struct link *link = argument;
-    const struct gl_calls *gl = &context->gl;
-    if (!gl->IsSync(link->sync))
+    const struct gl *gl = gl_of(context);
+    if (!gl->fn.IsSync(link->sync))
         return CL_INVALID_GL_OBJECT;
-    if (gl->ClientWaitSync(link->sync, GL_SYNC_FLUSH_COMMANDS_BIT, 0) != GL_TIMEOUT_EXPIRED)
+    if (gl->fn.ClientWaitSync(link->sync, GL_SYNC_FLUSH_COMMANDS_BIT, 0) != GL_TIMEOUT_EXPIRED)
         return next.clSetUserEventStatus(link->handle, CL_COMPLETE);
 
     // The program may delete its fence at once, so the layer puts its own behind it.
     struct fence_job *task = context->thread && !on_gl_thread() ? malloc(sizeof *task) : NULL;
-    struct gl_name where = context->program_gl.system->current();
+    struct window where = clgli_window_current(context->program_gl.system);
     void *own = NULL;
     if (task) {
-        gl->WaitSync(link->sync, 0, GL_TIMEOUT_IGNORED);
-        own = where.system->fence ? where.system->fence(where.display)
-                                  : gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-        gl->Flush();
+        gl->fn.WaitSync(link->sync, 0, GL_TIMEOUT_IGNORED);
+        own = backend_of(where.system)->fence ? backend_of(where.system)->fence(where.display)
+                                              : gl->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+        gl->fn.Flush();
     }
     if (!own) {
         free(task);
-        gl_await(gl, link->sync);
+        await_fence(gl, link->sync);
         return next.clSetUserEventStatus(link->handle, CL_COMPLETE);
     }
     link->event->gl_context = where.context;
-    *task =
-        (struct fence_job){.job = {.run = run_fence_job, .without_gl = where.system->fence != NULL},
-                           .gl = *gl,
-                           .where = where,
-                           .fence = own,
-                           .handle = link->handle};
+    *task = (struct fence_job){
+        .job = {.run = run_fence_job, .without_gl = backend_of(where.system)->fence != NULL},
+        .gl = gl_thread_gl(context->thread),
+        .where = where,
+        .fence = own,
+        .handle = link->handle};
     next.clRetainEvent(link->handle);
     gl_thread_post(context->thread, &task->job);
     return CL_SUCCESS;

@@ -1,6 +1,8 @@
-#include "gl_access.h"
+#include "layer/gl_access.h"
 
-#include "core.h"
+#include "layer/devices.h"
+
+#include <stdio.h>
 
 struct work_job {
     struct job job;
@@ -39,36 +41,74 @@ cl_int library_failed(struct context *context, clgl_status status)
 
 static const void *current_gl(const struct context *context)
 {
-    return context->program_gl.system->current().context;
+    return clgli_window_current(context->program_gl.system).context;
 }
 
-static cl_int start_bridge(struct context *context)
+const struct gl *gl_of(const struct context *context)
 {
-    clgl_status status = core_create_bridge(context->handle, context->device,
-                                            context->has_more_devices, &context->bridge);
-    if (status != CLGL_OK)
-        return library_failed(context, status);
-    context->gl_dialect = gl_dialect(&context->gl);
-    return CL_SUCCESS;
+    return context->bridge ? clgli_embed_gl(context->bridge) : gl_thread_gl(context->thread);
+}
+
+void await_fence(const struct gl *gl, GLsync fence)
+{
+    const GLuint64 second = 1000000000;
+    while (gl->fn.ClientWaitSync(fence, 0, second) == GL_TIMEOUT_EXPIRED)
+        continue;
+}
+
+// Only for a context of the bridge's version: older ones answer these queries with an error.
+static bool has_old_calls(const struct gl *gl)
+{
+    return !gl->es &&
+           (gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) &&
+           !(gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT);
+}
+
+static bool bridge_works_here(const struct context *context)
+{
+    const struct dialect *dialect = &context->dialect;
+    if (!context->bridge || !current_gl(context))
+        return false;
+    const struct gl *gl = gl_of(context);
+    const char *version = (const char *)gl->fn.GetString(GL_VERSION);
+    return version && strncmp(version, dialect->version, sizeof dialect->version - 1) == 0 &&
+           has_old_calls(gl) == dialect->has_old_calls && clgli_gl_current(gl);
+}
+
+static clgl_status start_bridge(struct context *context)
+{
+    clgl_params params = {.context = context->handle, .device = context->device};
+    TRY(read_forced_method(&params));
+    // Imported memory belongs to one device.
+    if (context->has_more_devices && !params.route && !params.sync)
+        params.route = CLGL_ROUTE_COPY;
+    TRY(clgli_embed_create(&next_api, &params, &context->bridge));
+    const struct gl *gl = gl_of(context);
+    snprintf(context->dialect.version, sizeof context->dialect.version, "%s",
+             (const char *)gl->fn.GetString(GL_VERSION));
+    context->dialect.has_old_calls = has_old_calls(gl);
+    return CLGL_OK;
+}
+
+static cl_int started(struct context *context, clgl_status status)
+{
+    return report("clCreateContext", status) == CLGL_OK ? CL_SUCCESS
+                                                        : library_failed(context, status);
 }
 
 // The bridge learns what GL can do from the context that it is made in, so that should be the one
-// in which most of the work will be done.
+// in which most of the work will be done. One that is too old leaves it to the GL thread.
 static cl_int start_bridge_if_current(struct context *context)
 {
-    if (context->bridge || current_gl(context) != context->program_gl.context ||
-        !gl_version_suffices(gl_version(&context->gl)))
+    if (context->bridge || current_gl(context) != context->program_gl.context)
         return CL_SUCCESS;
-    return start_bridge(context);
+    const clgl_status status = start_bridge(context);
+    return started(context, status == CLGL_ERROR_GL_VERSION ? CLGL_OK : status);
 }
 
 cl_int gl_access_open(struct context *context)
 {
-    const struct gl_name *gl = &context->program_gl;
-    if (!gl_calls_load(&context->gl, gl->system)) {
-        context_report(context, "%s lacks functions of GL 3.3", gl->system->name);
-        return CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
-    }
+    const struct window *gl = &context->program_gl;
     cl_int error = start_bridge_if_current(context);
     if (error != CL_SUCCESS)
         return error;
@@ -78,7 +118,7 @@ cl_int gl_access_open(struct context *context)
                        gl->system->name);
         return CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
     }
-    layer_log("the layer shares with this %s context%s", gl->system->name,
+    LAYER_LOG("the layer shares with this %s context%s", gl->system->name,
               context->thread ? "" : ", but only on threads that have it current");
     context->is_open = true;
     return CL_SUCCESS;
@@ -86,7 +126,7 @@ cl_int gl_access_open(struct context *context)
 
 static void drop_release_fence(struct context *context)
 {
-    context->gl.DeleteSync(context->released.fence);
+    gl_of(context)->fn.DeleteSync(context->released.fence);
     context->released.fence = NULL;
 }
 
@@ -96,25 +136,25 @@ void note_release(struct context *context, cl_command_queue queue)
         drop_release_fence(context);
     if (on_gl_thread())
         return;
-    context->released.fence = context->gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    context->released.fence = gl_of(context)->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     context->released.gl_context = current_gl(context);
     context->released.queue = queue;
-    context->gl.Flush();
+    gl_of(context)->fn.Flush();
 }
 
 void await_release(struct context *context)
 {
     if (!context->released.fence || current_gl(context) != context->released.gl_context ||
-        !core_is_current(context->bridge))
+        !bridge_works_here(context))
         return;
-    gl_await(&context->gl, context->released.fence);
+    await_fence(gl_of(context), context->released.fence);
     drop_release_fence(context);
 }
 
 static cl_int work_here(struct context *context, const void *current, gl_work *work, void *argument)
 {
     if (context->released.fence && context->released.gl_context != current)
-        gl_await(&context->gl, context->released.fence);
+        await_fence(gl_of(context), context->released.fence);
     return work(context, argument);
 }
 
@@ -124,10 +164,10 @@ static void run_work_job(struct job *job, bool has_gl)
     struct context *context = task->context;
     if (!has_gl)
         return;
-    task->result = context->bridge ? CL_SUCCESS : start_bridge(context);
+    task->result = context->bridge ? CL_SUCCESS : started(context, start_bridge(context));
     if (task->result == CL_SUCCESS)
         task->result = work_here(context, NULL, task->work, task->argument);
-    context->gl.Finish();
+    gl_of(context)->fn.Finish();
 }
 
 // The program may have taken the context again from a queue after releasing it. Its GL handles
@@ -139,18 +179,18 @@ static cl_int reopen(struct context *context, const void *current)
                                 "context is current");
         return CL_INVALID_CONTEXT;
     }
-    context->program_gl = context->program_gl.system->current();
+    context->program_gl = clgli_window_current(context->program_gl.system);
     return gl_access_open(context);
 }
 
 cl_int with_gl(struct context *context, gl_work *work, void *argument)
 {
+    assert(clgli_is_locked(&context->lock));
     const void *current = current_gl(context);
     cl_int error = context->is_open ? start_bridge_if_current(context) : reopen(context, current);
     if (error != CL_SUCCESS)
         return error;
-    if (current && context->bridge && gl_dialect(&context->gl) == context->gl_dialect &&
-        core_is_current(context->bridge))
+    if (bridge_works_here(context))
         return work_here(context, current, work, argument);
 
     if (!context->thread) {
@@ -159,7 +199,7 @@ cl_int with_gl(struct context *context, gl_work *work, void *argument)
     }
     // It may be of the share group, and only too old for the library.
     if (current)
-        context->gl.Finish();
+        gl_of(context)->fn.Finish();
     struct work_job task = {.job.run = run_work_job,
                             .context = context,
                             .work = work,

@@ -3,11 +3,16 @@
 #ifndef CLGL_LAYER_GL_ACCESS_H
 #define CLGL_LAYER_GL_ACCESS_H
 
-#include "context.h"
+#include "layer/context.h"
 
 // Starts the GL thread, and the bridge if the program's GL context is current.
 cl_int gl_access_open(struct context *context);
 void gl_access_close(struct context *context);
+
+const struct gl *gl_of(const struct context *context);
+
+// Blocks until a fence that has been flushed is passed.
+void await_fence(const struct gl *gl, GLsync fence);
 
 typedef cl_int gl_work(struct context *context, void *argument);
 

@@ -1,9 +1,8 @@
-#include "handoff.h"
+#include "layer/handoff.h"
 
-#include "chores.h"
-#include "core.h"
-#include "events.h"
-#include "gl_access.h"
+#include "layer/chores.h"
+#include "layer/events.h"
+#include "layer/gl_access.h"
 
 // Leaves each object in the list once. As on real drivers, an acquire too many or a release too
 // many does nothing. An object that is shared twice stays with CL until both are released.
@@ -31,8 +30,8 @@ static void count_objects(struct handoff *handoff)
 
 static bool must_move(const struct handoff *handoff, const struct shared *shared)
 {
-    return handoff->direction == CLGL_TO_CL ? !shared->with_cl
-                                            : shared->with_cl && shared->acquires_after == 0;
+    const bool acquired = clgli_embed_is_acquired(shared->object);
+    return handoff->direction == CLGL_TO_CL ? !acquired : acquired && shared->acquires_after == 0;
 }
 
 static void commit(const struct handoff *handoff, cl_event release_after)
@@ -76,10 +75,10 @@ static bool drop_lost_uses(struct handoff *handoff, size_t *count)
 {
     size_t kept = 0;
     for (size_t i = 0; i < *count; i++) {
-        enum storage storage = shared_storage(handoff->objects[i]);
-        if (storage == STORAGE_SAME) {
+        const clgl_status status = clgli_embed_check_fresh(handoff->objects[i]->object);
+        if (status == CLGL_OK) {
             add_use(handoff, &kept, i);
-        } else if (storage == STORAGE_CHANGED) {
+        } else if (status != CLGL_ERROR_DELETED) {
             context_report(handoff->context,
                            "GL object %u has another size or format than when it was shared; "
                            "release its cl_mem and share it again",
@@ -114,8 +113,6 @@ static cl_int move(struct handoff *handoff, const clgl_handoff_desc *desc, size_
     }
     if (status != CLGL_OK)
         return library_failed(context, status);
-    for (size_t i = 0; i < *count; i++)
-        handoff->objects[i]->with_cl = handoff->direction == CLGL_TO_CL;
     if (handoff->direction == CLGL_TO_GL)
         note_release(context, handoff->queue);
     return *count ? CL_SUCCESS : enqueue_nothing(handoff);
@@ -145,7 +142,7 @@ static cl_int move_by_bridge_queue(struct handoff *handoff, size_t count)
     return follow_bridge_queue(handoff, done, error);
 }
 
-// NVIDIA blocks in an acquire that a user event holds back. GL's side is read when the call is
+// A driver may block in an acquire that a user event holds back. GL's side is read when the call is
 // made, so the objects can move on the bridge's queue, and only the program's commands need to
 // wait.
 static cl_int acquire_past_gates(struct handoff *handoff, size_t count)
@@ -203,7 +200,7 @@ static cl_int late_release_work(struct context *context, void *argument)
                               .objects = &shared,
                               .uses = &use};
     // What is on the program's queue by now may be held back by another user event.
-    core_forget_queue(shared->object);
+    clgli_embed_forget_queue(shared->object);
     return move(&handoff, NULL, &(size_t){1});
 }
 
@@ -262,7 +259,7 @@ static void pass_fences(struct handoff *handoff)
         if (!event || event->type != CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR) {
             handoff->waits[kept++] = handle;
         } else if (event->gl_context &&
-                   event->gl_context == context->program_gl.system->current().context) {
+                   event->gl_context == clgli_window_current(context->program_gl.system).context) {
             next.clRetainEvent(handle);
             context_lock(context);
             if (context->skipped_fence)

@@ -2,7 +2,7 @@
 #ifndef CLGL_LAYER_HANDOFF_H
 #define CLGL_LAYER_HANDOFF_H
 
-#include "shared.h"
+#include "layer/shared.h"
 
 struct handoff {
     clgl_direction direction;

@@ -1,5 +1,13 @@
 // The two functions that the OpenCL loader calls.
-#include "layer.h"
+#include "layer/context.h"
+#include "layer/devices.h"
+#include "layer/enqueue.h"
+#include "layer/events.h"
+#include "layer/extensions.h"
+#include "layer/fences.h"
+#include "layer/memory.h"
+#include "layer/sharing.h"
+#include "layer/waits.h"
 
 #include <CL/cl_layer.h>
 #include <stddef.h>
@@ -12,30 +20,8 @@
 #define EXPORTED __attribute__((visibility("default")))
 
 cl_icd_dispatch next;
+struct cl_api next_api;
 static cl_icd_dispatch hooks;
-
-const cl_icd_dispatch *layer_table(void)
-{
-    return &hooks;
-}
-
-cl_int answer(struct query query, const void *value, size_t size)
-{
-    if (query.value && query.size < size)
-        return CL_INVALID_VALUE;
-    if (query.value && size)
-        memcpy(query.value, value, size);
-    if (query.size_ret)
-        *query.size_ret = size;
-    return CL_SUCCESS;
-}
-
-void *created(void *handle, cl_int error, cl_int *error_ret)
-{
-    if (error_ret)
-        *error_ret = error;
-    return handle;
-}
 
 EXPORTED cl_int CL_API_CALL clGetLayerInfo(cl_layer_info param_name, size_t param_value_size,
                                            void *param_value, size_t *param_value_size_ret)
@@ -67,6 +53,8 @@ EXPORTED cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispat
     if (size > sizeof next)
         size = sizeof next;
     memcpy(&next, target_dispatch, size);
+#define FROM_NEXT(name) .name = next.name,
+    next_api = (struct cl_api){CLGLI_CL_FUNCTIONS(FROM_NEXT)};
 
     // The calls that stay as they are go straight to the next layer, at no cost.
     hooks = next;

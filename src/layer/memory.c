@@ -1,6 +1,6 @@
-#include "memory.h"
+#include "layer/memory.h"
 
-#include "chores.h"
+#include "layer/chores.h"
 
 #include <stdlib.h>
 
@@ -193,11 +193,11 @@ static cl_int CL_API_CALL get_memory_info(cl_mem handle, cl_mem_info name, size_
     struct query query = {size, value, size_ret};
     switch (memory ? name : 0) {
     case CL_MEM_FLAGS:
-        return answer(query, &(cl_mem_flags){flags_of(memory)}, sizeof(cl_mem_flags));
+        return ANSWER(query, cl_mem_flags, flags_of(memory));
     case CL_MEM_REFERENCE_COUNT:
-        return answer(query, &(cl_uint){registry_references(&memory->entry)}, sizeof(cl_uint));
+        return ANSWER(query, cl_uint, registry_references(&memory->entry));
     case CL_MEM_HOST_PTR:
-        return answer(query, &(void *){NULL}, sizeof(void *));
+        return ANSWER(query, void *, NULL);
     case CL_MEM_ASSOCIATED_MEMOBJECT:
         return answer(query, &memory->parent, sizeof memory->parent);
     case CL_MEM_PROPERTIES:
@@ -206,7 +206,7 @@ static cl_int CL_API_CALL get_memory_info(cl_mem handle, cl_mem_info name, size_
         break;
     case CL_MEM_SIZE:
         if (memory->shared && memory->shared->gl.type == CL_GL_OBJECT_BUFFER)
-            return answer(query, &(size_t){clgl_size(memory->shared->object)}, sizeof(size_t));
+            return ANSWER(query, size_t, clgl_size(memory->shared->object));
         break;
     default:
         break;

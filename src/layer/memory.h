@@ -2,7 +2,7 @@
 #ifndef CLGL_LAYER_MEMORY_H
 #define CLGL_LAYER_MEMORY_H
 
-#include "shared.h"
+#include "layer/shared.h"
 
 #define ACCESS_FLAGS (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
 
@@ -11,5 +11,7 @@ cl_mem memory_create(struct shared *shared, cl_mem_flags flags, cl_int *error_re
 
 // NULL unless the handle came from memory_create.
 struct shared *memory_find(cl_mem handle);
+
+void hook_memory(cl_icd_dispatch *table);
 
 #endif

@@ -1,22 +1,28 @@
-#include "registry.h"
+#include "layer/registry.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdint.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local bool locked;
 
 void registry_lock(void)
 {
+    assert(!locked);
     pthread_mutex_lock(&lock);
+    locked = true;
 }
 
 void registry_unlock(void)
 {
+    locked = false;
     pthread_mutex_unlock(&lock);
 }
 
 static struct entry **bucket_of(struct registry *registry, const void *handle)
 {
+    assert(locked);
     uint64_t hash = (uintptr_t)handle * UINT64_C(0x9E3779B97F4A7C15);
     return &registry->buckets[hash >> (64 - REGISTRY_BITS)];
 }

@@ -1,8 +1,8 @@
-#include "shared.h"
+#include "layer/shared.h"
 
-#include "chores.h"
-#include "core.h"
-#include "gl_access.h"
+#include "driver/gl/describe.h"
+#include "layer/chores.h"
+#include "layer/gl_access.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,30 +20,22 @@ static const void *key_of(const struct context *context, struct gl_object gl)
                           gl.name);
 }
 
-static clgl_status wrap(const struct context *context, struct gl_object gl, uint32_t flags,
-                        clgl_object **object)
+static struct shape shape_of(struct gl_object gl)
 {
-    clgl_object_desc desc = {
-        .kind = CLGL_TEXTURE, .gl_name = gl.name, .target = gl.target, .level = gl.level};
     if (gl.type == CL_GL_OBJECT_RENDERBUFFER)
-        desc.kind = CLGL_RENDERBUFFER;
-    if (gl.type == CL_GL_OBJECT_BUFFER)
-        desc.kind = CLGL_BUFFER;
-    desc.flags = flags;
-    return clgl_create_object(context->bridge, &desc, object);
+        return (struct shape){.kind = CLGL_RENDERBUFFER, .target = GL_RENDERBUFFER};
+    return (struct shape){
+        .kind = gl.target ? CLGL_TEXTURE : CLGL_BUFFER, .target = gl.target, .level = gl.level};
 }
 
-static clgl_status wrap_for_cl(const struct context *context, struct gl_object gl,
-                               clgl_object **object)
+static clgl_status wrap(const struct context *context, struct gl_object gl, clgl_object **object)
 {
-    if (gl.type != CL_GL_OBJECT_BUFFER)
-        return wrap(context, gl, 0, object);
-    clgl_status status = wrap(context, gl, CLGL_GL_ONLY, object);
-    if (status != CLGL_OK)
-        return status;
-    size_t size = clgl_size(*object);
-    clgl_destroy_object(*object);
-    return wrap(context, gl, size <= max_imaged ? CLGL_BUFFER_IMAGES : CLGL_SUB_BUFFERS, object);
+    struct shape shape = shape_of(gl);
+    clgl_object_desc desc = {
+        .kind = shape.kind, .gl_name = gl.name, .target = gl.target, .level = gl.level};
+    if (shape.kind == CLGL_BUFFER && clgli_describe(gl_of(context), gl.name, &shape) == CLGL_OK)
+        desc.flags = shape.size <= max_imaged ? CLGL_BUFFER_IMAGES : CLGL_SUB_BUFFERS;
+    return clgl_create_object(context->bridge, &desc, object);
 }
 
 bool shared_allows_images(const struct shared *shared)
@@ -62,26 +54,23 @@ bool shared_allows_images(const struct shared *shared)
 
 static bool is_past_last_level(const struct context *context, struct gl_object gl)
 {
-    cl_GLint level = gl.level;
-    clgl_object *base;
-    clgl_texture_info info;
-    gl.level = 0;
-    if (level == 0 || wrap(context, gl, CLGL_GL_ONLY, &base) != CLGL_OK)
+    struct shape base = shape_of(gl);
+    base.level = 0;
+    if (clgli_describe(gl_of(context), gl.name, &base) != CLGL_OK)
         return false;
-    clgl_get_texture_info(base, &info);
-    clgl_destroy_object(base);
-    uint32_t sizes = info.width | (gl.type == CL_GL_OBJECT_TEXTURE1D_ARRAY ? 0 : info.height) |
-                     (gl.type == CL_GL_OBJECT_TEXTURE3D ? info.depth : 0);
-    return sizes >> level == 0;
+    const uint32_t sizes = base.width |
+                           (gl.type == CL_GL_OBJECT_TEXTURE1D_ARRAY ? 0 : base.height) |
+                           (gl.type == CL_GL_OBJECT_TEXTURE3D ? base.depth : 0);
+    return sizes >> gl.level == 0;
 }
 
-static bool is_multisampled(const struct gl_calls *gl, GLuint renderbuffer)
+static bool is_multisampled(const struct gl *gl, GLuint renderbuffer)
 {
-    GLint bound = 0, samples = 0;
-    gl->GetIntegerv(GL_RENDERBUFFER_BINDING, &bound);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-    gl->GetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_SAMPLES, &samples);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, (GLuint)bound);
+    GLint samples = 0;
+    const GLuint bound = gl_saved(gl, GL_RENDERBUFFER_BINDING, gl->fn.IsRenderbuffer);
+    gl->fn.BindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    gl->fn.GetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_SAMPLES, &samples);
+    gl->fn.BindRenderbuffer(GL_RENDERBUFFER, bound);
     return samples > 0;
 }
 
@@ -94,30 +83,9 @@ static cl_int wrap_failed(struct context *context, struct gl_object gl, clgl_sta
     if ((error == CL_INVALID_GL_OBJECT || error == CL_INVALID_VALUE) && gl.level > 0)
         return is_past_last_level(context, gl) ? CL_INVALID_MIP_LEVEL : CL_INVALID_GL_OBJECT;
     if (error == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR && gl.type == CL_GL_OBJECT_RENDERBUFFER &&
-        is_multisampled(&context->gl, gl.name))
+        is_multisampled(gl_of(context), gl.name))
         return CL_INVALID_OPERATION;
     return error;
-}
-
-enum storage shared_storage(const struct shared *shared)
-{
-    clgl_object *now;
-    clgl_status status = wrap(shared->context, shared->gl, CLGL_GL_ONLY, &now);
-    if (status == CLGL_ERROR_NOT_A_BUFFER || status == CLGL_ERROR_NOT_A_TEXTURE ||
-        status == CLGL_ERROR_NOT_A_RENDERBUFFER)
-        return STORAGE_DELETED;
-    if (status != CLGL_OK)
-        return STORAGE_CHANGED;
-    bool same = clgl_size(now) == clgl_size(shared->object);
-    if (shared->gl.type != CL_GL_OBJECT_BUFFER) {
-        clgl_texture_info a, b;
-        clgl_get_texture_info(now, &a);
-        clgl_get_texture_info(shared->object, &b);
-        same = a.format == b.format && a.width == b.width && a.height == b.height &&
-               a.depth == b.depth;
-    }
-    clgl_destroy_object(now);
-    return same ? STORAGE_SAME : STORAGE_CHANGED;
 }
 
 // Under the registry's lock.
@@ -142,7 +110,7 @@ static struct shared *share_again(struct context *context, struct gl_object gl)
     struct shared *shared = registry_find(&objects, key);
     bool same = shared && shared->context == context && memcmp(&shared->gl, &gl, sizeof gl) == 0;
     registry_unlock();
-    same = same && shared_storage(shared) == STORAGE_SAME;
+    same = same && clgli_embed_check_fresh(shared->object) == CLGL_OK;
 
     registry_lock();
     same = same && shared->is_listed;
@@ -165,12 +133,12 @@ static cl_int open_work(struct context *context, void *argument)
     struct shared *shared = calloc(1, sizeof *shared);
     if (!shared)
         return CL_OUT_OF_HOST_MEMORY;
-    clgl_status status = wrap_for_cl(context, gl, &shared->object);
+    clgl_status status = wrap(context, gl, &shared->object);
     if (status != CLGL_OK) {
         free(shared);
         return wrap_failed(context, gl, status);
     }
-    layer_log("GL object %u is on %s/%s", gl.name,
+    LAYER_LOG("GL object %u is on %s/%s", gl.name,
               clgl_route_name(clgl_object_route(shared->object)),
               clgl_sync_name(clgl_object_sync(shared->object, CLGL_TO_CL)));
     shared->context = context;
@@ -216,7 +184,7 @@ static void destroy(struct shared *shared, bool queue_has_passed)
     struct context *context = shared->context;
     context_lock(context);
     if (queue_has_passed)
-        core_forget_queue(shared->object);
+        clgli_embed_forget_queue(shared->object);
     with_gl(context, destroy_work, shared);
     clgl_destroy_object(shared->object); // if GL is gone
     context->message[0] = '\0';

@@ -3,7 +3,7 @@
 #ifndef CLGL_LAYER_SHARED_H
 #define CLGL_LAYER_SHARED_H
 
-#include "context.h"
+#include "layer/context.h"
 
 struct gl_object {
     cl_gl_object_type type;
@@ -23,7 +23,6 @@ struct shared {
     clgl_object *object;
 
     // Under the context's lock.
-    bool with_cl;           // as the library has it
     unsigned acquires;      // not yet released; at most `shares`
     cl_command_queue queue; // of the last hand-off; retained
     cl_event release_after; // of a postponed release that still stands; only compared
@@ -38,14 +37,5 @@ void shared_drop(struct shared *shared);
 
 // Whether a CL image can be made of it. If not, the program is told why.
 bool shared_allows_images(const struct shared *shared);
-
-enum storage {
-    STORAGE_SAME,
-    STORAGE_CHANGED, // in size or format
-    STORAGE_DELETED,
-};
-
-// What has become of the GL object. It needs GL, and the context's lock.
-enum storage shared_storage(const struct shared *shared);
 
 #endif

@@ -1,5 +1,6 @@
-// The clCreateFromGL calls, and the queries on what they made.
-#include "memory.h"
+#include "layer/sharing.h"
+
+#include "layer/memory.h"
 
 enum {
     MAX_LEVEL = 31,
@@ -148,7 +149,7 @@ static cl_int CL_API_CALL get_texture_info(cl_mem handle, cl_gl_texture_info nam
     case CL_GL_MIPMAP_LEVEL:
         return answer(query, &shared->gl.level, sizeof shared->gl.level);
     case CL_GL_NUM_SAMPLES:
-        return answer(query, &(GLsizei){1}, sizeof(GLsizei));
+        return ANSWER(query, GLsizei, 1);
     default:
         return CL_INVALID_VALUE;
     }

@@ -1,8 +1,8 @@
-// The calls by which a program learns that commands have ended. After a release, any GL context
-// may then use the objects.
-#include "chores.h"
-#include "events.h"
-#include "gl_access.h"
+#include "layer/waits.h"
+
+#include "layer/chores.h"
+#include "layer/events.h"
+#include "layer/gl_access.h"
 
 #include <stdlib.h>
 

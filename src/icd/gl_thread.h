@@ -1,9 +1,9 @@
 // A thread with a private context in the program's share group. It does the GL work of callers
-// that have no such context, so the layer never changes which context a program has current.
-#ifndef CLGL_LAYER_GL_THREAD_H
-#define CLGL_LAYER_GL_THREAD_H
+// that have no such context, so that the program's own threads keep theirs.
+#ifndef CLGL_ICD_GL_THREAD_H
+#define CLGL_ICD_GL_THREAD_H
 
-#include "private_gl.h"
+#include "driver/gl/context.h"
 
 struct gl_thread;
 
@@ -11,13 +11,16 @@ struct gl_thread;
 struct job {
     // `has_gl` is false once the program has closed the display.
     void (*run)(struct job *job, bool has_gl);
-    bool without_gl; // saves making the context current, which on NVIDIA waits for an idle GPU
+    bool without_gl; // saves making the context current, which may wait for an idle GPU
     struct job *next;
     bool *done;
 };
 
-// NULL if no context can be made that shares with `gl`.
-struct gl_thread *gl_thread_start(const struct gl_name *gl);
+// NULL if no context can be made that shares with the program's.
+struct gl_thread *gl_thread_start(const struct window *program);
+
+// Its functions' addresses hold for every context of the window system.
+const struct gl *gl_thread_gl(const struct gl_thread *thread);
 
 // Waits for the jobs, and frees the context. NULL is ignored.
 void gl_thread_stop(struct gl_thread *thread);

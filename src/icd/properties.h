@@ -1,16 +1,17 @@
 // The GL part of a list of context properties.
-#ifndef CLGL_LAYER_PROPERTIES_H
-#define CLGL_LAYER_PROPERTIES_H
+#ifndef CLGL_ICD_PROPERTIES_H
+#define CLGL_ICD_PROPERTIES_H
 
-#include "layer.h"
-#include "private_gl.h"
+#include "driver/window/window.h"
+
+#include <CL/cl.h>
 
 struct properties {
     const cl_context_properties *list; // the program's
     size_t size;                       // in bytes, with the final zero
     cl_platform_id platform;           // NULL if the list names none
     bool has_unknown;                  // a name that neither OpenCL nor cl_khr_gl_sharing defines
-    struct gl_name gl;
+    struct window gl;
     bool names_display; // false if `gl` has a display that the list does not
 };
 

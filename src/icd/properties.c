@@ -1,5 +1,8 @@
-#include "properties.h"
+#include "icd/properties.h"
 
+#include "context/backend.h"
+
+#include <CL/cl_gl.h>
 #include <stdlib.h>
 
 static bool is_gl(cl_context_properties name)
@@ -24,7 +27,7 @@ static void *value_of(const cl_context_properties *list, cl_context_properties n
     return NULL;
 }
 
-static cl_int find_gl(const cl_context_properties *list, struct gl_name *gl)
+static cl_int find_gl(const cl_context_properties *list, struct window *gl)
 {
     void *context = value_of(list, CL_GL_CONTEXT_KHR);
     void *egl_display = value_of(list, CL_EGL_DISPLAY_KHR);
@@ -37,16 +40,19 @@ static cl_int find_gl(const cl_context_properties *list, struct gl_name *gl)
 
     // A program written for GLX names no display, or the wrong kind, when its toolkit took EGL.
     // A current context tells its own.
-    *gl = egl_system.current();
+    *gl = clgli_window_current(&clgli_egl);
     if (gl->context != context)
-        *gl = glx_system.current();
+        *gl = clgli_window_current(&clgli_glx);
     if (gl->context == context)
         return CL_SUCCESS;
 
-    *gl = egl_display ? (struct gl_name){&egl_system, egl_display, context}
-                      : (struct gl_name){&glx_system, glx_display, context};
-    return gl->display && gl->system->exists(gl) ? CL_SUCCESS
-                                                 : CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
+    *gl = egl_display ? (struct window){&clgli_egl, egl_display, context}
+                      : (struct window){&clgli_glx, glx_display, context};
+    const struct context_backend *backend = backend_of(gl->system);
+    bool es;
+    return gl->display && backend->load() && backend->query(gl->display, context, &es)
+               ? CL_SUCCESS
+               : CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
 }
 
 cl_int properties_read(const cl_context_properties *list, struct properties *properties)
@@ -64,11 +70,10 @@ cl_int properties_read(const cl_context_properties *list, struct properties *pro
             properties->has_unknown = true;
         properties->size += 2 * sizeof *list;
     }
-    struct gl_name *gl = &properties->gl;
+    struct window *gl = &properties->gl;
     cl_int error = find_gl(list, gl);
     properties->names_display =
-        gl->display ==
-        value_of(list, gl->system == &egl_system ? CL_EGL_DISPLAY_KHR : CL_GLX_DISPLAY_KHR);
+        gl->system && gl->display == value_of(list, gl->system->cl_property);
     return error;
 }
 

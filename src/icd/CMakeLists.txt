@@ -1,0 +1,1 @@
+clgl_room(icd gl_thread.c properties.c)
