@@ -39,10 +39,9 @@ struct context_backend {
     // Whether the context exists. `es` says if one that shares with it must be OpenGL ES.
     bool (*query)(void *display, void *context, bool *es);
 
-    // Only EGL: a fence in the current context that a thread with none can wait for. The wait
-    // frees it.
+    // Only EGL: a fence in the current context that a thread with none can wait for and free.
     void *(*fence)(void *display);
-    void (*await)(void *display, void *fence);
+    void (*end_fence)(void *display, void *fence, bool wait);
 
     // Only GLX: has `closing` called just before the display goes. Under EGL, calls on a terminated
     // display merely fail.

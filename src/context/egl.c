@@ -121,14 +121,17 @@ static void egl_destroy(void *display, void *context)
 
 static void *egl_fence(void *display)
 {
-    PFNEGLCREATESYNCKHRPROC create = OPTIONAL(PFNEGLCREATESYNCKHRPROC, "eglCreateSyncKHR");
+    PFNEGLCREATESYNCKHRPROC create =
+        egl_load() ? OPTIONAL(PFNEGLCREATESYNCKHRPROC, "eglCreateSyncKHR") : NULL;
     return create ? create(display, EGL_SYNC_FENCE_KHR, NULL) : NULL;
 }
 
-static void egl_await(void *display, void *fence)
+static void egl_end_fence(void *display, void *fence, bool wait)
 {
-    OPTIONAL(PFNEGLCLIENTWAITSYNCKHRPROC, "eglClientWaitSyncKHR")
-    (display, fence, 0, EGL_FOREVER_KHR);
+    PFNEGLCLIENTWAITSYNCKHRPROC await =
+        wait ? OPTIONAL(PFNEGLCLIENTWAITSYNCKHRPROC, "eglClientWaitSyncKHR") : NULL;
+    if (await)
+        await(display, fence, 0, EGL_FOREVER_KHR);
     OPTIONAL(PFNEGLDESTROYSYNCKHRPROC, "eglDestroySyncKHR")(display, fence);
 }
 
@@ -141,5 +144,5 @@ const struct context_backend clgli_egl_backend = {
     .destroy = egl_destroy,
     .query = egl_query,
     .fence = egl_fence,
-    .await = egl_await,
+    .end_fence = egl_end_fence,
 };

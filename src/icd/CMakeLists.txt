@@ -1,1 +1,1 @@
-clgl_room(icd gl_thread.c properties.c)
+clgl_room(icd fence.c gl_thread.c properties.c)

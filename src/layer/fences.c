@@ -1,6 +1,6 @@
 #include "layer/fences.h"
 
-#include "context/backend.h"
+#include "icd/fence.h"
 #include "layer/events.h"
 #include "layer/gl_access.h"
 
@@ -15,21 +15,15 @@ struct link {
 struct fence_job {
     struct job job;
     const struct gl *gl;
-    struct window where;
-    void *fence; // the window system's if it has them, otherwise GL's
+    struct fence fence;
     cl_event handle;
 };
 
 static void run_fence_job(struct job *job, bool has_gl)
 {
     struct fence_job *task = (struct fence_job *)job;
-    if (has_gl) {
-        await_fence(task->gl, task->fence);
-        task->gl->fn.DeleteSync(task->fence);
-    }
     if (!process_is_exiting()) {
-        if (job->without_gl)
-            backend_of(task->where.system)->await(task->where.display, task->fence);
+        fence_end(&task->fence, has_gl ? task->gl : NULL, true);
         next.clSetUserEventStatus(task->handle, CL_COMPLETE);
         next.clReleaseEvent(task->handle);
     }
@@ -47,26 +41,17 @@ static cl_int link_work(struct context *context, void *argument)
 
     // The program may delete its fence at once, so the layer puts its own behind it.
     struct fence_job *task = context->thread && !on_gl_thread() ? malloc(sizeof *task) : NULL;
-    struct window where = clgli_window_current(context->program_gl.system);
-    void *own = NULL;
-    if (task) {
-        gl->fn.WaitSync(link->sync, 0, GL_TIMEOUT_IGNORED);
-        own = backend_of(where.system)->fence ? backend_of(where.system)->fence(where.display)
-                                              : gl->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-        gl->fn.Flush();
-    }
-    if (!own) {
-        free(task);
-        await_fence(gl, link->sync);
+    if (!task) {
+        await_sync(gl, link->sync);
         return next.clSetUserEventStatus(link->handle, CL_COMPLETE);
     }
-    link->event->gl_context = where.context;
-    *task = (struct fence_job){
-        .job = {.run = run_fence_job, .without_gl = backend_of(where.system)->fence != NULL},
-        .gl = gl_thread_gl(context->thread),
-        .where = where,
-        .fence = own,
-        .handle = link->handle};
+    gl->fn.WaitSync(link->sync, 0, GL_TIMEOUT_IGNORED);
+    const struct fence own = fence_make(gl);
+    link->event->gl_context = own.where.context;
+    *task = (struct fence_job){.job = {.run = run_fence_job, .without_gl = !own.needs_gl},
+                               .gl = gl_thread_gl(context->thread),
+                               .fence = own,
+                               .handle = link->handle};
     next.clRetainEvent(link->handle);
     gl_thread_post(context->thread, &task->job);
     return CL_SUCCESS;

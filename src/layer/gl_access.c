@@ -1,5 +1,6 @@
 #include "layer/gl_access.h"
 
+#include "icd/fence.h"
 #include "layer/devices.h"
 
 #include <stdio.h>
@@ -47,13 +48,6 @@ static const void *current_gl(const struct context *context)
 const struct gl *gl_of(const struct context *context)
 {
     return context->bridge ? clgli_embed_gl(context->bridge) : gl_thread_gl(context->thread);
-}
-
-void await_fence(const struct gl *gl, GLsync fence)
-{
-    const GLuint64 second = 1000000000;
-    while (gl->fn.ClientWaitSync(fence, 0, second) == GL_TIMEOUT_EXPIRED)
-        continue;
 }
 
 // Only for a context of the bridge's version: older ones answer these queries with an error.
@@ -147,14 +141,14 @@ void await_release(struct context *context)
     if (!context->released.fence || current_gl(context) != context->released.gl_context ||
         !bridge_works_here(context))
         return;
-    await_fence(gl_of(context), context->released.fence);
+    await_sync(gl_of(context), context->released.fence);
     drop_release_fence(context);
 }
 
 static cl_int work_here(struct context *context, const void *current, gl_work *work, void *argument)
 {
     if (context->released.fence && context->released.gl_context != current)
-        await_fence(gl_of(context), context->released.fence);
+        await_sync(gl_of(context), context->released.fence);
     return work(context, argument);
 }
 

@@ -11,9 +11,6 @@ void gl_access_close(struct context *context);
 
 const struct gl *gl_of(const struct context *context);
 
-// Blocks until a fence that has been flushed is passed.
-void await_fence(const struct gl *gl, GLsync fence);
-
 typedef cl_int gl_work(struct context *context, void *argument);
 
 // Runs `work` with a bridge and a GL context of the share group: the calling thread's if that will
