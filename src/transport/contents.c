@@ -31,30 +31,21 @@ static void fill_buffer(const struct gl *gl, const struct storage *storage, cons
     clgli_storage_end_gl(gl, storage);
 }
 
-static struct shape overlap(const struct shape *a, const struct shape *b)
-{
-    return (struct shape){
-        .width = (uint32_t)min_size(a->width, b->width),
-        .height = (uint32_t)min_size(a->height, b->height),
-        .depth = (uint32_t)min_size(a->depth, b->depth),
-    };
-}
-
 static clgl_status keep_through_host(const struct gl *gl, const struct storage *storage,
                                      const struct storage *old, uint8_t *texels)
 {
     const struct shape *to = &storage->shape;
     const struct shape *from = &old->shape;
-    const struct shape kept = overlap(to, from);
     const size_t texel = clgli_texel_size(storage->layout);
     uint8_t *before = malloc(texel_count(from) * texel);
     if (!before)
         return FAIL_MEMORY();
     const clgl_status status = clgli_texels_download(gl, old->name, from, storage->layout, before);
-    for (size_t z = 0; status == CLGL_OK && z < kept.depth; z++)
-        for (size_t y = 0; y < kept.height; y++)
+    for (size_t z = 0; status == CLGL_OK && z < min_size(to->depth, from->depth); z++)
+        for (size_t y = 0; y < min_size(to->height, from->height); y++)
             memcpy(texels + (z * to->height + y) * to->width * texel,
-                   before + (z * from->height + y) * from->width * texel, kept.width * texel);
+                   before + (z * from->height + y) * from->width * texel,
+                   min_size(to->width, from->width) * texel);
     free(before);
     return status;
 }

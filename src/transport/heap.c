@@ -268,44 +268,43 @@ static clgl_status find_region(struct heap *heap, size_t size, bool whole, struc
     return import_to_gl(heap, block);
 }
 
-clgl_status clgli_heap_buffer(struct heap *heap, size_t size, bool whole,
-                              struct placement *placement)
+clgl_status clgli_heap_buffer(struct heap *heap, size_t size, bool whole, struct region **region,
+                              GLuint *name, cl_mem *mem)
 {
     const size_t padded = round_up(size, heap->alignment);
-    TRY(find_region(heap, padded, whole, &placement->region));
-    struct region *region = placement->region;
-    struct block *block = region->block;
+    TRY(find_region(heap, padded, whole, region));
+    struct block *block = (*region)->block;
     const struct buffer_desc desc = {
         .kind = BUFFER_IMPORTED,
         .size = size,
         .memory = block->gl,
-        .offset = region->offset,
+        .offset = (*region)->offset,
     };
-    TRY(clgli_buffer_create(heap->transport->gl, &desc, &placement->name));
+    TRY(clgli_buffer_create(heap->transport->gl, &desc, name));
     block->proven = true;
     if (!block->pooled)
-        return import_to_cl(heap, block, size, NULL, &placement->mem);
+        return import_to_cl(heap, block, size, NULL, mem);
 
     if (!block->mem)
         TRY(import_to_cl(heap, block, block->memory.size, NULL, &block->mem));
-    trim(heap, region, padded);
-    const cl_buffer_region part = {region->offset, size};
+    trim(heap, *region, padded);
+    const cl_buffer_region part = {(*region)->offset, size};
     cl_int error = CL_SUCCESS;
-    placement->mem = heap->transport->cl->fn.clCreateSubBuffer(
-        block->mem, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &part, &error);
-    return cl_made("clCreateSubBuffer", placement->mem, error);
+    *mem = heap->transport->cl->fn.clCreateSubBuffer(block->mem, CL_MEM_READ_WRITE,
+                                                     CL_BUFFER_CREATE_TYPE_REGION, &part, &error);
+    return cl_made("clCreateSubBuffer", *mem, error);
 }
 
-clgl_status clgli_heap_texture(struct heap *heap, const struct shape *shape,
-                               struct placement *placement)
+clgl_status clgli_heap_texture(struct heap *heap, const struct shape *shape, struct region **region,
+                               GLuint *name, cl_mem *mem)
 {
-    TRY(new_block(heap, &placement->region));
-    struct block *block = placement->region->block;
+    TRY(new_block(heap, region));
+    struct block *block = (*region)->block;
     TRY(clgli_vulkan_allocate_image(heap->transport->vulkan, shape, &block->memory));
     TRY(import_to_gl(heap, block));
-    TRY(clgli_texture_create(heap->transport->gl, shape, block->gl, &placement->name));
+    TRY(clgli_texture_create(heap->transport->gl, shape, block->gl, name));
     block->proven = true;
-    return import_to_cl(heap, block, 0, shape, &placement->mem);
+    return import_to_cl(heap, block, 0, shape, mem);
 }
 
 static void absorb_next(struct region *region)

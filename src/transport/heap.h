@@ -19,23 +19,16 @@ struct heap {
     bool multi_context;        // another has done so since
 };
 
-// An object in the heap, as both sides see it.
-struct placement {
-    struct region *region;
-    GLuint name;
-    cl_mem mem;
-};
-
 clgl_status clgli_heap_open(struct heap *heap, struct transport *transport);
 // For an empty heap, which need not be open.
 void clgli_heap_close(struct heap *heap, const struct gl *gl);
 
-// On failure, what was made is left in the placement. The caller frees `mem` and then `name`, and
-// gives the region back last.
-clgl_status clgli_heap_buffer(struct heap *heap, size_t size, bool whole,
-                              struct placement *placement);
-clgl_status clgli_heap_texture(struct heap *heap, const struct shape *shape,
-                               struct placement *placement);
+// Each makes an object as both sides see it. Even after a failure, the caller frees `mem` and then
+// `name`, and gives the region back last.
+clgl_status clgli_heap_buffer(struct heap *heap, size_t size, bool whole, struct region **region,
+                              GLuint *name, cl_mem *mem);
+clgl_status clgli_heap_texture(struct heap *heap, const struct shape *shape, struct region **region,
+                               GLuint *name, cl_mem *mem);
 void clgli_heap_give_back(struct heap *heap, struct region *region, const struct gl *gl);
 
 // Whether there are descriptors to spare for an allocation that could be done without.

@@ -12,18 +12,22 @@ struct usage {
     size_t lost; // of host memory, by a fault of the driver that nothing can avoid
 };
 
-// NVIDIA 580 never frees 32 bytes from each signal or wait of a semaphore in CL.
+static size_t objects_made;
+static bool of_an_image; // the rounds under way
+
+// What the driver never frees: 32 bytes from each signal or wait of a semaphore in CL, as much from
+// each acquire or release of an imported image, and some hundreds from each allocation.
 static size_t lost_by_the_driver(void)
 {
-    char version[256];
-    CL(clGetDeviceInfo(clgl_device(suite.cl.bridge), CL_DRIVER_VERSION, sizeof version, version,
-                       NULL));
-    if (clgl_default_sync(suite.cl.bridge, CLGL_TO_GL) != CLGL_SYNC_SEMAPHORE ||
-        strncmp(version, "580.", 4) != 0)
+    const clgl_bridge *bridge = suite.cl.bridge;
+    if (clgl_default_route(bridge) != CLGL_ROUTE_EXTERNAL ||
+        !clgl_quirk_reason(bridge, "leaks_external_lists"))
         return 0;
     clgl_stats stats;
-    OK(clgl_get_stats(suite.cl.bridge, &stats));
-    return 32 * (size_t)(stats.acquires + stats.releases);
+    OK(clgl_get_stats(bridge, &stats));
+    const size_t calls =
+        (size_t)(clgl_default_sync(bridge, CLGL_TO_GL) == CLGL_SYNC_SEMAPHORE) + of_an_image;
+    return 32 * calls * (size_t)(stats.acquires + stats.releases) + 400 * objects_made;
 }
 
 // Drivers either reuse names or count upward, so none lies far past a new one.
@@ -75,8 +79,7 @@ static void require_flat(void (*run)(void *, size_t), void *argument, size_t all
         run(argument, rounds);
         struct usage now = measure();
         size_t lost = now.lost - last.lost;
-        // That driver loses as much again in CL's acquire and release of external memory.
-        heap_was_flat |= now.heap <= last.heap + 2 * lost + heap_slack;
+        heap_was_flat |= now.heap <= last.heap + lost + heap_slack;
         resident_was_flat |= now.resident <= last.resident + lost + resident_slack;
         gpu_was_flat |= now.gpu_free + MIB >= last.gpu_free;
         last = now;
@@ -88,7 +91,7 @@ static void require_flat(void (*run)(void *, size_t), void *argument, size_t all
            first.gpu_free / KIB, last.gpu_free / KIB, first.descriptors, last.descriptors,
            first.names, last.names);
     if (last.lost)
-        printf("Not flat: the driver's semaphore calls lost %zu KiB, which is allowed for\n",
+        printf("Not flat: the driver lost %zu KiB, which is allowed for\n",
                (last.lost - first.lost) / KIB);
     assert_true(heap_was_flat);
     assert_true(resident_was_flat);
@@ -157,7 +160,9 @@ static void run_texture_frames(void *argument, size_t frames)
 static void many_frames_of_a_texture(UNUSED void **state)
 {
     struct checked_image image = image_create(&suite.cl, GL_RGBA8, odd_plane);
+    of_an_image = true;
     require_flat(run_texture_frames, &image, scaled(200, 100000));
+    of_an_image = false;
     image_finish(&image);
 }
 
@@ -167,6 +172,7 @@ static void create_and_destroy(UNUSED void *argument, size_t rounds)
         struct checked_buffer buffer =
             buffer_create(&suite.cl, round % 2 ? WRAPPED : CREATED, 64 * KIB);
         buffer_round(&buffer);
+        objects_made++;
         if (round % 10 == 0) {
             struct checked_image image =
                 (round % 20 ? image_wrap : image_create)(&suite.cl, GL_RGBA8, odd_plane);
@@ -199,6 +205,7 @@ static void create_and_destroy_large(UNUSED void *argument, size_t rounds)
         struct checked_buffer buffer =
             buffer_create(&suite.cl, round % 2 ? WRAPPED : CREATED, 4 * MIB);
         buffer_round(&buffer);
+        objects_made++;
         buffer_finish(&buffer);
     }
 }

@@ -3,23 +3,6 @@
 #include "driver/gl/buffer.h"
 #include "driver/gl/texture.h"
 
-static const struct {
-    GLenum target;
-    const char *name;
-} targets[] = {
-    {GL_TEXTURE_1D, "GL_TEXTURE_1D"},
-    {GL_TEXTURE_2D, "GL_TEXTURE_2D"},
-    {GL_TEXTURE_3D, "GL_TEXTURE_3D"},
-    {GL_TEXTURE_RECTANGLE, "GL_TEXTURE_RECTANGLE"},
-    {GL_TEXTURE_1D_ARRAY, "GL_TEXTURE_1D_ARRAY"},
-    {GL_TEXTURE_2D_ARRAY, "GL_TEXTURE_2D_ARRAY"},
-    {GL_TEXTURE_BUFFER, "GL_TEXTURE_BUFFER"},
-    {GL_TEXTURE_CUBE_MAP, "GL_TEXTURE_CUBE_MAP"},
-    {GL_TEXTURE_CUBE_MAP_ARRAY, "GL_TEXTURE_CUBE_MAP_ARRAY"},
-    {GL_TEXTURE_2D_MULTISAMPLE, "GL_TEXTURE_2D_MULTISAMPLE"},
-    {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, "GL_TEXTURE_2D_MULTISAMPLE_ARRAY"},
-};
-
 static bool is_multisample(GLenum target)
 {
     return target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
@@ -79,14 +62,14 @@ static clgl_status check_target(const struct gl *gl, GLuint name, GLenum wanted)
 {
     if (!gl->fn.BindTextures)
         return CLGL_OK;
-    GLuint before[COUNT(targets)] = {0};
-    for (size_t i = 0; i < COUNT(targets); i++)
+    const struct texture_target *targets = clgli_texture_targets;
+    GLuint before[TEXTURE_TARGETS] = {0};
+    for (size_t i = 0; i < TEXTURE_TARGETS; i++)
         if (clgli_texture_binding(gl, targets[i].target))
-            before[i] =
-                gl_saved(gl, clgli_texture_binding(gl, targets[i].target), gl->fn.IsTexture);
+            before[i] = gl_saved(gl, targets[i].binding, gl->fn.IsTexture);
     gl->fn.BindTextures(gl_binding(gl, GL_ACTIVE_TEXTURE) - GL_TEXTURE0, 1, &name);
 
-    for (size_t i = 0; i < COUNT(targets); i++) {
+    for (size_t i = 0; i < TEXTURE_TARGETS; i++) {
         const GLenum binding = clgli_texture_binding(gl, targets[i].target);
         if (!binding || gl_binding(gl, binding) != name)
             continue;

@@ -1,5 +1,20 @@
 #include "driver/gl/texture.h"
 
+#define TARGET(kind) "GL_TEXTURE_" #kind, GL_TEXTURE_##kind, GL_TEXTURE_BINDING_##kind
+const struct texture_target clgli_texture_targets[TEXTURE_TARGETS] = {
+    {TARGET(1D)},
+    {TARGET(2D)},
+    {TARGET(3D)},
+    {TARGET(RECTANGLE)},
+    {TARGET(1D_ARRAY)},
+    {TARGET(2D_ARRAY)},
+    {TARGET(BUFFER)},
+    {TARGET(CUBE_MAP)},
+    {TARGET(CUBE_MAP_ARRAY)},
+    {TARGET(2D_MULTISAMPLE)},
+    {TARGET(2D_MULTISAMPLE_ARRAY)},
+};
+
 GLenum clgli_texture_object_target(GLenum target)
 {
     const bool face =
@@ -9,34 +24,13 @@ GLenum clgli_texture_object_target(GLenum target)
 
 GLenum clgli_texture_binding(const struct gl *gl, GLenum target)
 {
-    switch (target) {
-    case GL_TEXTURE_1D:
-        return GL_TEXTURE_BINDING_1D;
-    case GL_TEXTURE_2D:
-        return GL_TEXTURE_BINDING_2D;
-    case GL_TEXTURE_3D:
-        return GL_TEXTURE_BINDING_3D;
-    case GL_TEXTURE_RECTANGLE:
-        return GL_TEXTURE_BINDING_RECTANGLE;
-    case GL_TEXTURE_1D_ARRAY:
-        return GL_TEXTURE_BINDING_1D_ARRAY;
-    case GL_TEXTURE_2D_ARRAY:
-        return GL_TEXTURE_BINDING_2D_ARRAY;
-    case GL_TEXTURE_BUFFER:
-        return GL_TEXTURE_BINDING_BUFFER;
-    case GL_TEXTURE_CUBE_MAP:
-        return GL_TEXTURE_BINDING_CUBE_MAP;
-    case GL_TEXTURE_CUBE_MAP_ARRAY:
-        return gl->fn.VERSION_4_0 || gl->fn.ARB_texture_cube_map_array
-                   ? GL_TEXTURE_BINDING_CUBE_MAP_ARRAY
-                   : 0;
-    case GL_TEXTURE_2D_MULTISAMPLE:
-        return GL_TEXTURE_BINDING_2D_MULTISAMPLE;
-    case GL_TEXTURE_2D_MULTISAMPLE_ARRAY:
-        return GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY;
-    default:
+    if (target == GL_TEXTURE_CUBE_MAP_ARRAY && !gl->fn.VERSION_4_0 &&
+        !gl->fn.ARB_texture_cube_map_array)
         return 0;
-    }
+    for (size_t i = 0; i < TEXTURE_TARGETS; i++)
+        if (clgli_texture_targets[i].target == target)
+            return clgli_texture_targets[i].binding;
+    return 0;
 }
 
 GLuint clgli_texture_bind(const struct gl *gl, GLenum target, GLuint name)

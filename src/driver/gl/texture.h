@@ -4,6 +4,12 @@
 
 #include "driver/gl/context.h"
 
+#define TEXTURE_TARGETS 11
+extern const struct texture_target {
+    const char *name;
+    GLenum target, binding;
+} clgli_texture_targets[TEXTURE_TARGETS];
+
 // Binds for a moment, and returns what to bind afterwards. Both take a cube face for its cube map.
 GLuint clgli_texture_bind(const struct gl *gl, GLenum target, GLuint name);
 GLenum clgli_texture_object_target(GLenum target);

@@ -71,61 +71,41 @@ static const char *objection(const struct transport *transport, const struct sto
 }
 
 // Where CL cannot use an image that is made of imported memory, it gets a buffer of its own.
-static clgl_status share_buffer(struct transport *transport, struct heap *heap,
-                                struct storage *storage)
+static clgl_status share_buffer(struct heap *heap, struct storage *storage)
 {
     struct external *external = storage->state;
-    const bool copied =
-        (storage->flags & CLGL_BUFFER_IMAGES) && transport->cl->quirks.no_image_of_imported;
+    const struct cl *cl = heap->transport->cl;
+    const bool copied = (storage->flags & CLGL_BUFFER_IMAGES) && cl->quirks.no_image_of_imported;
     const bool whole = !copied && (storage->flags & (CLGL_SUB_BUFFERS | CLGL_BUFFER_IMAGES));
-    struct placement placement = {0};
-    const clgl_status status = clgli_heap_buffer(heap, storage->size, whole, &placement);
-    external->region = placement.region;
-    storage->imported = placement.name;
-    *(storage->wrapped ? &external->stage : &storage->name) = placement.name;
-    *(copied ? &external->stage_mem : &storage->mem) = placement.mem;
-    TRY(status);
-    return copied ? clgli_cl_plain_buffer(transport->cl, storage->size, &storage->mem) : CLGL_OK;
+    TRY(clgli_heap_buffer(heap, storage->size, whole, &external->region,
+                          storage->wrapped ? &external->stage : &storage->name,
+                          copied ? &external->stage_mem : &storage->mem));
+    return copied ? clgli_cl_plain_buffer(cl, storage->size, &storage->mem) : CLGL_OK;
 }
 
-static clgl_status share_texture(struct transport *transport, struct heap *heap,
-                                 struct storage *storage)
+static clgl_status share_image(struct heap *heap, struct storage *storage)
 {
     struct external *external = storage->state;
-    struct placement placement = {0};
-    const clgl_status status = clgli_heap_texture(heap, &storage->shape, &placement);
-    external->region = placement.region;
-    storage->imported = storage->name = placement.name;
-    storage->mem = placement.mem;
-    storage->verbatim = true;
+    const struct gl *gl = heap->transport->gl;
+    storage->verbatim = !storage->wrapped && !clgli_storage_needs_conversion(storage) &&
+                        clgli_heap_has_room() && clgli_can_mark_textures(gl);
+    if (!storage->verbatim) {
+        TRY(clgli_heap_buffer(heap, storage->size, false, &external->region, &external->stage,
+                              &external->stage_mem));
+        return clgli_storage_stage_image(heap->transport, storage, &external->texels);
+    }
+    const clgl_status status =
+        clgli_heap_texture(heap, &storage->shape, &external->region, &storage->name, &storage->mem);
     TRY(status == CLGL_ERROR_CL ? CLGL_ERROR_UNAVAILABLE : status);
-    return clgli_write_mark_open(transport->gl, storage->name, &storage->shape, &storage->mark);
-}
-
-static clgl_status stage_image(struct transport *transport, struct heap *heap,
-                               struct storage *storage)
-{
-    struct external *external = storage->state;
-    struct placement placement = {0};
-    const clgl_status status = clgli_heap_buffer(heap, storage->size, false, &placement);
-    external->region = placement.region;
-    storage->imported = external->stage = placement.name;
-    external->stage_mem = placement.mem;
-    TRY(status);
-    return clgli_storage_stage_image(transport, storage, &external->texels);
+    return clgli_write_mark_open(gl, storage->name, &storage->shape, &storage->mark);
 }
 
 static clgl_status share(struct transport *transport, struct storage *storage)
 {
     struct driver *driver = transport->route_state[CLGL_ROUTE_EXTERNAL];
     struct external *external = storage->state;
-    if (!is_image(storage))
-        TRY(share_buffer(transport, &driver->heap, storage));
-    else if (!storage->wrapped && !clgli_storage_needs_conversion(storage) &&
-             clgli_heap_has_room() && clgli_can_mark_textures(transport->gl))
-        TRY(share_texture(transport, &driver->heap, storage));
-    else
-        TRY(stage_image(transport, &driver->heap, storage));
+    TRY((is_image(storage) ? share_image : share_buffer)(&driver->heap, storage));
+    storage->imported = external->stage ? external->stage : storage->name;
     if (driver->acquire)
         storage->driver_mem = external->stage_mem ? external->stage_mem : storage->mem;
     storage->skip_steps = !external->stage && !external->stage_mem && !storage->driver_mem;
