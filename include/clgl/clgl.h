@@ -7,6 +7,8 @@
 //           current. "Any" needs no context. Calls on one bridge from several threads are safe
 //           and take turns, so one that blocks holds up the others; a ring's calls do not wait
 //           for a turn. Only destroying must not overlap another use of what it destroys.
+//           Between glNewList and glEndList, a "GL" call gives CLGL_ERROR_GL, and the others
+//           act as they do without a context.
 // Failure   A status other than CLGL_OK means that nothing has changed, that a handle to be
 //           returned is NULL, and that clgl_last_error gives the cause.
 // GL state  Bindings, enables and pending errors are the same afterwards. Only a binding of an

@@ -49,7 +49,7 @@ void clgli_bridge_leave(clgl_bridge *bridge)
 clgl_status clgli_bridge_require_gl(clgl_bridge *bridge)
 {
     assert(clgli_is_locked(&bridge->lock));
-    return bridge->transport.context ? CLGL_OK : clgli_gl_explain_absence();
+    return bridge->transport.context ? CLGL_OK : clgli_gl_explain_absence(&bridge->gl);
 }
 
 clgl_status clgli_bridge_require_cl(const clgl_bridge *bridge)

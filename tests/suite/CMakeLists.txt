@@ -96,7 +96,7 @@ set(gl_topics access buffers many_buffers misuse misuse_images destroy state for
     readback reduce model)
 set(cl_topics access buffers commands many_buffers queues destroy formats rings readback model)
 
-set(compatibility PROFILE compatibility TOPICS state formats)
+set(compatibility PROFILE compatibility TOPICS state formats display_lists)
 clgl_add_suite(NAME suite.compatibility.${first_system}.auto SYSTEM ${first_system} ${compatibility})
 if(WIN32)
     return()

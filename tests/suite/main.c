@@ -16,7 +16,7 @@ extern const struct topic pingpong_topic, handoff_topic, access_topic, buffers_t
     commands_topic, many_buffers_topic, queues_topic, misuse_topic, misuse_images_topic,
     destroy_topic, state_topic, formats_topic, textures_topic, rings_topic, readback_topic,
     reduce_topic, stats_topic, model_topic, soak_topic, large_topic, choice_topic, threads_topic,
-    no_device_topic;
+    no_device_topic, display_lists_topic;
 
 static const struct topic *const usual_topics[] = {
     &pingpong_topic,     &handoff_topic, &access_topic,   &buffers_topic,       &commands_topic,
@@ -25,7 +25,7 @@ static const struct topic *const usual_topics[] = {
     &reduce_topic,       &stats_topic,   &model_topic,    &soak_topic,
 };
 static const struct topic *const other_topics[] = {&large_topic, &choice_topic, &threads_topic,
-                                                   &no_device_topic};
+                                                   &no_device_topic, &display_lists_topic};
 
 static struct {
     const struct topic *topics[32];

@@ -15,6 +15,17 @@ static clgl_status no_context(void)
                 "no GL context is current on this thread; make it current first");
 }
 
+static bool is_recording(const struct gl *gl)
+{
+    return gl_is_compatibility(gl) && gl_integer(gl, GL_LIST_INDEX) != 0;
+}
+
+static clgl_status refuse_list(void)
+{
+    return FAIL(CLGL_ERROR_GL, "a display list is being recorded, and would take clgl's GL "
+                               "commands; call glEndList first");
+}
+
 static clgl_status load_functions(struct gl *gl)
 {
     const PFNGLGETSTRINGPROC get_string =
@@ -57,6 +68,8 @@ clgl_status clgli_gl_open(struct gl *gl)
     if (!clgli_window_find(&gl->window))
         return no_context();
     TRY(load_functions(gl));
+    if (is_recording(gl))
+        return refuse_list();
     learn_limits(gl);
     const char *vendor = (const char *)gl->fn.GetString(GL_VENDOR);
     TRY(clgli_gl_quirks(vendor ? vendor : "", &gl->quirks));
@@ -76,7 +89,7 @@ void clgli_gl_close(struct gl *gl, bool current)
         gl->fn.DeleteShader(gl->mark);
 }
 
-void *clgli_gl_current(const struct gl *gl)
+static void *sharing_context(const struct gl *gl)
 {
     void *context = gl->mark ? gl->window.system->fn.get_context() : NULL;
     if (!context || !gl->fn.IsShader(gl->mark))
@@ -86,8 +99,16 @@ void *clgli_gl_current(const struct gl *gl)
     return strcmp(text, gl->mark_text) == 0 ? context : NULL;
 }
 
-clgl_status clgli_gl_explain_absence(void)
+void *clgli_gl_current(const struct gl *gl)
 {
+    void *context = sharing_context(gl);
+    return context && !is_recording(gl) ? context : NULL;
+}
+
+clgl_status clgli_gl_explain_absence(const struct gl *gl)
+{
+    if (sharing_context(gl))
+        return refuse_list();
     struct window other;
     if (!clgli_window_find(&other))
         return no_context();

@@ -30,10 +30,11 @@ clgl_status clgli_gl_open(struct gl *gl);
 // `current` says whether GL may be called.
 void clgli_gl_close(struct gl *gl, bool current);
 
-// The current context, if it shares objects with this one. Any thread may ask.
+// The current context, if it shares objects with this one and is not recording a display list,
+// which would take clgl's commands. Any thread may ask.
 void *clgli_gl_current(const struct gl *gl);
 // The error for when it gives none.
-clgl_status clgli_gl_explain_absence(void);
+clgl_status clgli_gl_explain_absence(const struct gl *gl);
 
 bool clgli_gl_has_uuid(const struct gl *gl, const uint8_t *uuid);
 
@@ -47,6 +48,14 @@ static inline GLint gl_integer(const struct gl *gl, GLenum name)
 static inline GLuint gl_binding(const struct gl *gl, GLenum name)
 {
     return (GLuint)gl_integer(gl, name);
+}
+
+// Contexts that share objects may differ in this.
+static inline bool gl_is_compatibility(const struct gl *gl)
+{
+    return !gl->es &&
+           (gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) &&
+           !(gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT);
 }
 
 // A binding to put back later. Another context may have deleted the object, whose name can then

@@ -27,14 +27,6 @@ static const struct {
     {GL_INDEX_SHIFT, 0}, {GL_INDEX_OFFSET, 0},
 };
 
-// Contexts that share objects may differ in this.
-static bool is_compatibility(const struct gl *gl)
-{
-    return !gl->es &&
-           (gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) &&
-           !(gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT);
-}
-
 // 0 if this context has no such setting.
 static GLenum setting_name(const struct gl *gl, bool packing, size_t i)
 {
@@ -50,7 +42,7 @@ void clgli_pixel_store_begin(const struct gl *gl, bool packing, GLuint buffer,
                              struct pixel_store *saved)
 {
     saved->packing = packing;
-    saved->compatibility = is_compatibility(gl);
+    saved->compatibility = gl_is_compatibility(gl);
     saved->buffer =
         gl_saved(gl, packing ? GL_PIXEL_PACK_BUFFER_BINDING : GL_PIXEL_UNPACK_BUFFER_BINDING,
                  gl->fn.IsBuffer);

@@ -199,7 +199,7 @@ static clgl_status begin_draw(clgl_ring *ring, uint64_t deadline, clgl_slot *out
 {
     void *context = clgli_gl_current(&ring->resource.bridge->gl);
     if (!context)
-        return clgli_gl_explain_absence();
+        return clgli_gl_explain_absence(&ring->resource.bridge->gl);
     struct slot *slot = NULL;
     TRY(claim_for_draw(ring, deadline, context, &slot));
     const enum slot_state was = slot->state;
@@ -219,7 +219,7 @@ static clgl_status end_draw(clgl_ring *ring)
 {
     void *context = clgli_gl_current(&ring->resource.bridge->gl);
     if (!context)
-        return clgli_gl_explain_absence();
+        return clgli_gl_explain_absence(&ring->resource.bridge->gl);
     struct slot *slot = oldest(ring, SLOT_DRAWING, 0);
     if (!slot)
         return FAIL(CLGL_ERROR_OUT_OF_TURN,
