@@ -20,9 +20,10 @@ enum {
     // late by some 60 microseconds, or by an eighth of a long one.
     CLGL_SLEEP_IN_WAITS = 1 << 1,
 
-    // Promises that no hand-off is made under conditional rendering. `external` copies a large
-    // wrapped buffer with a shader, which that would discard, and GL cannot be asked whether it
-    // is on. So without this flag, a context with any query object gets a slower copy.
+    // Promises that no hand-off or reduction is made under conditional rendering, which discards
+    // dispatches and blits. GL cannot be asked whether it is on. So without this flag, in a context
+    // with any query object, `external` copies a large wrapped buffer more slowly, and a reduction
+    // in GL, or a renderbuffer's release by a blit, waits to see whether it was discarded.
     CLGL_NO_CONDITIONAL_RENDER = 1 << 2,
 };
 

@@ -43,10 +43,12 @@ typedef struct clgl_reduce_desc {
 // acquired ranges, and the output must not be acquired as CLGL_READ.
 //
 // If GL has them, compute shaders run (GL 4.3 or ES 3.1; no CL device is needed), with the memory
-// barriers before and after. Conditional rendering discards them, like any dispatch.
+// barriers before and after. If conditional rendering discards them, the call gives CLGL_ERROR_GL.
+// To learn that, it waits for GL in a context that has any query object, unless the bridge has
+// CLGL_NO_CONDITIONAL_RENDER.
 //
-// Thread: GL, or any while CL has the buffers. Waits for neither side; the first use of each
-// operation and type blocks to compile it. On failure the output is as it was.
+// Thread: GL, or any while CL has the buffers. Otherwise waits for neither side; the first use
+// of each operation and type blocks to compile it. On failure the output is as it was.
 CLGL_API clgl_status clgl_reduce(clgl_bridge *bridge, const clgl_reduce_desc *desc);
 
 #ifdef __cplusplus

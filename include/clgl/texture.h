@@ -53,7 +53,7 @@ CLGL_API clgl_status clgl_wrap_texture(clgl_bridge *bridge, uint32_t target, uin
                                        int32_t level, clgl_object **object);
 
 // Shares a renderbuffer as a 2D image. Without glCopyImageSubData (GL 4.3), a release writes it
-// with a blit, which conditional rendering can discard.
+// with a blit, and gives CLGL_ERROR_GL if conditional rendering discards that.
 // Thread, blocking and ownership are those of clgl_wrap_texture.
 CLGL_API clgl_status clgl_wrap_renderbuffer(clgl_bridge *bridge, uint32_t gl_renderbuffer,
                                             clgl_object **object);

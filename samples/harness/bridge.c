@@ -14,6 +14,7 @@ static void open_cl_bridge(void)
     cl_context context = clCreateContext(choice.properties, 1, &choice.device, NULL, NULL, &error);
     check_cl(error, "clCreateContext");
     clgl_params params = {
+        .flags = CLGL_NO_CONDITIONAL_RENDER, // or the samples' timer queries would cost time
         .queue = clCreateCommandQueue(context, choice.device, CL_QUEUE_PROFILING_ENABLE, &error),
     };
     check_cl(error, "clCreateCommandQueue");
@@ -27,7 +28,8 @@ void open_bridge(void)
     if (app.use_cl)
         open_cl_bridge();
     else if (GLAD_GL_VERSION_4_3)
-        check(clgl_create(&(clgl_params){.flags = CLGL_GL_ONLY}, &app.bridge));
+        check(clgl_create(&(clgl_params){.flags = CLGL_GL_ONLY | CLGL_NO_CONDITIONAL_RENDER},
+                          &app.bridge));
     else
         die("--backend gl needs the compute shaders of OpenGL 4.3, and this is %s; "
             "--backend cl does not",

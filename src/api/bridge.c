@@ -104,9 +104,9 @@ static clgl_status open_bridge(clgl_bridge *bridge, const clgl_params *params)
         .sleep_in_waits = params->flags & CLGL_SLEEP_IN_WAITS,
         .debugging = clgli_variable_is_on("CLGL_DEBUG"),
         .lock = &bridge->lock,
-        .fast_copy.unconditional = params->flags & CLGL_NO_CONDITIONAL_RENDER,
     };
     bridge->methods.transport = &bridge->transport;
+    bridge->gl.unconditional = params->flags & CLGL_NO_CONDITIONAL_RENDER;
     TRY(clgli_gl_open(&bridge->gl));
     bridge->transport.context = bridge->gl.window.context;
     LOG("GL is %s, under %s", bridge->gl.renderer, bridge->gl.window.system->name);

@@ -68,10 +68,10 @@ static void reduce_in_gl(struct workout *w)
 {
     struct checked_buffer *buffer = &w->buffers[0];
     clgl_reduce_desc desc = {.op = CLGL_REDUCE_SUM, .type = CLGL_SCALAR_UINT, .count = 700};
-    if (w->hazards & PROGRAM_IS_STUCK) {
+    if (w->hazards & (PROGRAM_IS_STUCK | DRAWS_ARE_DISCARDED)) {
         desc.input = desc.output = buffer->object;
         UNCHANGED_BY(w, GIVES(CLGL_ERROR_GL, clgl_reduce(w->cl->bridge, &desc)));
-    } else if (!(w->hazards & DRAWS_ARE_DISCARDED)) {
+    } else {
         UNCHANGED_BY(w, buffer_reduce(buffer, buffer, desc));
     }
 }

@@ -7,7 +7,7 @@ enum {
 
 bool clgli_may_be_conditional(const struct gl *gl)
 {
-    if (gl->es && !gl->fn.NV_conditional_render)
+    if (gl->unconditional || (gl->es && !gl->fn.NV_conditional_render))
         return false;
 
     // Names that were generated and not yet used are no queries, but lie below a fresh name.

@@ -1,4 +1,4 @@
-// Conditional rendering discards dispatches, and GL has no query for whether it is on. But it
+// Conditional rendering discards dispatches and blits, and GL cannot be asked whether it is on. It
 // needs a query object, and those can be looked for: drivers hand out their names from 1 upward.
 // Any kind has to count, as asking the one in use for its kind can raise an error.
 #ifndef CLGL_DRIVER_GL_CONDITIONAL_H
@@ -6,7 +6,15 @@
 
 #include "driver/gl/context.h"
 
-// False only if conditional rendering, which discards dispatches, is off.
+// False only if conditional rendering is off. Where it may be on and there is no other way, do the
+// work, then a trial of the same kind, and read the trial's result. The trial must come last, as
+// GL_QUERY_NO_WAIT starts to discard only when the query's result arrives.
 bool clgli_may_be_conditional(const struct gl *gl);
+
+static inline clgl_status gl_discarded(const char *work)
+{
+    return FAIL(CLGL_ERROR_GL,
+                "conditional rendering discards %s; call glEndConditionalRender first", work);
+}
 
 #endif

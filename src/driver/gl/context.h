@@ -15,6 +15,7 @@ struct gl {
     char renderer[256];
     bool es;
     bool compute;
+    bool unconditional; // the application has promised no conditional rendering
     struct gl_quirks quirks;
 
     // A shader object whose source no other has. Where it exists, the context shares objects with

@@ -15,7 +15,7 @@ static const size_t max_piece = 128 * MIB;
 
 bool clgli_fast_copy_is_allowed(const struct gl *gl, const struct fast_copy *copy)
 {
-    return gl->compute && !copy->broken && (copy->unconditional || !clgli_may_be_conditional(gl));
+    return gl->compute && !copy->broken && !clgli_may_be_conditional(gl);
 }
 
 static bool start(const struct gl *gl, struct fast_copy *copy)

@@ -7,7 +7,6 @@
 // Copies ranges with a shader where that is safe and pays, saving the state once for all.
 struct fast_copy {
     GLuint program;
-    bool unconditional; // the application's promise
     bool broken;
     enum {
         FAST_COPY_IDLE,

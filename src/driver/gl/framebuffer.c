@@ -98,7 +98,8 @@ void clgli_framebuffer_read(const struct gl *gl, GLuint name, const struct shape
     detach(gl, &attachment);
 }
 
-static void blit(const struct gl *gl, GLuint name, const struct shape *shape, GLuint texture)
+void clgli_framebuffer_blit(const struct gl *gl, GLuint name, const struct shape *shape,
+                            GLuint texture)
 {
     static const GLenum hindrances[] = {GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD,
                                         GL_FRAMEBUFFER_SRGB};
@@ -124,14 +125,4 @@ static void blit(const struct gl *gl, GLuint name, const struct shape *shape, GL
             gl->fn.Enable(hindrances[i]);
     detach(gl, &to);
     detach(gl, &from);
-}
-
-void clgli_renderbuffer_fill(const struct gl *gl, GLuint name, const struct shape *shape,
-                             GLuint texture)
-{
-    if (gl->fn.CopyImageSubData)
-        gl->fn.CopyImageSubData(texture, GL_TEXTURE_2D, 0, 0, 0, 0, name, GL_RENDERBUFFER, 0, 0, 0,
-                                0, (GLsizei)shape->width, (GLsizei)shape->height, 1);
-    else
-        blit(gl, name, shape, texture);
 }

@@ -9,8 +9,8 @@
 bool clgli_framebuffer_accepts(const struct gl *gl, GLuint name, const struct shape *shape);
 void clgli_framebuffer_read(const struct gl *gl, GLuint name, const struct shape *shape,
                             GLenum format, GLenum type, void *pixels);
-// Fills a renderbuffer from a 2D texture of the same format and size.
-void clgli_renderbuffer_fill(const struct gl *gl, GLuint name, const struct shape *shape,
-                             GLuint texture);
+// Fills the image from a 2D texture of the same format and size.
+void clgli_framebuffer_blit(const struct gl *gl, GLuint name, const struct shape *shape,
+                            GLuint texture);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "driver/convert.h"
 #include "driver/gl/buffer.h"
+#include "driver/gl/conditional.h"
 #include "driver/gl/framebuffer.h"
 #include "driver/gl/pixel_store.h"
 #include "driver/gl/texture.h"
@@ -118,8 +119,42 @@ static void write_image(const struct gl *gl, const struct texels *texels, struct
                              data);
     clgli_texture_bind(gl, target, before);
     clgli_pixel_store_end(gl, &saved);
-    if (texels->shadow)
-        clgli_renderbuffer_fill(gl, texels->name, shape, texels->shadow);
+    if (texels->shadow && gl->fn.CopyImageSubData)
+        gl->fn.CopyImageSubData(texels->shadow, GL_TEXTURE_2D, 0, 0, 0, 0, texels->name,
+                                GL_RENDERBUFFER, 0, 0, 0, 0, width, height, 1);
+    else if (texels->shadow)
+        clgli_framebuffer_blit(gl, texels->name, shape, texels->shadow);
+}
+
+// Fails if write_image has used a blit, and conditional rendering discards those.
+static clgl_status confirm_write(const struct gl *gl, const struct texels *texels)
+{
+    if (!texels->shadow || gl->fn.CopyImageSubData || !clgli_may_be_conditional(gl))
+        return CLGL_OK;
+    const struct format *format = clgli_format_find(GL_RGBA8);
+    const struct shape texel = {.kind = CLGL_TEXTURE,
+                                .target = GL_TEXTURE_2D,
+                                .format = format,
+                                .given_format = GL_RGBA8,
+                                .width = 1,
+                                .height = 1,
+                                .depth = 1};
+    uint32_t colours[2] = {0, UINT32_MAX};
+    GLuint names[2] = {0};
+    clgl_status status = CLGL_OK;
+    for (size_t i = 0; status == CLGL_OK && i < COUNT(names); i++) {
+        status = clgli_texture_create(gl, &texel, 0, &names[i]);
+        if (status == CLGL_OK)
+            status = clgli_texels_upload(gl, names[i], &texel, format->layout, &colours[i]);
+    }
+    if (status == CLGL_OK) {
+        clgli_framebuffer_blit(gl, names[0], &texel, names[1]);
+        status = clgli_texels_download(gl, names[0], &texel, format->layout, &colours[0]);
+    }
+    for (size_t i = 0; i < COUNT(names); i++)
+        clgli_texture_delete(gl, &names[i]);
+    TRY(status);
+    return colours[0] == colours[1] ? CLGL_OK : gl_discarded("the blit to a renderbuffer");
 }
 
 static clgl_status read_to_host(const struct gl *gl, const struct texels *texels, void *data)
@@ -198,7 +233,7 @@ clgl_status clgli_texels_from_buffer(const struct gl *gl, const struct texels *t
             write_image(gl, texels, pixels_of(texels, texels->layout), buffer, NULL);
         else
             write_from_host(gl, texels, texels->scratch);
-        return CLGL_OK;
+        return confirm_write(gl, texels);
     }
 
     // The store may be immutable, and then only a copy can write it.

@@ -1,6 +1,7 @@
 #include "patterns/reduce/in_gl.h"
 
 #include "driver/gl/buffer.h"
+#include "driver/gl/conditional.h"
 #include "reduce.comp.h"
 
 #include <stdio.h>
@@ -71,6 +72,30 @@ static size_t spread(const struct gl *gl, const clgl_reduce_desc *desc, GLuint p
     return made;
 }
 
+// Fails if conditional rendering discards dispatches. The trial reduces no values, which gives the
+// operation's identity, and that is never `unwritten`.
+static clgl_status confirm_dispatches(const struct reducer *reducer)
+{
+    const struct gl *gl = &reducer->resource.bridge->gl;
+    if (!clgli_may_be_conditional(gl))
+        return CLGL_OK;
+    const uint32_t unwritten = 1;
+    uint32_t result = unwritten;
+    GLuint trial = 0;
+    TRY(clgli_buffer_create(gl, &(struct buffer_desc){.size = SCALAR_SIZE}, &trial));
+    clgli_buffer_write(gl, trial, 0, SCALAR_SIZE, &unwritten);
+    bind_range(gl, RESULTS, trial, 0, SCALAR_SIZE);
+    run_pass(gl, reducer->gl_partials, 0, 0, SCALAR_SIZE, 0, 1);
+    gl_barrier(gl);
+
+    const uint64_t start = clgli_now();
+    const clgl_status status = clgli_buffer_read(gl, trial, 0, SCALAR_SIZE, &result);
+    clgli_count_wait(&reducer->resource.bridge->counters, "wait for GL", start);
+    clgli_buffer_delete(gl, &trial);
+    TRY(status);
+    return result == unwritten ? gl_discarded("a reduction in GL") : CLGL_OK;
+}
+
 static clgl_status prepare(struct reducer *reducer, const clgl_reduce_desc *desc)
 {
     const struct gl *gl = &reducer->resource.bridge->gl;
@@ -112,6 +137,7 @@ clgl_status clgli_reduce_in_gl(struct reducer *reducer, const clgl_reduce_desc *
     clgli_storage_end_gl(gl, &desc->input->storage);
     clgli_storage_end_gl(gl, &desc->output->storage);
 
+    const clgl_status status = confirm_dispatches(reducer);
     clgli_compute_end(gl, &reducer->saved);
-    return CLGL_OK;
+    return status;
 }
