@@ -125,12 +125,23 @@ void clgli_convert(const void *source, struct layout from, void *target, struct 
     }
 }
 
+enum {
+    MAX_24 = 0xFFFFFF,
+};
+
+void clgli_unpack_depth(void *texels, GLenum type, size_t count)
+{
+    uint32_t *words = texels;
+    for (size_t i = 0; i < count; i++)
+        if (type == GL_UNSIGNED_INT)
+            store((uint8_t *)&words[i], FLOAT32, (double)(words[i] >> 8) / MAX_24);
+        else
+            words[i] = words[2 * i];
+}
+
 void clgli_merge_depth(const void *source, struct layout from, void *target, GLenum packed_type,
                        size_t count)
 {
-    enum {
-        MAX_24 = 0xFFFFFF,
-    };
     const size_t in_size = clgli_texel_size(from);
     const uint8_t *in = source;
     uint32_t *out = target;

@@ -12,6 +12,7 @@ enum driver {
     NVIDIA_580 = 1 << 2,
     POCL = 1 << 3,
     RUSTICL = 1 << 4,
+    ZINK = 1 << 5,
 };
 
 #define OF_GL(name) #name, offsetof(struct gl_quirks, name), true
@@ -31,6 +32,13 @@ static const struct quirk {
      "NVIDIA 580's glGetTexImage gives 24-bit depths up to a step too high; glReadPixels is exact"},
     {OF_GL(semaphores_per_context), EVERY,
      "NVIDIA 580 loses signals of a semaphore that the contexts of two threads use"},
+    {OF_GL(early_fences), ZINK,
+     "on zink 22.3, half of the fences and glFinish calls that follow a flush return before the "
+     "work is done; on 26.2 a rare fence does; mapping a buffer always waits"},
+    {OF_GL(blits_depth_reads), ZINK,
+     "on zink 22.3 and 26.2, a read of depth in another form than is stored moves 24-bit values by "
+     "a "
+     "step, and is discarded by conditional rendering"},
 
     {OF_CL(leaks_external_lists), NVIDIA_580,
      "NVIDIA 580 never frees the list of an acquire or a release of external memory, and gives "
@@ -97,9 +105,12 @@ static clgl_status set(bool of_gl, unsigned drivers, bool *fields)
     return CLGL_OK;
 }
 
-clgl_status clgli_gl_quirks(const char *vendor, struct gl_quirks *quirks)
+clgl_status clgli_gl_quirks(const char *vendor, const char *renderer, struct gl_quirks *quirks)
 {
-    return set(true, strstr(vendor, "NVIDIA") ? NVIDIA : 0, (bool *)quirks);
+    unsigned drivers = strstr(vendor, "NVIDIA") ? NVIDIA : 0;
+    if (strncmp(renderer, "zink", 4) == 0)
+        drivers |= ZINK;
+    return set(true, drivers, (bool *)quirks);
 }
 
 clgl_status clgli_cl_quirks(const char *vendor, const char *platform, const char *version,

@@ -7,6 +7,7 @@
 
 struct gl_quirks {
     bool stale_host_copies, inexact_depth_reads, semaphores_per_context;
+    bool early_fences, blits_depth_reads;
 };
 
 struct cl_quirks {
@@ -18,7 +19,7 @@ struct cl_quirks {
 
 // Each sets the quirks from what the driver calls itself, and then from CLGL_QUIRKS. They fail only
 // for a mistake in that variable.
-clgl_status clgli_gl_quirks(const char *vendor, struct gl_quirks *quirks);
+clgl_status clgli_gl_quirks(const char *vendor, const char *renderer, struct gl_quirks *quirks);
 clgl_status clgli_cl_quirks(const char *vendor, const char *platform, const char *version,
                             struct cl_quirks *quirks);
 

@@ -117,7 +117,7 @@ static clgl_status finish_sender(const struct handoff *handoff, const struct tok
         return failure;
     const uint64_t start = clgli_now();
     if (batch->direction == CLGL_TO_CL)
-        batch->transport->gl->fn.Finish();
+        clgli_gl_finish(batch->transport->gl);
     else
         TRY(CALL_CL(cl, clFinish, batch->queue));
     clgli_count_wait(batch->counters, "finish after a failed wait", start);
@@ -223,7 +223,7 @@ static clgl_status roll_back(struct handoff *handoff, clgl_status status, bool k
         clgli_cl_free_event(batch->transport->cl, handoff->event);
     // GL may already be copying from what CL is about to get back.
     if (to_gl && batch->context)
-        batch->transport->gl->fn.Finish();
+        clgli_gl_finish(batch->transport->gl);
     if (reached_cl) {
         clgli_batch_order(batch);
         change_hands(handoff, to_gl, NULL);

@@ -26,10 +26,11 @@ if(NOT WIN32)
 endif()
 
 # clgl_add_suite(NAME <test> [SYSTEM s] [PROFILE p] [ROUTE r] [SYNC s] [DEVICE d] [TEST glob]
-#                [REQUIRED] [TOPICS topic...] [LABELS label...] [ENVIRONMENT name=value...])
+#                [RENDERER r] [REQUIRED] [TOPICS topic...] [LABELS label...]
+#                [ENVIRONMENT name=value...])
 # Registers one run of clgl-suite, whose --help explains the values.
 function(clgl_add_suite)
-    set(options SYSTEM PROFILE ROUTE SYNC DEVICE TEST)
+    set(options SYSTEM PROFILE ROUTE SYNC DEVICE RENDERER TEST)
     cmake_parse_arguments(PARSE_ARGV 0 arg REQUIRED "NAME;${options}" "TOPICS;LABELS;ENVIRONMENT")
     list(JOIN arg_TOPICS "," arg_TOPICS)
     set(arguments)
@@ -132,5 +133,8 @@ if(NOT CLGL_SANITIZE)
     clgl_add_suite(NAME suite.as-nvidia.egl.formats SYSTEM egl TOPICS formats textures state
                    LABELS host ENVIRONMENT "force_gl_vendor=NVIDIA Corporation")
 endif()
+# zink's faults show on lavapipe. Without that, the test is skipped.
+clgl_add_suite(NAME suite.zink.egl.auto SYSTEM egl RENDERER zink TOPICS rings formats conditional
+               LABELS host ENVIRONMENT GALLIUM_DRIVER=zink LIBGL_ALWAYS_SOFTWARE=1)
 add_methods(suite.two-devices egl "${host_methods}" DEVICE beside-gpu TOPICS pingpong handoff
             ${cl_topics})

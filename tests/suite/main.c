@@ -30,7 +30,7 @@ static const struct topic *const other_topics[] = {&large_topic, &choice_topic, 
 static struct {
     const struct topic *topics[32];
     size_t topic_count;
-    const char *device;
+    const char *device, *renderer;
     bool gl33, required;
 } run;
 
@@ -41,6 +41,7 @@ static int usage(FILE *out, int status)
           "  --profile core|compatibility|es|gl33   gl33 is core with all that is newer hidden\n"
           "  --route NAME, --sync NAME   the method to force\n"
           "  --device NAME   as CLGL_DEVICE; beside-gpu is a CPU device on a machine with a GPU\n"
+          "  --renderer NAME skip unless GL's renderer has this in its name\n"
           "  --topics A,B    the topics to run\n"
           "  --test PATTERN  only the tests that match, with * and ?\n"
           "  --long          more rounds and larger sizes\n"
@@ -125,6 +126,9 @@ static bool parse_option(int option, char *value)
     case 'd':
         run.device = value;
         return true;
+    case 'g':
+        run.renderer = value;
+        return true;
     case 't':
         cmocka_set_test_filter(value);
         return true;
@@ -176,6 +180,8 @@ static int lacking(const char *reason)
 static int open_shared_cl_side(void)
 {
     bool gl_only = run.topics[0] == &no_device_topic;
+    if (run.renderer && !strstr((const char *)glGetString(GL_RENDERER), run.renderer))
+        return lacking("GL has another renderer");
     if (run.device && !force_device())
         return lacking("the machine does not have both a GPU and a CPU device");
     clgl_status status =
@@ -213,12 +219,19 @@ static int run_topics(void)
 int main(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"system", required_argument, NULL, 'w'}, {"profile", required_argument, NULL, 'p'},
-        {"route", required_argument, NULL, 'r'},  {"sync", required_argument, NULL, 's'},
-        {"device", required_argument, NULL, 'd'}, {"topics", required_argument, NULL, 'o'},
-        {"test", required_argument, NULL, 't'},   {"seed", required_argument, NULL, 'n'},
-        {"long", no_argument, NULL, 'l'},         {"required", no_argument, NULL, 'q'},
-        {"help", no_argument, NULL, 'h'},         {0},
+        {"system", required_argument, NULL, 'w'},
+        {"profile", required_argument, NULL, 'p'},
+        {"route", required_argument, NULL, 'r'},
+        {"sync", required_argument, NULL, 's'},
+        {"device", required_argument, NULL, 'd'},
+        {"topics", required_argument, NULL, 'o'},
+        {"test", required_argument, NULL, 't'},
+        {"seed", required_argument, NULL, 'n'},
+        {"long", no_argument, NULL, 'l'},
+        {"required", no_argument, NULL, 'q'},
+        {"renderer", required_argument, NULL, 'g'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'h')

@@ -177,3 +177,15 @@ clgl_status clgli_buffer_read(const struct gl *gl, GLuint name, size_t offset, s
     clgli_buffer_delete(gl, &staging);
     return status;
 }
+
+bool clgli_buffer_await_work(const struct gl *gl)
+{
+    GLuint name = 0, word = 0;
+    const struct buffer_desc desc = {.kind = BUFFER_STAGING, .size = 2 * sizeof word};
+    if (clgli_buffer_create(gl, &desc, &name) != CLGL_OK)
+        return false;
+    clgli_buffer_copy(gl, name, 0, name, sizeof word, sizeof word);
+    const clgl_status status = clgli_buffer_read_staging(gl, name, sizeof word, sizeof word, &word);
+    clgli_buffer_delete(gl, &name);
+    return status == CLGL_OK;
+}

@@ -40,4 +40,7 @@ clgl_status clgli_buffer_read_staging(const struct gl *gl, GLuint name, size_t o
 clgl_status clgli_buffer_read(const struct gl *gl, GLuint name, size_t offset, size_t size,
                               void *data);
 
+// Waits for all that the context was given, by reading back a copy that comes after it.
+bool clgli_buffer_await_work(const struct gl *gl);
+
 #endif

@@ -1,5 +1,7 @@
 #include "driver/gl/context.h"
 
+#include "driver/gl/buffer.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -72,7 +74,7 @@ clgl_status clgli_gl_open(struct gl *gl)
         return refuse_list();
     learn_limits(gl);
     const char *vendor = (const char *)gl->fn.GetString(GL_VENDOR);
-    TRY(clgli_gl_quirks(vendor ? vendor : "", &gl->quirks));
+    TRY(clgli_gl_quirks(vendor ? vendor : "", gl->renderer, &gl->quirks));
 
     gl->mark = gl->fn.CreateShader(GL_VERTEX_SHADER);
     if (!gl->mark)
@@ -115,6 +117,13 @@ clgl_status clgli_gl_explain_absence(const struct gl *gl)
     return FAIL(CLGL_ERROR_WRONG_GL_CONTEXT,
                 "the current GL context shares no objects with the bridge's; make that one "
                 "current, or create a bridge for this one");
+}
+
+void clgli_gl_finish(const struct gl *gl)
+{
+    if (gl->quirks.early_fences && clgli_buffer_await_work(gl))
+        return;
+    gl->fn.Finish();
 }
 
 bool clgli_gl_has_uuid(const struct gl *gl, const uint8_t *uuid)

@@ -37,6 +37,9 @@ void *clgli_gl_current(const struct gl *gl);
 // The error for when it gives none.
 clgl_status clgli_gl_explain_absence(const struct gl *gl);
 
+// glFinish, also where that returns early.
+void clgli_gl_finish(const struct gl *gl);
+
 bool clgli_gl_has_uuid(const struct gl *gl, const uint8_t *uuid);
 
 static inline GLint gl_integer(const struct gl *gl, GLenum name)
@@ -74,9 +77,12 @@ static inline void gl_barrier(const struct gl *gl)
         gl->fn.MemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
-// A flushed fence. If there is none to be had, GL finishes instead.
+// A flushed fence. If there is none to be had, GL finishes instead, and where fences cannot be
+// trusted, it finishes first.
 static inline GLsync gl_fence(const struct gl *gl)
 {
+    if (gl->quirks.early_fences)
+        clgli_gl_finish(gl);
     GLsync fence = gl->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     (fence ? gl->fn.Flush : gl->fn.Finish)();
     return fence;

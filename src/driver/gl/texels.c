@@ -52,9 +52,22 @@ static struct layout readable_layout(const struct gl *gl, const struct texels *t
     return writable_layout(gl, texels);
 }
 
+static bool has_24_bit_depth(const struct texels *texels)
+{
+    const GLenum format = texels->shape.format->gl;
+    return format == GL_DEPTH_COMPONENT24 || format == GL_DEPTH24_STENCIL8;
+}
+
+static bool reads_depth_as_stored(const struct gl *gl, const struct texels *texels)
+{
+    return gl->quirks.blits_depth_reads && !gl->es &&
+           (has_24_bit_depth(texels) || texels->shape.format->gl == GL_DEPTH32F_STENCIL8);
+}
+
 static bool reads_directly(const struct gl *gl, const struct texels *texels)
 {
-    return same_layout(readable_layout(gl, texels), texels->layout) && !stays_packed(gl, texels);
+    return same_layout(readable_layout(gl, texels), texels->layout) && !stays_packed(gl, texels) &&
+           !reads_depth_as_stored(gl, texels);
 }
 
 static bool writes_directly(const struct gl *gl, const struct texels *texels)
@@ -73,11 +86,9 @@ static struct pixels pixels_of(const struct texels *texels, struct layout layout
 
 static bool reads_by_framebuffer(const struct gl *gl, const struct texels *texels)
 {
-    const GLenum format = texels->shape.format->gl;
     if (gl->es || texels->shape.kind == CLGL_RENDERBUFFER)
         return true;
-    return gl->quirks.inexact_depth_reads &&
-           (format == GL_DEPTH_COMPONENT24 || format == GL_DEPTH24_STENCIL8) &&
+    return gl->quirks.inexact_depth_reads && has_24_bit_depth(texels) &&
            clgli_framebuffer_accepts(gl, texels->name, &texels->shape);
 }
 
@@ -169,6 +180,13 @@ static clgl_status read_to_host(const struct gl *gl, const struct texels *texels
     } else if (stays_packed(gl, texels) && given.component == UNORM16) {
         read_image(gl, texels, (struct pixels){GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV}, 0, raw);
         clgli_unpack_rgb10_a2(raw, texel_count(shape));
+    } else if (reads_depth_as_stored(gl, texels)) {
+        const struct pixels stored =
+            has_24_bit_depth(texels)
+                ? (struct pixels){GL_DEPTH_COMPONENT, GL_UNSIGNED_INT}
+                : (struct pixels){GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV};
+        read_image(gl, texels, stored, 0, raw);
+        clgli_unpack_depth(raw, stored.type, texel_count(shape));
     } else {
         read_image(gl, texels, pixels_of(texels, given), 0, raw);
     }

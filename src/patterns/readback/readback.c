@@ -224,7 +224,7 @@ static clgl_status arrive(clgl_bridge *bridge, struct request *request, uint64_t
                     (unsigned long long)request->frame);
 
     if (status != CLGL_OK && request->from_gl) {
-        bridge->gl.fn.Finish();
+        clgli_gl_finish(&bridge->gl);
         status = CLGL_OK;
     } else if (status != CLGL_OK) {
         // The place is about to be used again, so the copy must be over, one way or the other.

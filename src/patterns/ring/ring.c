@@ -83,7 +83,7 @@ static clgl_status add_slot(clgl_ring *ring, const clgl_ring_desc *desc)
 
     // A filling thread with no context must be able to start before the first draw.
     if (clgli_handoff_needs_gl(&slot->handoff)) {
-        bridge->gl.fn.Finish();
+        clgli_gl_finish(&bridge->gl);
         clgli_handoff_poll(&slot->handoff);
     }
     return CLGL_OK;

@@ -119,10 +119,9 @@ static clgl_status bridge_fence(const struct batch *batch, const struct events *
                                 struct token *token)
 {
     const struct transport *transport = batch->transport;
-    token->fence = transport->gl->fn.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    token->fence = gl_fence(transport->gl);
     if (!token->fence)
         return FAIL(CLGL_ERROR_GL, "glFenceSync failed");
-    transport->gl->fn.Flush();
 
     // Some drivers list the extension, and give a null event with a success code.
     cl_int error = CL_SUCCESS;

@@ -40,7 +40,7 @@ static void close_sync(struct transport *transport, const struct gl *gl)
 {
     struct semaphore_pool *pool = transport->sync_state[CLGL_SYNC_SEMAPHORE];
     if (gl)
-        gl->fn.Finish();
+        clgli_gl_finish(gl);
     clgli_semaphores_free(pool, gl);
     clgli_mutex_destroy(&pool->lock);
     free(pool);
