@@ -46,7 +46,7 @@ clgl_room(base
     base/$<IF:$<BOOL:${WIN32}>,windows,posix>.c)
 clgl_room(driver
     driver/convert.c driver/format.c driver/quirks.c
-    driver/cl/context.c driver/cl/image.c driver/cl/info.c driver/cl/memory.c
+    driver/cl/context.c driver/cl/image.c driver/cl/info.c driver/cl/memory.c driver/cl/names.c
     driver/gl/buffer.c driver/gl/compute.c driver/gl/conditional.c driver/gl/context.c
     driver/gl/describe.c driver/gl/fast_copy.c driver/gl/framebuffer.c driver/gl/pixel_store.c
     driver/gl/staging.c driver/gl/texels.c driver/gl/texture.c driver/gl/write_mark.c

@@ -33,7 +33,7 @@ enum {
 typedef struct clgl_params {
     clgl_route route;        // forces a route
     clgl_sync sync;          // forces a sync; alone, it takes the best route that has it
-    const char *device_name; // forces a device: part of its name or its platform's, in any case
+    const char *device_name; // forces a device: part of its name or its driver's, such as "pocl"
 
     // The application's own CL objects, which the bridge retains. A queue implies its context
     // and device, and may be out of order. What is missing is chosen or created.

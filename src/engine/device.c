@@ -1,6 +1,7 @@
 #include "engine/device.h"
 
 #include "base/text.h"
+#include "driver/cl/names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,13 +15,14 @@ enum {
 
 // Each outweighs all those below it.
 enum {
-    SCORE_NEEDED = 1 << 6, // shares, and what is forced needs that
-    SCORE_SAME_UUID = 1 << 5,
-    SCORE_SHARES = 1 << 4,
-    SCORE_DRIVES_GL = 1 << 3,
-    SCORE_SAME_NAME = 1 << 2,
-    SCORE_GPU = 1 << 1,
-    SCORE_NOT_CPU = 1 << 0,
+    SCORE_NEEDED = 1 << 7, // shares, and what is forced needs that
+    SCORE_SAME_UUID = 1 << 6,
+    SCORE_SHARES = 1 << 5,
+    SCORE_DRIVES_GL = 1 << 4,
+    SCORE_SAME_NAME = 1 << 3,
+    SCORE_GPU = 1 << 2,
+    SCORE_NOT_CPU = 1 << 1,
+    SCORE_NAMED_DRIVER = 1 << 0, // "intel" means Intel's driver, sooner than PoCL on Intel's CPU
 };
 
 struct candidate {
@@ -110,13 +112,12 @@ static void rate(const struct search *search, struct candidate *candidate)
 }
 
 // The reason that a device cannot be used, or NULL.
-static const char *objection(const struct search *search, const struct candidate *candidate,
-                             const char *platform_name)
+static const char *objection(const struct search *search, const struct candidate *candidate)
 {
     const struct cl_api *fn = &search->cl->fn;
     const char *wanted = search->params->device_name;
     if (wanted && *wanted && !clgli_contains(candidate->name, wanted) &&
-        !clgli_contains(platform_name, wanted))
+        !(candidate->score & SCORE_NAMED_DRIVER))
         return "";
 
     char version[NAME_SIZE] = "";
@@ -142,7 +143,10 @@ static clgl_status consider(struct search *search, cl_device_id device)
     cl->fn.clGetDeviceInfo(device, CL_DEVICE_NAME, NAME_SIZE - 1, candidate->name, NULL);
     cl->fn.clGetPlatformInfo(candidate->platform, CL_PLATFORM_NAME, NAME_SIZE - 1, platform_name,
                              NULL);
-    const char *reason = objection(search, candidate, platform_name);
+    const char *wanted = search->params->device_name;
+    if (wanted && *wanted && clgli_cl_is_called(&cl->fn, candidate->platform, wanted))
+        candidate->score |= SCORE_NAMED_DRIVER;
+    const char *reason = objection(search, candidate);
     if (reason) {
         const size_t used = strlen(search->seen);
         snprintf(search->seen + used, sizeof search->seen - used, "%s%.100s (%.100s%s)",

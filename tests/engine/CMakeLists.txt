@@ -1,2 +1,2 @@
 target_sources(clgl-suite PRIVATE choice.c handoff.c pingpong.c)
-clgl_add_driver_test(faults handoff order)
+clgl_add_driver_test(device_names faults handoff order)

@@ -122,6 +122,7 @@ clgl_add_suite(NAME suite.es.egl.auto SYSTEM egl PROFILE es TOPICS ${gl_topics}
 add_methods(suite.es egl copy.finish PROFILE es TOPICS access state formats rings readback model
             ENVIRONMENT ${es31} MESA_EXTENSION_OVERRIDE=-GL_EXT_buffer_storage)
 
+clgl_add_suite(NAME suite.pocl-by-name SYSTEM egl DEVICE pocl REQUIRED TOPICS handoff LABELS host)
 clgl_add_suite(NAME suite.rusticl.egl.auto SYSTEM egl DEVICE rusticl TOPICS ${cl_topics} reduce
                LABELS host ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
 # Alone, the work is slow to start, which shows memory that is freed too early.
