@@ -1,6 +1,6 @@
 # Defines OpenCL::OpenCL.
 
-# Distributions package neither OpenCL's headers nor its import library for MinGW. The host's
+# Distributions package neither OpenCL's headers nor its import library for Windows. The host's
 # headers are portable, and dlltool makes the library from the names that they declare.
 function(clgl_make_mingw_opencl folder)
     find_path(CLGL_HOST_OPENCL_HEADERS CL/cl.h PATHS /usr/include /usr/local/include
@@ -26,7 +26,7 @@ function(clgl_make_mingw_opencl folder)
     set(OpenCL_LIBRARY "${folder}/libOpenCL.dll.a" CACHE FILEPATH "The OpenCL loader" FORCE)
 endfunction()
 
-if(MINGW AND CMAKE_HOST_UNIX AND NOT OpenCL_LIBRARY)
+if(WIN32 AND CMAKE_HOST_UNIX AND NOT OpenCL_LIBRARY)
     clgl_make_mingw_opencl("${PROJECT_BINARY_DIR}/opencl")
 endif()
 

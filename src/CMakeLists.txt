@@ -50,7 +50,7 @@ clgl_room(driver
     driver/gl/buffer.c driver/gl/compute.c driver/gl/conditional.c driver/gl/context.c
     driver/gl/describe.c driver/gl/fast_copy.c driver/gl/framebuffer.c driver/gl/pixel_store.c
     driver/gl/staging.c driver/gl/texels.c driver/gl/texture.c driver/gl/write_mark.c
-    driver/vulkan/vulkan.c "${glad}/src/gl.c"
+    driver/vulkan/vulkan.c "${glad}/guarded.c"
     driver/window/symbols.c driver/window/window.c)
 clgl_room(transport
     transport/batch.c transport/contents.c transport/counters.c transport/heap.c transport/storage.c
@@ -72,15 +72,19 @@ clgl_room(patterns
 
 clgl_embed(clgl_driver ../shaders/copy.comp)
 clgl_embed(clgl_patterns ../kernels/reduce.cl ../shaders/reduce.comp)
-set_source_files_properties("${glad}/src/gl.c" PROPERTIES
-    COMPILE_OPTIONS "-w;-include;${CMAKE_CURRENT_SOURCE_DIR}/driver/gl/glad_guard.h")
+file(CONFIGURE OUTPUT "${glad}/guarded.c"
+    CONTENT "#include \"driver/gl/glad_guard.h\"\n#include \"src/gl.c\"\n")
+set_source_files_properties("${glad}/guarded.c" PROPERTIES COMPILE_OPTIONS -w)
 
 set(objects base driver transport engine api api_create patterns)
 list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:clgl_\\0>")
 add_library(clgl SHARED ${objects})
 add_library(clgl_static STATIC ${objects})
 set_target_properties(clgl PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-set_target_properties(clgl_static PROPERTIES OUTPUT_NAME clgl)
+# With MSVC, the DLL's import library is clgl.lib.
+if(NOT MSVC)
+    set_target_properties(clgl_static PROPERTIES OUTPUT_NAME clgl)
+endif()
 target_compile_definitions(clgl_static INTERFACE CLGL_STATIC)
 foreach(library IN ITEMS clgl clgl_static)
     set_target_properties(${library} PROPERTIES LINKER_LANGUAGE C)

@@ -8,6 +8,12 @@
 
 #include <string.h>
 
+static any_function find(void *loader, const char *name)
+{
+    const any_function function = clgli_library_symbol(NULL, name);
+    return function ? function : clgli_library_symbol(loader, name);
+}
+
 static struct cl_api loader_functions(void)
 {
     struct cl_api fn;
@@ -16,11 +22,11 @@ static struct cl_api loader_functions(void)
 
     // Linking these would shut out older loaders. Python loads the loader outside the global scope.
     void *loader = clgli_library_find("libOpenCL.so.1");
-#define OPTIONAL(name)                                                                             \
-    fn.name = (__typeof__(fn.name))clgli_library_symbol(NULL, #name);                              \
-    if (!fn.name)                                                                                  \
-        fn.name = (__typeof__(fn.name))clgli_library_symbol(loader, #name);
-    CLGLI_CL_3_0_FUNCTIONS(OPTIONAL)
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of a type
+#define FOUND(X, result, name, parameters)                                                         \
+    fn.name = (result(CL_API_CALL *) parameters)find(loader, #name);
+    // NOLINTEND(bugprone-macro-parentheses)
+    CLGLI_CL_3_0_ROWS(FOUND, )
     clgli_library_close(loader);
     return fn;
 }

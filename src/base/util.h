@@ -16,8 +16,10 @@
 #ifdef __MINGW32__
 #include <stdio.h>
 #define PRINTF_LIKE(string, first) __attribute__((format(__MINGW_PRINTF_FORMAT, string, first)))
-#else
+#elif defined(__GNUC__)
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#else
+#define PRINTF_LIKE(string, first)
 #endif
 
 static inline size_t min_size(size_t a, size_t b)

@@ -15,12 +15,11 @@ static clgl_status open_sync(struct transport *transport, clgl_direction directi
     TRY(clgli_cl_require(cl, "cl_khr_external_semaphore_opaque_fd"));
 
     struct semaphore_pool found = {.transport = transport};
-#define LOAD(field, name)                                                                          \
-    found.field = (__typeof__(found.field))clgli_cl_function(&cl->fn, cl->platform, name)
-    LOAD(create, "clCreateSemaphoreWithPropertiesKHR");
-    LOAD(release, "clReleaseSemaphoreKHR");
-    LOAD(enqueue_signal, "clEnqueueSignalSemaphoresKHR");
-    LOAD(enqueue_wait, "clEnqueueWaitSemaphoresKHR");
+#define LOAD(type, name) (type) clgli_cl_function(&cl->fn, cl->platform, name)
+    found.create = LOAD(create_semaphore, "clCreateSemaphoreWithPropertiesKHR");
+    found.release = LOAD(release_semaphore, "clReleaseSemaphoreKHR");
+    found.enqueue_signal = LOAD(enqueue_semaphores, "clEnqueueSignalSemaphoresKHR");
+    found.enqueue_wait = LOAD(enqueue_semaphores, "clEnqueueWaitSemaphoresKHR");
     if (!found.create || !found.release || !found.enqueue_signal || !found.enqueue_wait)
         return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL platform lacks cl_khr_semaphore's calls");
 

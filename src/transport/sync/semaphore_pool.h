@@ -12,6 +12,8 @@
 
 // OpenCL headers before 2022 lack cl_khr_semaphore, so its types are spelled out.
 typedef struct opaque_cl_semaphore *cl_semaphore_handle;
+typedef cl_semaphore_handle(CL_API_CALL *create_semaphore)(cl_context, const cl_ulong *, cl_int *);
+typedef cl_int(CL_API_CALL *release_semaphore)(cl_semaphore_handle);
 typedef cl_int(CL_API_CALL *enqueue_semaphores)(cl_command_queue, cl_uint,
                                                 const cl_semaphore_handle *, const cl_ulong *,
                                                 cl_uint, const cl_event *, cl_event *);
@@ -38,8 +40,8 @@ struct semaphore {
 
 struct semaphore_pool {
     struct transport *transport;
-    cl_semaphore_handle(CL_API_CALL *create)(cl_context, const cl_ulong *, cl_int *);
-    cl_int(CL_API_CALL *release)(cl_semaphore_handle);
+    create_semaphore create;
+    release_semaphore release;
     enqueue_semaphores enqueue_signal, enqueue_wait;
 
     // Held from choosing a semaphore until its signal or wait is issued, so that ticks are in
