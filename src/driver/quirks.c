@@ -13,6 +13,7 @@ enum driver {
     POCL = 1 << 3,
     RUSTICL = 1 << 4,
     ZINK = 1 << 5,
+    OCLGRIND = 1 << 6,
 };
 
 #define OF_GL(name) #name, offsetof(struct gl_quirks, name), true
@@ -60,8 +61,9 @@ static const struct quirk {
     {OF_CL(implicit_first_context), EVERY,
      "by its source, AMD's driver syncs only with the GL context that the CL context was made "
      "with"},
-    {OF_CL(destructor_callback_hangs), NVIDIA,
-     "with a destructor callback, NVIDIA 580's last release of a context sometimes never returns"},
+    {OF_CL(destructor_callback_hangs), NVIDIA | OCLGRIND,
+     "with a destructor callback, NVIDIA 580's last release of a context sometimes never returns; "
+     "Oclgrind 21.10 never returns from setting one"},
     {OF_CL(broken_half_images), POCL,
      "PoCL 3.1 lists images of one half float, but read_imagef gives a constant for them"},
     {OF_CL(vload3_overreads), POCL, "PoCL's vload3 has read a fourth element past a buffer's end"},
@@ -123,6 +125,8 @@ clgl_status clgli_cl_quirks(const char *vendor, const char *platform, const char
         drivers |= POCL;
     if (strcmp(platform, "rusticl") == 0)
         drivers |= RUSTICL;
+    if (strcmp(platform, "Oclgrind") == 0)
+        drivers |= OCLGRIND;
     return set(false, drivers, (bool *)quirks);
 }
 
