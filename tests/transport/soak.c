@@ -65,17 +65,18 @@ static struct usage measure(void)
 
 // The first quarter of the rounds lets pools and the drivers' caches fill. A leak grows in every
 // later part, where caches and other programs move a figure in few, so each must be flat in one.
-// Short parts are disturbed more easily, so a quick run may take more of them.
+// A cache may outlast the parts of a quick run, which then goes on with ever longer ones.
 static void require_flat(void (*run)(void *, size_t), void *argument, size_t all_rounds)
 {
     size_t rounds = all_rounds / 4, parts = 0;
-    // Half of the least that malloc takes for a block, so one block lost in each round shows.
-    size_t heap_slack = 16 * rounds;
-    size_t resident_slack = 256 * rounds < MIB ? 256 * rounds : MIB;
     run(argument, rounds);
     struct usage first = measure(), last = first;
     bool heap_was_flat = false, resident_was_flat = false, gpu_was_flat = false;
     do {
+        rounds *= parts < 3 ? 1 : 2;
+        // Half of the least that malloc takes for a block, so one block lost in each round shows.
+        size_t heap_slack = 16 * rounds;
+        size_t resident_slack = 256 * rounds < MIB ? 256 * rounds : MIB;
         run(argument, rounds);
         struct usage now = measure();
         size_t lost = now.lost - last.lost;
@@ -84,8 +85,9 @@ static void require_flat(void (*run)(void *, size_t), void *argument, size_t all
         gpu_was_flat |= now.gpu_free + MIB >= last.gpu_free;
         last = now;
     } while (++parts < 3 ||
-             (parts < scaled(20, 3) && !(heap_was_flat && resident_was_flat && gpu_was_flat)));
-    printf("%zu parts of %zu rounds: heap %zu to %zu bytes, resident %zu to %zu KiB, free on the "
+             (parts < scaled(10, 3) && !(heap_was_flat && resident_was_flat && gpu_was_flat)));
+    printf("%zu parts of up to %zu rounds: heap %zu to %zu bytes, resident %zu to %zu KiB, free on "
+           "the "
            "GPU %zu to %zu KiB, descriptors %zu to %zu, GL names %zu to %zu\n",
            parts, rounds, first.heap, last.heap, first.resident / KIB, last.resident / KIB,
            first.gpu_free / KIB, last.gpu_free / KIB, first.descriptors, last.descriptors,
