@@ -49,11 +49,13 @@ clgl_room(driver
     driver/cl/context.c driver/cl/image.c driver/cl/info.c driver/cl/memory.c driver/cl/names.c
     driver/gl/buffer.c driver/gl/compute.c driver/gl/conditional.c driver/gl/context.c
     driver/gl/describe.c driver/gl/fast_copy.c driver/gl/framebuffer.c driver/gl/pixel_store.c
+    driver/gl/guard.c driver/gl/mutable.c
     driver/gl/staging.c driver/gl/texels.c driver/gl/texture.c driver/gl/write_mark.c
     driver/vulkan/vulkan.c "${glad}/guarded.c"
     driver/window/symbols.c driver/window/window.c)
 clgl_room(transport
-    transport/batch.c transport/contents.c transport/counters.c transport/heap.c transport/storage.c
+    transport/batch.c transport/contents.c transport/counters.c transport/gl_semaphore.c
+    transport/heap.c transport/leak.c transport/stage.c transport/storage.c transport/visibility.c
     transport/transport.c transport/wait.c transport/route/copy.c transport/route/external.c
     transport/route/mapped.c transport/route/native.c transport/route/table.c
     transport/sync/event.c transport/sync/finish.c transport/sync/implicit.c
@@ -61,7 +63,7 @@ clgl_room(transport
 clgl_room(engine engine/device.c engine/handoff.c engine/method.c engine/place.c engine/probe.c)
 clgl_room(api
     api/bridge.c api/bridge_queries.c api/checks.c api/handoff.c api/object.c api/object_queries.c
-    api/params.c api/program.c api/request.c)
+    api/overlap.c api/params.c api/program.c api/request.c)
 # For the layer alone.
 clgl_room(api_embed api/embed.c)
 # The one file that calls the OpenCL loader. The layer, which lies below that, is built without it.

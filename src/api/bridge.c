@@ -103,6 +103,7 @@ static clgl_status open_bridge(clgl_bridge *bridge, const clgl_params *params)
         .counters = &bridge->counters,
         .sleep_in_waits = params->flags & CLGL_SLEEP_IN_WAITS,
         .debugging = clgli_variable_is_on("CLGL_DEBUG"),
+        .sync_is_forced = params->sync != CLGL_SYNC_AUTO,
         .lock = &bridge->lock,
     };
     bridge->methods.transport = &bridge->transport;

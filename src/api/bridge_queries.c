@@ -1,5 +1,6 @@
 // What an application can ask of a bridge.
 #include "api/bridge.h"
+#include "transport/leak.h"
 
 cl_context clgl_context(const clgl_bridge *bridge)
 {
@@ -55,8 +56,9 @@ clgl_route clgl_default_route(const clgl_bridge *bridge)
 
 clgl_sync clgl_default_sync(const clgl_bridge *bridge, clgl_direction direction)
 {
-    return bridge && (unsigned)direction < DIRECTIONS ? bridge->methods.sync[direction]
-                                                      : CLGL_SYNC_AUTO;
+    return bridge && (unsigned)direction < DIRECTIONS
+               ? clgli_leak_sync(&bridge->transport, bridge->methods.sync[direction])
+               : CLGL_SYNC_AUTO;
 }
 
 const char *clgl_quirk_name(size_t index)

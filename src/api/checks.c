@@ -45,7 +45,7 @@ clgl_status clgli_object_check_range(const clgl_object *object, size_t offset, s
 
 clgl_status clgli_object_check_idle(const clgl_object *object)
 {
-    if (object->in_ring)
+    if (object->storage.in_ring)
         return FAIL(CLGL_ERROR_WRONG_KIND, "GL %s %u is a ring's slot; create a new ring instead",
                     NAMED(object));
     if (object->owner == OWNER_CL)
@@ -61,7 +61,7 @@ static bool same_shape(const struct shape *a, const struct shape *b)
            a->store == b->store && a->store_offset == b->store_offset;
 }
 
-clgl_status clgli_object_check_fresh(const clgl_object *object)
+clgl_status clgli_object_check_fresh(clgl_object *object)
 {
     const struct storage *storage = &object->storage;
     const struct shape *was = &storage->shape;
@@ -70,6 +70,11 @@ clgl_status clgli_object_check_fresh(const clgl_object *object)
 
     struct shape now;
     const clgl_status status = clgli_shape_now(&object->resource.bridge->gl, storage, &now);
+    if (status == CLGL_OK && object->deleted)
+        return FAIL(CLGL_ERROR_RESPECIFIED,
+                    "GL %s %u was deleted while acquired, and its name is another's now; call "
+                    "clgl_refresh or clgl_destroy_object",
+                    NAMED(object));
     if (status == CLGL_OK && object->refresh_failed)
         return FAIL(CLGL_ERROR_RESPECIFIED,
                     "the last refresh of GL %s %u failed; call clgl_refresh again", NAMED(object));
@@ -77,10 +82,12 @@ clgl_status clgli_object_check_fresh(const clgl_object *object)
         (status == CLGL_OK && same_shape(was, &now)))
         return status;
     if (status == CLGL_ERROR_NOT_A_BUFFER || status == CLGL_ERROR_NOT_A_TEXTURE ||
-        status == CLGL_ERROR_NOT_A_RENDERBUFFER)
+        status == CLGL_ERROR_NOT_A_RENDERBUFFER) {
+        object->deleted |= object->owner == OWNER_CL;
         return FAIL(CLGL_ERROR_DELETED,
                     "GL %s %u has been deleted; call clgl_destroy_object before deleting it",
                     NAMED(object));
+    }
     if (!is_image(storage))
         return FAIL(
             CLGL_ERROR_RESPECIFIED,

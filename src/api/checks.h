@@ -13,6 +13,6 @@ clgl_status clgli_object_check_range(const clgl_object *object, size_t offset, s
 // That GL's side can be changed now.
 clgl_status clgli_object_check_idle(const clgl_object *object);
 // That a wrapped object is still what was shared. Needs GL.
-clgl_status clgli_object_check_fresh(const clgl_object *object);
+clgl_status clgli_object_check_fresh(clgl_object *object);
 
 #endif

@@ -1,6 +1,7 @@
 // Acquire and release: checks the arguments and the state, then runs the phases.
 #include "engine/handoff.h"
 #include "api/checks.h"
+#include "api/overlap.h"
 
 #include <stdlib.h>
 
@@ -31,7 +32,7 @@ static clgl_status make_room(clgl_bridge *bridge, struct batch *batch)
 
 static clgl_status check_owner(const clgl_object *object, clgl_direction direction)
 {
-    if (object->in_ring)
+    if (object->storage.in_ring)
         return FAIL(CLGL_ERROR_WRONG_KIND, "GL %s %u is a ring's slot; use the ring's calls",
                     NAMED(object));
     if (object->storage.route == CLGL_ROUTE_AUTO)
@@ -87,10 +88,13 @@ static clgl_status check_list(clgl_bridge *bridge, const clgl_use *uses, struct 
         object->list_stamp = bridge->list_stamp;
         TRY(check_owner(object, direction));
         TRY(clgli_object_check_fresh(object));
-        if (direction == CLGL_TO_CL)
-            TRY(check_use(&uses[i], &batch->uses[i]));
-        else
+        object->listed = &batch->uses[i];
+        if (direction == CLGL_TO_GL) {
             batch->uses[i] = object->use;
+            continue;
+        }
+        TRY(check_use(&uses[i], &batch->uses[i]));
+        TRY(clgli_overlap_check(object, object->listed, bridge->list_stamp));
     }
     return CLGL_OK;
 }

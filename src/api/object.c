@@ -1,6 +1,7 @@
 #include "api/object.h"
 
 #include "api/checks.h"
+#include "api/overlap.h"
 #include "api/request.h"
 #include "engine/handoff.h"
 #include "engine/place.h"
@@ -45,6 +46,7 @@ static void stop_object(struct resource *resource, const struct gl *gl)
 static void free_object(struct resource *resource, const struct gl *gl)
 {
     clgl_object *object = (clgl_object *)resource;
+    clgli_overlap_remove(object);
     clgli_storage_free(&resource->bridge->transport, &object->storage, gl);
     free(object);
 }
@@ -59,21 +61,25 @@ static clgl_status make_storage(clgl_bridge *bridge, struct storage *storage, co
     return status;
 }
 
-clgl_status clgli_object_create(clgl_bridge *bridge, const clgl_object_desc *desc, bool wrap,
-                                clgl_object **object)
+clgl_status clgli_object_create(clgl_bridge *bridge, const clgl_object_desc *desc,
+                                enum origin origin, clgl_object **object)
 {
     clgl_object *made = calloc(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY();
     made->resource = (struct resource){.bridge = bridge, .stop = stop_object, .free = free_object};
-    clgl_status status = clgli_storage_request(&bridge->gl, desc, wrap, &made->storage);
+    clgl_status status =
+        clgli_storage_request(&bridge->gl, desc, origin == ORIGIN_WRAPPED, &made->storage);
+    made->storage.in_ring = origin == ORIGIN_SLOT;
     if (status == CLGL_OK)
         status = make_storage(bridge, &made->storage, desc->data, NULL);
-    if (status == CLGL_OK)
-        *object = made;
-    else
+    if (status != CLGL_OK) {
         free(made);
-    return status;
+        return status;
+    }
+    clgli_overlap_add(made);
+    *object = made;
+    return CLGL_OK;
 }
 
 static clgl_status create(const char *call, clgl_bridge *bridge, const clgl_object_desc *desc,
@@ -86,7 +92,7 @@ static clgl_status create(const char *call, clgl_bridge *bridge, const clgl_obje
     clgl_status status = clgli_bridge_enter_gl(bridge);
     if (status != CLGL_OK)
         return report(call, status);
-    status = clgli_object_create(bridge, desc, wrap, object);
+    status = clgli_object_create(bridge, desc, wrap ? ORIGIN_WRAPPED : ORIGIN_CREATED, object);
     if (status == CLGL_OK)
         clgli_resource_add(&(*object)->resource);
     clgli_bridge_leave(bridge);
@@ -144,7 +150,7 @@ clgl_status clgl_wrap_renderbuffer(clgl_bridge *bridge, uint32_t gl_renderbuffer
 
 void clgl_destroy_object(clgl_object *object)
 {
-    if (object && !object->in_ring)
+    if (object && !object->storage.in_ring)
         clgli_resource_destroy(&object->resource);
 }
 
@@ -163,9 +169,11 @@ static clgl_status replace_storage(clgl_object *object, const struct shape *shap
     };
     TRY(make_storage(bridge, &storage, NULL, old));
     stop_object(&object->resource, &bridge->gl);
+    clgli_overlap_remove(object);
     clgli_storage_free(&bridge->transport, old, &bridge->gl);
     *old = storage;
-    object->refresh_failed = false;
+    object->refresh_failed = object->deleted = false;
+    clgli_overlap_add(object);
     return CLGL_OK;
 }
 

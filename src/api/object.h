@@ -14,9 +14,14 @@ enum owner {
 struct clgl_object {
     struct resource resource;
     enum owner owner;
-    bool in_ring;
     bool refresh_failed; // it gave up the cl_mem, and could not make a new one
-    uint64_t list_stamp; // finds it twice in a list
+    bool deleted;        // while it was acquired; the name may since have gone to another object
+    bool may_overlap;
+    clgl_object *same_hash;
+
+    // Find it twice in a list, and give its use there.
+    uint64_t list_stamp;
+    const struct use *listed;
 
     // Of the last hand-off.
     struct use use;
@@ -29,9 +34,15 @@ struct clgl_object {
 // For a message: "GL %s %u".
 #define NAMED(object) noun(&(object)->storage), (object)->storage.name
 
+enum origin {
+    ORIGIN_CREATED,
+    ORIGIN_WRAPPED,
+    ORIGIN_SLOT,
+};
+
 // An object that is on no list of the bridge's.
-clgl_status clgli_object_create(clgl_bridge *bridge, const clgl_object_desc *desc, bool wrap,
-                                clgl_object **object);
+clgl_status clgli_object_create(clgl_bridge *bridge, const clgl_object_desc *desc,
+                                enum origin origin, clgl_object **object);
 
 // Notes the queue that has the object; if that is a new one and not the bridge's, the caller has
 // retained it for the object. NULL forgets it: the caller knows its work to be complete.

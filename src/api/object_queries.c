@@ -1,5 +1,6 @@
 // What an application can ask of an object.
 #include "api/object.h"
+#include "transport/leak.h"
 
 cl_mem clgl_mem(const clgl_object *object)
 {
@@ -23,8 +24,10 @@ clgl_route clgl_object_route(const clgl_object *object)
 
 clgl_sync clgl_object_sync(const clgl_object *object, clgl_direction direction)
 {
-    return object && (unsigned)direction < DIRECTIONS ? object->storage.sync[direction]
-                                                      : CLGL_SYNC_AUTO;
+    return object && (unsigned)direction < DIRECTIONS
+               ? clgli_leak_sync(&object->resource.bridge->transport,
+                                 object->storage.sync[direction])
+               : CLGL_SYNC_AUTO;
 }
 
 const char *clgl_object_reason(const clgl_object *object, clgl_route route)

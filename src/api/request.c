@@ -1,6 +1,7 @@
 #include "api/request.h"
 
 #include "driver/gl/describe.h"
+#include "driver/gl/texture.h"
 
 static clgl_status check_es_format(const struct gl *gl, const struct format *format)
 {
@@ -80,8 +81,8 @@ static clgl_status check_desc(const clgl_object_desc *desc)
     return clgli_check_reserved("clgl_object_desc", 0, desc->reserved, COUNT(desc->reserved));
 }
 
-clgl_status clgli_storage_request(const struct gl *gl, const clgl_object_desc *desc, bool wrap,
-                                  struct storage *storage)
+static clgl_status request(const struct gl *gl, const clgl_object_desc *desc, bool wrap,
+                           struct storage *storage)
 {
     TRY(check_desc(desc));
     *storage = (struct storage){
@@ -110,4 +111,52 @@ clgl_status clgli_storage_request(const struct gl *gl, const clgl_object_desc *d
         return request_texture(gl, desc, &storage->shape);
     storage->shape.size = desc->size;
     return CLGL_OK;
+}
+
+// Each field that is set must be true of the object, whether or not it had a say in that.
+static clgl_status check_fields(const struct gl *gl, const clgl_object_desc *desc,
+                                const struct storage *storage)
+{
+    const struct shape *shape = &storage->shape;
+    const struct format *format = shape->format;
+    // A buffer can be bound to any target of a buffer's.
+    const bool any_target =
+        !is_image(storage) &&
+        (desc->target == GL_TEXTURE_BUFFER ||
+         !clgli_texture_binding(gl, clgli_texture_object_target(desc->target))) &&
+        desc->target != GL_RENDERBUFFER;
+    const struct {
+        const char *name;
+        size_t asked, made;
+    } fields[] = {
+        {"target", desc->target, any_target ? desc->target : shape->target},
+        {"level", (size_t)desc->level, (size_t)shape->level},
+        {"format", desc->format,
+         format && desc->format == format->gl ? format->gl : shape->given_format},
+        {"width", desc->width, shape->width},
+        {"height", desc->height, shape->height},
+        {"depth", desc->depth, shape->depth},
+        {"size", desc->size,
+         format ? texel_count(shape) * clgli_texel_size(clgli_natural_layout(format))
+                : shape->size},
+    };
+    for (size_t i = 0; i < COUNT(fields); i++)
+        if (fields[i].asked && fields[i].asked != fields[i].made)
+            return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                        "desc.%s is %zu (0x%zX), but the %s %s %zu (0x%zX); check desc.kind, or "
+                        "leave the field 0",
+                        fields[i].name, fields[i].asked, fields[i].asked, noun(storage),
+                        storage->wrapped ? "has" : "would have", fields[i].made, fields[i].made);
+    return CLGL_OK;
+}
+
+clgl_status clgli_storage_request(const struct gl *gl, const clgl_object_desc *desc, bool wrap,
+                                  struct storage *storage)
+{
+    TRY(request(gl, desc, wrap, storage));
+    clgl_object_desc asked = *desc;
+    // A created texture gets the sized form of an unsized format.
+    if (!wrap && is_image(storage))
+        asked.format = 0;
+    return check_fields(gl, &asked, storage);
 }

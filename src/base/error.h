@@ -27,7 +27,7 @@ const char *clgli_cause(void);
 
 // For clean-up that may fail in its turn.
 struct saved_cause {
-    char text[768];
+    char text[1280];
 };
 void clgli_save_cause(struct saved_cause *saved);
 

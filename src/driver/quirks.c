@@ -13,7 +13,10 @@ enum driver {
     POCL = 1 << 3,
     RUSTICL = 1 << 4,
     ZINK = 1 << 5,
-    OCLGRIND = 1 << 6,
+    INTEL_ON_LINUX = 1 << 6, // its GPU driver
+    AMD = 1 << 7,
+    AMD_PAL = 1 << 8, // the one on Windows
+    OCLGRIND = 1 << 9,
 };
 
 #define OF_GL(name) #name, offsetof(struct gl_quirks, name), true
@@ -23,7 +26,7 @@ static const struct quirk {
     const char *name;
     size_t field;
     bool of_gl;
-    enum driver drivers;
+    unsigned drivers;
     const char *evidence;
 } table[] = {
     {OF_GL(stale_host_copies), NVIDIA,
@@ -33,17 +36,21 @@ static const struct quirk {
      "NVIDIA 580's glGetTexImage gives 24-bit depths up to a step too high; glReadPixels is exact"},
     {OF_GL(semaphores_per_context), EVERY,
      "NVIDIA 580 loses signals of a semaphore that the contexts of two threads use"},
+    {OF_GL(slow_update_barrier), NVIDIA,
+     "on NVIDIA 580, GL_BUFFER_UPDATE_BARRIER_BIT visits every buffer that was ever resident: 0.7 "
+     "ms for 10,000"},
     {OF_GL(early_fences), ZINK,
      "on zink 22.3, half of the fences and glFinish calls that follow a flush return before the "
      "work is done; on 26.2 a rare fence does; mapping a buffer always waits"},
     {OF_GL(blits_depth_reads), ZINK,
      "on zink 22.3 and 26.2, a read of depth in another form than is stored moves 24-bit values by "
-     "a "
-     "step, and is discarded by conditional rendering"},
+     "a step, and is discarded by conditional rendering"},
 
     {OF_CL(leaks_external_lists), NVIDIA_580,
      "NVIDIA 580 never frees the list of an acquire or a release of external memory, and gives "
      "the same results without those calls"},
+    {OF_CL(leaks_semaphore_lists), NVIDIA,
+     "NVIDIA 580 never frees 32 bytes of each signal or wait of a semaphore in CL"},
     {OF_CL(no_copy_to_1d_array), NVIDIA, "NVIDIA 580 cannot copy a buffer to a 1D array image"},
     {OF_CL(no_image_of_imported), EVERY,
      "NVIDIA 580 cannot use an image that is made of an imported buffer"},
@@ -69,6 +76,31 @@ static const struct quirk {
     {OF_CL(vload3_overreads), POCL, "PoCL's vload3 has read a fourth element past a buffer's end"},
     {OF_CL(early_finish), RUSTICL,
      "rusticl 22's clFinish waits only if there is something left to flush"},
+    {OF_CL(needs_global_gl), INTEL_ON_LINUX,
+     "by its source, Intel's driver calls the glGetString of the global scope without checking "
+     "that there is one"},
+    {OF_CL(cannot_pin_gl_maps), INTEL_ON_LINUX,
+     "by its source, Intel's driver fails a read into memory that it cannot pin, which a map of "
+     "GL's may be"},
+    {OF_CL(acquire_times_out), INTEL_ON_LINUX,
+     "by its source, Intel's acquire waits a second for GL, and then goes on without"},
+    {OF_CL(names_first_device), INTEL_ON_LINUX,
+     "by its source, Intel's clGetGLContextInfoKHR gives its first device, whichever drives GL"},
+    {OF_CL(sharing_needs_gl_thread), INTEL_ON_LINUX | RUSTICL,
+     "by their source, Intel's driver and rusticl flush the GL context from the thread that "
+     "acquires; Intel's also finishes the queue in a release"},
+    {OF_CL(wrong_levels), INTEL_ON_LINUX | RUSTICL,
+     "by their source, Intel's driver and rusticl share the wrong texels for a level above 0 or a "
+     "texture view"},
+    {OF_CL(misses_fast_clears), RUSTICL,
+     "by its source, older rusticl flushes a texture only when it is first shared, so radeonsi's "
+     "fast clears can stay unseen"},
+    {OF_CL(leaks_gl_contexts), AMD_PAL,
+     "by its source, AMD's driver on Windows makes a GL context for each fence that it waits for, "
+     "and never deletes it"},
+    {OF_CL(disturbs_gl_state), AMD,
+     "by its source, AMD's driver under EGL binds what it shares in the application's context, and "
+     "takes its errors"},
 };
 
 static const struct quirk *find(const char *name, size_t length)
@@ -127,6 +159,12 @@ clgl_status clgli_cl_quirks(const char *vendor, const char *platform, const char
         drivers |= RUSTICL;
     if (strcmp(platform, "Oclgrind") == 0)
         drivers |= OCLGRIND;
+    if (strstr(platform, "AMD Accelerated"))
+        drivers |= AMD | (strstr(version, "PAL") ? AMD_PAL : 0);
+#ifndef _WIN32
+    if (strstr(platform, "Intel(R) OpenCL") && strstr(platform, "Graphics"))
+        drivers |= INTEL_ON_LINUX;
+#endif
     return set(false, drivers, (bool *)quirks);
 }
 

@@ -8,13 +8,17 @@
 struct gl_quirks {
     bool stale_host_copies, inexact_depth_reads, semaphores_per_context;
     bool early_fences, blits_depth_reads;
+    bool slow_update_barrier;
 };
 
 struct cl_quirks {
     bool leaks_external_lists, no_copy_to_1d_array, no_image_of_imported, slow_sub_buffers;
     bool no_gl_sub_buffers, no_image_of_gl_buffer, loses_persistent_maps, wrong_array_layers;
     bool ignores_texture_range, implicit_first_context, destructor_callback_hangs;
-    bool broken_half_images, vload3_overreads, early_finish;
+    bool broken_half_images, vload3_overreads, early_finish, leaks_semaphore_lists;
+    bool needs_global_gl, cannot_pin_gl_maps, acquire_times_out, names_first_device;
+    bool sharing_needs_gl_thread, wrong_levels, misses_fast_clears, leaks_gl_contexts,
+        disturbs_gl_state;
 };
 
 // Each sets the quirks from what the driver calls itself, and then from CLGL_QUIRKS. They fail only

@@ -65,7 +65,7 @@ static clgl_status claims_sharing(const struct search *search, const struct cand
     const struct cl_api *fn = &search->cl->fn;
 
     if (!clgli_cl_lists_sharing(fn, candidate->platform, candidate->device))
-        return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL device lacks cl_khr_gl_sharing");
+        return CLGL_ERROR_UNAVAILABLE;
     const get_gl_context_info query =
         (get_gl_context_info)clgli_cl_function(fn, candidate->platform, "clGetGLContextInfoKHR");
     if (!query)
@@ -79,7 +79,9 @@ static clgl_status claims_sharing(const struct search *search, const struct cand
     if (cl_status("clGetGLContextInfoKHR", error) != CLGL_OK)
         return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL driver does not share with this %s context: %s",
                     search->gl->window.system->name, clgli_cause());
-    if (current != candidate->device)
+    struct cl_quirks quirks;
+    TRY(clgli_cl_find_quirks(fn, candidate->platform, candidate->device, &quirks));
+    if (current != candidate->device && !quirks.names_first_device)
         return FAIL(CLGL_ERROR_UNAVAILABLE, "the CL device does not drive the GL context");
     return CLGL_OK;
 }

@@ -4,6 +4,7 @@
 #include "transport/contents.h"
 #include "transport/route/table.h"
 #include "transport/sync/table.h"
+#include "transport/visibility.h"
 #include "transport/wait.h"
 
 #include <string.h>
@@ -14,6 +15,7 @@ static void survey(struct handoff *handoff, clgl_direction direction)
     struct use *uses = handoff->batch.uses;
     handoff->batch.direction = direction;
     handoff->syncs = 0;
+    handoff->copies_in_gl = false;
     memset(handoff->routes, 0, sizeof handoff->routes);
     for (size_t first = 0, end = 0; first < handoff->batch.count; first = end) {
         const clgl_route route = uses[first].storage->route;
@@ -25,6 +27,7 @@ static void survey(struct handoff *handoff, clgl_direction direction)
                 continue;
             uses[i] = uses[end];
             uses[end++] = use;
+            handoff->copies_in_gl |= use.storage->copied_by_gl;
             idle &= use.storage->skip_steps;
             handoff->syncs |= 1U << use.storage->sync[direction];
         }
@@ -48,7 +51,7 @@ static clgl_status copy_in_gl(const struct handoff *handoff)
         if (!part.count || !clgli_routes[*id]->copy_in_gl)
             continue;
         for (size_t i = 0; part.direction == CLGL_TO_CL && i < part.count; i++)
-            if (!is_in_place(part.uses[i].storage))
+            if (part.uses[i].storage->copied_by_gl)
                 clgli_storage_begin_gl(part.transport->gl, part.uses[i].storage);
         TRY(clgli_routes[*id]->copy_in_gl(&part));
     }
@@ -89,6 +92,13 @@ static struct token *linked_token(struct handoff *handoff)
     return NULL;
 }
 
+// A semaphore's own calls do this.
+static clgl_status make_visible(const struct handoff *handoff)
+{
+    return handoff->syncs & 1U << CLGL_SYNC_SEMAPHORE ? CLGL_OK
+                                                      : clgli_visibility_step(&handoff->batch);
+}
+
 static clgl_status signal_all(struct handoff *handoff)
 {
     for (const clgl_sync *id = clgli_sync_order; *id; id++) {
@@ -96,6 +106,8 @@ static clgl_status signal_all(struct handoff *handoff)
         if (!(handoff->syncs & 1U << *id))
             continue;
         assert(!token->live);
+        if (*id == CLGL_SYNC_FINISH && handoff->batch.direction == CLGL_TO_CL)
+            TRY(make_visible(handoff));
         const clgl_status status =
             clgli_syncs[*id]->signal[handoff->batch.direction](&handoff->batch, token);
         token->live = status == CLGL_OK;
@@ -167,6 +179,18 @@ static clgl_status mark_end(const struct handoff *handoff)
                           : CLGL_OK;
 }
 
+// The bit for buffer updates orders GL's own copies. Where it is slow, a hand-off that has none,
+// and whose semaphore names all its objects, does without.
+static void memory_barrier(const struct handoff *handoff)
+{
+    const struct gl *gl = handoff->batch.transport->gl;
+    if (gl->quirks.slow_update_barrier && gl->compute && !handoff->copies_in_gl &&
+        handoff->syncs == 1U << CLGL_SYNC_SEMAPHORE)
+        clgli_gl_barrier_but_updates(gl);
+    else
+        gl_barrier(gl);
+}
+
 static clgl_status send_half(struct handoff *handoff, clgl_direction direction)
 {
     struct batch *batch = &handoff->batch;
@@ -174,7 +198,7 @@ static clgl_status send_half(struct handoff *handoff, clgl_direction direction)
     survey(handoff, direction);
     if (direction == CLGL_TO_CL) {
         batch->gl_side = batch->context;
-        gl_barrier(batch->transport->gl);
+        memory_barrier(handoff);
         TRY(copy_in_gl(handoff));
     } else {
         TRY(clgli_batch_order(batch));
@@ -200,6 +224,7 @@ static clgl_status receive_half(struct handoff *handoff)
             clgli_contents_spoil(batch);
         TRY(mark_end(handoff));
     } else {
+        TRY(make_visible(handoff));
         TRY(copy_in_gl(handoff));
         clgli_batch_end_gl(batch);
     }
@@ -221,14 +246,20 @@ static clgl_status roll_back(struct handoff *handoff, clgl_status status, bool k
         clgli_handoff_close(handoff);
     if (handoff->event)
         clgli_cl_free_event(batch->transport->cl, handoff->event);
+    struct batch back = *batch;
+    back.direction = to_gl ? CLGL_TO_CL : CLGL_TO_GL;
     // GL may already be copying from what CL is about to get back.
-    if (to_gl && batch->context)
+    if (to_gl && batch->context) {
+        clgli_visibility_step(&back);
         clgli_gl_finish(batch->transport->gl);
+    }
     if (reached_cl) {
         clgli_batch_order(batch);
         change_hands(handoff, to_gl, NULL);
         clgli_cl_finish(batch->transport->cl, batch->queue);
     }
+    if (!to_gl && !keep_tokens)
+        clgli_visibility_step(&back);
     return FAIL(status, "%s", cause.text);
 }
 

@@ -20,7 +20,7 @@ struct handoff {
         size_t first, count;
     } routes[ROUTE_COUNT]; // each one's uses, if it has anything to do
     unsigned syncs;        // a bit for each one in the list
-    bool sent;
+    bool copies_in_gl, sent;
     struct token tokens[SYNC_COUNT];
 };
 

@@ -146,6 +146,18 @@ const char *clgli_method_try_format(struct methods *methods, clgl_route route,
     return reason;
 }
 
+bool clgli_method_follows(struct methods *methods, clgl_kind kind)
+{
+    struct verdict *verdict = &methods->new_storage[kind];
+    if (try_route(methods, CLGL_ROUTE_NATIVE))
+        return false;
+    if (!verdict->known &&
+        judge(methods, verdict, clgli_probe_new_storage(methods->transport, kind)))
+        LOG("native copies mutable %s, as it misses their new storage: %s",
+            kind == CLGL_TEXTURE ? "textures" : "renderbuffers", verdict->reason);
+    return !verdict->reason;
+}
+
 clgl_status clgli_method_choose(struct methods *methods)
 {
     const clgl_route forced = methods->forced_route;

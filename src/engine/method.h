@@ -21,6 +21,7 @@ struct methods {
 
     struct verdict routes[ROUTE_COUNT];
     struct verdict syncs[ROUTE_COUNT][SYNC_COUNT][DIRECTIONS];
+    struct verdict new_storage[CLGL_RENDERBUFFER + 1];
     struct format_verdict *formats;
     struct reason *reasons;
 };
@@ -39,6 +40,9 @@ clgl_status clgli_method_status(const struct methods *methods, clgl_route route,
 // Why images of this shape's format do not cross intact on the route, or NULL.
 const char *clgli_method_try_format(struct methods *methods, clgl_route route,
                                     const struct shape *shape);
+
+// Whether a cl_mem on `native` is known to follow new storage of the same size, for images.
+bool clgli_method_follows(struct methods *methods, clgl_kind kind);
 
 // Keeps the current cause for as long as the bridge lives.
 const char *clgli_method_keep_cause(struct methods *methods);

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "driver/cl/image.h"
+#include "driver/gl/mutable.h"
 #include "transport/route/table.h"
 
 // Up to these sizes, copying a wrapped buffer on the GPU is no slower than `native`. The first is
@@ -30,11 +31,23 @@ static clgl_status try_route(struct methods *methods, struct storage *storage, c
     return FAIL(CLGL_ERROR_UNAVAILABLE, "%s", reason);
 }
 
-static bool is_dear_to_copy(const struct methods *methods, const struct storage *storage)
+// No query shows new storage of the same size. Whether a buffer gets any depends on its usage and
+// on the work in flight, so a probe can vouch only for images. A forced route is taken at its word.
+static bool may_move(struct methods *methods, const struct storage *storage)
 {
-    if (is_image(storage) || storage->size > max_shader_copy)
+    const struct transport *transport = methods->transport;
+    if (!storage->wrapped || !transport->cl->shares_with || methods->forced_route ||
+        !clgli_is_mutable(transport->gl, storage->name, &storage->shape))
+        return false;
+    return !is_image(storage) || !clgli_method_follows(methods, storage->shape.kind);
+}
+
+static bool is_faster_on_native(const struct methods *methods, const struct storage *storage)
+{
+    if (!storage->may_move && (is_image(storage) || storage->size > max_shader_copy))
         return true;
-    return storage->size > max_plain_copy &&
+    // GL's own copy is slow only to and from imported memory.
+    return !is_image(storage) && storage->size > max_plain_copy &&
            !clgli_fast_copy_is_allowed(methods->transport->gl, &methods->transport->fast_copy);
 }
 
@@ -47,9 +60,10 @@ static void plan(const struct methods *methods, struct storage *storage,
     if (methods->forced_route) {
         first = methods->forced_route;
         reason = "another route is forced";
-    } else if (!first && storage->wrapped && is_dear_to_copy(methods, storage)) {
+    } else if (!first && storage->wrapped && is_faster_on_native(methods, storage)) {
         first = CLGL_ROUTE_NATIVE;
-        reason = "it would copy this object, and native need not";
+        reason = storage->may_move ? "it would copy this object more slowly than native"
+                                   : "it would copy this object, and native need not";
     }
 
     size_t count = 0;
@@ -79,6 +93,7 @@ static void explain(const struct methods *methods, struct storage *storage)
 static clgl_status place(struct methods *methods, struct storage *storage)
 {
     clgl_route order[ROUTE_COUNT];
+    storage->may_move = may_move(methods, storage);
     plan(methods, storage, order);
     clgl_status status = CLGL_ERROR_UNAVAILABLE;
     for (const clgl_route *route = order; *route; route++) {

@@ -1,6 +1,8 @@
 #include "engine/probe.h"
 
 #include "driver/gl/buffer.h"
+#include "driver/gl/describe.h"
+#include "driver/gl/mutable.h"
 #include "engine/handoff.h"
 
 #include <stdlib.h>
@@ -98,10 +100,22 @@ static struct storage scratch_storage(const struct shape *like)
     return storage;
 }
 
-clgl_status clgli_probe(struct transport *transport, clgl_route route,
-                        const clgl_sync sync[DIRECTIONS], const struct shape *like)
+// A wrapped storage is given new storage between round trips, in the ways that applications do.
+static clgl_status round_trips(const struct gl *gl, struct probe *probe)
 {
-    struct probe probe = {.storage = scratch_storage(like), .handoff.strict = true};
+    struct storage *storage = &probe->storage;
+    TRY(round_trip(gl, probe));
+    for (int trip = 0; storage->wrapped && trip < 3; trip++) {
+        clgli_mutable_specify(gl, &storage->name, &storage->shape, trip == 2);
+        TRY(round_trip(gl, probe));
+    }
+    return CLGL_OK;
+}
+
+static clgl_status run(struct transport *transport, clgl_route route,
+                       const clgl_sync sync[DIRECTIONS], struct storage scratch)
+{
+    struct probe probe = {.storage = scratch, .handoff.strict = true};
     struct storage *storage = &probe.storage;
     struct room_for_one room = {.use = whole_use(storage)};
     memcpy(storage->sync, sync, sizeof storage->sync);
@@ -112,7 +126,7 @@ clgl_status clgli_probe(struct transport *transport, clgl_route route,
     uint8_t *bytes = calloc(2, storage->size);
     probe.sent = bytes;
     probe.seen = bytes ? bytes + storage->size : NULL;
-    const clgl_status status = bytes ? round_trip(transport->gl, &probe) : FAIL_MEMORY();
+    const clgl_status status = bytes ? round_trips(transport->gl, &probe) : FAIL_MEMORY();
 
     struct saved_cause cause;
     clgli_save_cause(&cause);
@@ -120,4 +134,29 @@ clgl_status clgli_probe(struct transport *transport, clgl_route route,
     clgli_storage_discard(transport, storage);
     free(bytes);
     return status == CLGL_OK ? CLGL_OK : FAIL(status, "%s", cause.text);
+}
+
+clgl_status clgli_probe(struct transport *transport, clgl_route route,
+                        const clgl_sync sync[DIRECTIONS], const struct shape *like)
+{
+    return run(transport, route, sync, scratch_storage(like));
+}
+
+clgl_status clgli_probe_new_storage(struct transport *transport, clgl_kind kind)
+{
+    static const clgl_sync finish[DIRECTIONS] = {CLGL_SYNC_FINISH, CLGL_SYNC_FINISH};
+    struct storage scratch =
+        scratch_storage(&(struct shape){.format = clgli_format_find(GL_RGBA8)});
+    scratch.wrapped = true;
+    scratch.shape.kind = kind;
+    if (kind == CLGL_RENDERBUFFER)
+        scratch.shape.target = GL_RENDERBUFFER;
+    clgli_mutable_specify(transport->gl, &scratch.name, &scratch.shape, false);
+    // Only a query shows whether GL has made it.
+    struct shape made = scratch.shape;
+    clgl_status status = clgli_describe(transport->gl, scratch.name, &made);
+    if (status == CLGL_OK)
+        status = run(transport, CLGL_ROUTE_NATIVE, finish, scratch);
+    clgli_mutable_delete(transport->gl, scratch.name, &scratch.shape);
+    return status;
 }

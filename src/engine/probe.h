@@ -9,4 +9,7 @@
 clgl_status clgli_probe(struct transport *transport, clgl_route route,
                         const clgl_sync sync[DIRECTIONS], const struct shape *like);
 
+// Whether a texture or a renderbuffer on `native` still crosses once GL has given it new storage.
+clgl_status clgli_probe_new_storage(struct transport *transport, clgl_kind kind);
+
 #endif

@@ -49,7 +49,7 @@ void clgli_batch_end_gl(const struct batch *batch)
         batch->count >= MIN_BATCH && clgli_may_stay_resident(gl, &transport->residency_marker);
     for (size_t i = 0; i < batch->count; i++) {
         struct storage *storage = batch->uses[i].storage;
-        if (batched && !is_image(storage) && is_in_place(storage))
+        if (batched && !is_image(storage) && storage->imported && !storage->copied_by_gl)
             clgli_stay_resident(gl, &storage->mark);
         else
             clgli_storage_end_gl(gl, storage);
@@ -76,13 +76,19 @@ clgl_status clgli_batch_copy_host(const struct batch *batch, const struct use *u
                         WHOLE_IMAGE(storage->shape), 0, 0, host, 0, NULL, NULL);
 }
 
-clgl_status clgli_batch_call(const struct batch *batch, const char *name, list_call call, bool held,
-                             cl_event wait, cl_event *done)
+cl_uint clgli_batch_list(const struct batch *batch, bool held)
 {
     cl_uint count = 0;
     for (size_t i = 0; i < batch->count; i++)
         if (batch->uses[i].storage->driver_mem && batch->uses[i].storage->held != held)
             batch->mems[count++] = batch->uses[i].storage->driver_mem;
+    return count;
+}
+
+clgl_status clgli_batch_call(const struct batch *batch, const char *name, list_call call, bool held,
+                             cl_event wait, cl_event *done)
+{
+    const cl_uint count = clgli_batch_list(batch, held);
     if (count == 0)
         return CLGL_OK;
     if (done)

@@ -67,7 +67,10 @@ void clgli_batch_end_gl(const struct batch *batch);
 clgl_status clgli_batch_copy_host(const struct batch *batch, const struct use *use, void *host,
                                   cl_bool blocking);
 
-// A route's `change_hands` by a driver's acquire or release, which takes a list of driver_mem.
+// Puts each driver_mem that is not yet as `held` says in batch.mems, and gives their number.
+cl_uint clgli_batch_list(const struct batch *batch, bool held);
+
+// A route's `change_hands` by a driver's acquire or release, which takes that list.
 typedef cl_int(CL_API_CALL *list_call)(cl_command_queue, cl_uint, const cl_mem *, cl_uint,
                                        const cl_event *, cl_event *);
 clgl_status clgli_batch_call(const struct batch *batch, const char *name, list_call call, bool held,

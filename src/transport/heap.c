@@ -352,5 +352,5 @@ void clgli_heap_close(struct heap *heap, const struct gl *gl)
     assert(heap->blocks == 0);
     drop_fence(heap, gl);
     if (heap->transport)
-        clgli_transport_drop_vulkan(heap->transport);
+        clgli_transport_drop_vulkan(heap->transport, gl);
 }

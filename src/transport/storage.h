@@ -11,23 +11,26 @@ struct storage {
     // What is asked for.
     struct shape shape;
     GLuint name;
-    bool wrapped;
+    bool wrapped, in_ring;
     uint32_t flags;
     clgl_route preferred;
 
     // What follows from that.
     struct layout layout;
     size_t size;
+    bool
+        may_move; // the application may give it new storage, and a borrowed cl_mem would not follow
     const char *passed_over[ROUTE_COUNT];
     clgl_route route; // AUTO for an object that only GL has
     clgl_sync sync[DIRECTIONS];
 
     // What the route makes.
-    GLuint imported; // the GL object in memory from Vulkan, which semaphores must name
-    bool bgra;       // the driver swapped red and blue
-    bool verbatim;   // CL works on GL's own texels, so the two must agree on the format
-    bool skip_steps; // the route has nothing to do for it in a hand-off
-    bool held;       // the route's CL side has taken it
+    GLuint imported;   // the GL object in memory from Vulkan, which semaphores must name
+    bool bgra;         // the driver swapped red and blue
+    bool verbatim;     // CL works on GL's own texels, so the two must agree on the format
+    bool copied_by_gl; // in a hand-off
+    bool skip_steps;   // the route has nothing to do for it in a hand-off
+    bool held;         // the route's CL side has taken it
     struct write_mark mark;
     void *state;
     cl_mem mem;
@@ -38,12 +41,6 @@ struct storage {
 static inline bool is_image(const struct storage *storage)
 {
     return storage->shape.kind != CLGL_BUFFER;
-}
-
-// Whether the GL object itself is in memory from Vulkan.
-static inline bool is_in_place(const struct storage *storage)
-{
-    return storage->imported && (is_image(storage) ? storage->verbatim : !storage->wrapped);
 }
 
 // The CL buffer that holds its bytes; NULL for an image that has none.

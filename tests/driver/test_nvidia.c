@@ -109,6 +109,21 @@ static void a_batch_is_marked_written_by_one_barrier(void **state)
     app_close();
 }
 
+static void only_a_copy_in_gl_takes_the_slow_barrier(void **state)
+{
+    (void)state;
+    open_on(nvidia_580(), CLGL_ROUTE_EXTERNAL);
+    for (int shape = CREATED_BUFFER; shape <= WRAPPED_BUFFER; shape++) {
+        const clgl_use use = {.object = item_new((enum shape)shape)->object};
+        driver_clear_record();
+        OK(clgl_acquire(bridge, &use, 1));
+        OK(clgl_release(bridge, &use, 1));
+        assert_int_equal(driver_calls("glMemoryBarrier"), 1);
+        assert_int_equal(driver_calls("a visit to every buffer"), shape == WRAPPED_BUFFER);
+    }
+    app_close();
+}
+
 static void the_applications_residency_is_kept(void **state)
 {
     void (*make_resident)(GLuint, GLenum) =
@@ -270,7 +285,7 @@ static void buffers_for_images_are_neither_gls_nor_imported(void **state)
 }
 
 // The test driver still checks that the two sides are ordered.
-static void only_the_driver_that_leaks_gets_no_external_acquire(void **state)
+static void only_buffers_go_without_the_external_acquire_that_leaks(void **state)
 {
     (void)state;
     for (int i = 0; i < 4; i++) {
@@ -281,10 +296,16 @@ static void only_the_driver_that_leaks_gets_no_external_acquire(void **state)
         struct item *items[SHAPES];
         for (int shape = 0; shape < SHAPES; shape++)
             items[shape] = item_new((enum shape)shape);
-        driver_clear_record();
+        for (int shape = 0; shape < SHAPES; shape++) {
+            const bool imported_image = shape >= CREATED_TEXTURE && shape <= CREATED_FLOATS;
+            driver_clear_record();
+            round_trip(&items[shape], 1);
+            assert_int_equal(driver_calls("clEnqueueAcquireExternalMemObjectsKHR"),
+                             !leaks || imported_image);
+            assert_int_equal(driver_calls("clEnqueueReleaseExternalMemObjectsKHR"),
+                             !leaks || imported_image);
+        }
         round_trip(items, SHAPES);
-        assert_int_equal(driver_calls("clEnqueueAcquireExternalMemObjectsKHR"), !leaks);
-        assert_int_equal(driver_calls("clEnqueueReleaseExternalMemObjectsKHR"), !leaks);
         leave_work_in_flight();
         app_close();
     }
@@ -296,6 +317,7 @@ int main(void)
         cmocka_unit_test(the_driver_serves_its_host_copy_until_gl_writes),
         cmocka_unit_test(buffers_read_back_what_cl_wrote),
         cmocka_unit_test(a_batch_is_marked_written_by_one_barrier),
+        cmocka_unit_test(only_a_copy_in_gl_takes_the_slow_barrier),
         cmocka_unit_test(the_applications_residency_is_kept),
         cmocka_unit_test(textures_read_back_what_cl_wrote),
         cmocka_unit_test(the_driver_hangs_on_an_object_left_acquired),
@@ -305,7 +327,7 @@ int main(void)
         cmocka_unit_test(persistent_buffers_stay_off_native),
         cmocka_unit_test(buffers_with_sub_buffers_stay_off_native),
         cmocka_unit_test(buffers_for_images_are_neither_gls_nor_imported),
-        cmocka_unit_test(only_the_driver_that_leaks_gets_no_external_acquire),
+        cmocka_unit_test(only_buffers_go_without_the_external_acquire_that_leaks),
     };
     return cmocka_run_group_tests_name("nvidia", tests, NULL, NULL);
 }

@@ -126,7 +126,7 @@ static void each_half_of_event_falls_back_alone(void **state)
 static void intel_gives_a_null_event(void **state)
 {
     (void)state;
-    expect_method(intel(), CLGL_ROUTE_NATIVE, CLGL_SYNC_IMPLICIT, CLGL_SYNC_IMPLICIT);
+    expect_method(intel(), CLGL_ROUTE_NATIVE, CLGL_SYNC_FINISH, CLGL_SYNC_IMPLICIT);
     expect_reason(CLGL_ROUTE_NATIVE, CLGL_SYNC_EVENT, "clCreateEventFromGLsyncKHR");
     app_close();
 }
@@ -178,7 +178,7 @@ static void a_format_that_does_not_cross_falls_back_alone(void **state)
         assert_int_equal(clgl_object_route(items[2]->object), clgl_default_route(bridge));
         assert_int_equal(clgl_object_route(items[3]->object), clgl_default_route(bridge));
         if (clgl_default_route(bridge) == CLGL_ROUTE_NATIVE)
-            assert_non_null(clgl_object_reason(items[0]->object, CLGL_ROUTE_NATIVE));
+            assert_non_null(clgl_object_reason(items[1]->object, CLGL_ROUTE_NATIVE));
         app_close();
     }
 }
@@ -189,6 +189,8 @@ static void external_needs_one_gpu_and_falls_back_to_finish(void **state)
     struct machine machine = nvidia_egl();
     machine.vulkan = VULKAN_OTHER_GPU;
     expect_mapped(machine, CLGL_ROUTE_EXTERNAL, "Vulkan device");
+    machine.vulkan = VULKAN_OTHER_DRIVER;
+    expect_mapped(machine, CLGL_ROUTE_EXTERNAL, "driver");
 
     machine = nvidia_egl();
     machine.platforms[0].drives_gl = false;
@@ -196,8 +198,13 @@ static void external_needs_one_gpu_and_falls_back_to_finish(void **state)
 
     machine = nvidia_egl();
     machine.gl_extensions = "GL_EXT_memory_object GL_EXT_memory_object_fd";
+    expect_mapped(machine, CLGL_ROUTE_EXTERNAL, "GL_EXT_semaphore");
+
+    machine = nvidia_egl();
+    machine.platforms[0].extensions =
+        "cl_khr_device_uuid cl_khr_external_memory cl_khr_external_memory_opaque_fd";
     expect_method(machine, CLGL_ROUTE_EXTERNAL, CLGL_SYNC_FINISH, CLGL_SYNC_FINISH);
-    expect_reason(CLGL_ROUTE_EXTERNAL, CLGL_SYNC_SEMAPHORE, "GL_EXT_semaphore");
+    expect_reason(CLGL_ROUTE_EXTERNAL, CLGL_SYNC_SEMAPHORE, "cl_khr_external_semaphore");
     app_close();
 }
 

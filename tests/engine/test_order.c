@@ -13,8 +13,10 @@ static const struct {
     {EXTERNAL_580, "glMemoryBarrier glSignalSemaphoreEXT glFlush clEnqueueWaitSemaphoresKHR",
      "clEnqueueSignalSemaphoresKHR clFlush glWaitSemaphoreEXT"},
     {EXTERNAL_FINISH,
-     "glMemoryBarrier glFenceSync glFlush glClientWaitSync clEnqueueAcquireExternalMemObjectsKHR",
-     "clEnqueueReleaseExternalMemObjectsKHR clEnqueueMarkerWithWaitList clFlush clWaitForEvents"},
+     "glMemoryBarrier glSignalSemaphoreEXT glFlush glWaitSemaphoreEXT glFenceSync glFlush "
+     "glClientWaitSync clEnqueueAcquireExternalMemObjectsKHR",
+     "clEnqueueReleaseExternalMemObjectsKHR clEnqueueMarkerWithWaitList clFlush clWaitForEvents "
+     "glSignalSemaphoreEXT glFlush glWaitSemaphoreEXT"},
     {NATIVE_EVENT,
      "glMemoryBarrier glFenceSync glFlush clCreateEventFromGLsyncKHR clEnqueueAcquireGLObjects",
      "clEnqueueReleaseGLObjects clFlush glCreateSyncFromCLeventARB glWaitSync"},
@@ -44,8 +46,10 @@ static void one_object_or_512_take_the_same_calls(void **state)
     (void)state;
     for (size_t order = 0; order < COUNT(orders); order++) {
         app_open_index(orders[order].method);
+        // On 580, only an image brings in the calls for external memory.
+        const bool images = orders[order].method != EXTERNAL_580;
         for (size_t i = 0; i < COUNT(items); i++)
-            items[i] = item_new(i % 64 == 1 ? CREATED_TEXTURE : CREATED_BUFFER);
+            items[i] = item_new(images && i % 64 == 1 ? CREATED_TEXTURE : CREATED_BUFFER);
         expect_order(order, items, 1);
         expect_order(order, items, COUNT(items));
         app_close();

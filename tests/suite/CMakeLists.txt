@@ -94,10 +94,10 @@ file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/no-vendors")
 
 # The variants run the topics that their difference can touch.
 set(gl_topics access buffers many_buffers misuse misuse_images destroy state formats textures rings
-    readback reduce model conditional)
+    readback reduce model wrapping conditional)
 set(cl_topics access buffers commands many_buffers queues destroy formats rings readback model)
 
-set(compatibility PROFILE compatibility TOPICS state formats display_lists)
+set(compatibility PROFILE compatibility TOPICS state formats wrapping display_lists)
 clgl_add_suite(NAME suite.compatibility.${first_system}.auto SYSTEM ${first_system} ${compatibility})
 if(WIN32)
     return()

@@ -83,10 +83,27 @@ bool clgli_cl_lists(const struct cl_api *fn, cl_platform_id platform, cl_device_
     return in_list(fn, platform, device, extension) || in_list(fn, platform, NULL, extension);
 }
 
+// An application that loads GL through EGL has no GL function in the global scope.
+static bool make_gl_global(void)
+{
+    static const char *const libraries[] = {"libOpenGL.so.0", "libGL.so.1"};
+    for (size_t i = 0; i < COUNT(libraries) && !clgli_library_symbol(NULL, "glGetString"); i++)
+        if (clgli_library_load(libraries[i]))
+            clgli_library_find(libraries[i]);
+    return clgli_library_symbol(NULL, "glGetString") != NULL;
+}
+
 bool clgli_cl_lists_sharing(const struct cl_api *fn, cl_platform_id platform, cl_device_id device)
 {
-    return clgli_cl_lists(fn, platform, device, "cl_khr_gl_sharing") ||
-           clgli_cl_lists(fn, platform, device, "cl_khr_gl_event");
+    if (!clgli_cl_lists(fn, platform, device, "cl_khr_gl_sharing") &&
+        !clgli_cl_lists(fn, platform, device, "cl_khr_gl_event")) {
+        clgli_set_cause("the CL device lacks cl_khr_gl_sharing");
+        return false;
+    }
+    struct cl_quirks quirks = {0};
+    clgli_cl_find_quirks(fn, platform, device, &quirks);
+    clgli_set_cause("the CL driver's sharing needs libOpenGL.so.0 or libGL.so.1; install one");
+    return !quirks.needs_global_gl || make_gl_global();
 }
 
 any_function clgli_cl_function(const struct cl_api *fn, cl_platform_id platform, const char *name)

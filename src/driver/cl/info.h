@@ -37,7 +37,7 @@ static inline clgl_status cl_made(const char *call, const void *handle, cl_int e
 bool clgli_cl_lists(const struct cl_api *fn, cl_platform_id platform, cl_device_id device,
                     const char *extension);
 // Whether the driver's GL entry points are safe to call; PoCL's end the process. cl_khr_gl_event
-// counts, as it implies sharing, and some drivers list only that.
+// counts, as it implies sharing, and some drivers list only that. If not, the cause says why.
 bool clgli_cl_lists_sharing(const struct cl_api *fn, cl_platform_id platform, cl_device_id device);
 any_function clgli_cl_function(const struct cl_api *fn, cl_platform_id platform, const char *name);
 

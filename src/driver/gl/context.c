@@ -126,6 +126,19 @@ void clgli_gl_finish(const struct gl *gl)
     gl->fn.Finish();
 }
 
+void clgli_gl_barrier_but_updates(const struct gl *gl)
+{
+    GLbitfield bits = GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_ELEMENT_ARRAY_BARRIER_BIT |
+                      GL_UNIFORM_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT |
+                      GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
+                      GL_PIXEL_BUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
+                      GL_FRAMEBUFFER_BARRIER_BIT | GL_TRANSFORM_FEEDBACK_BARRIER_BIT |
+                      GL_ATOMIC_COUNTER_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT;
+    if (gl->fn.VERSION_4_4)
+        bits |= GL_QUERY_BUFFER_BARRIER_BIT | GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT;
+    gl->fn.MemoryBarrier(bits);
+}
+
 bool clgli_gl_has_uuid(const struct gl *gl, const uint8_t *uuid)
 {
     static const GLubyte none[GL_UUID_SIZE_EXT];

@@ -77,6 +77,9 @@ static inline void gl_barrier(const struct gl *gl)
         gl->fn.MemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
+// The same without GL_BUFFER_UPDATE_BARRIER_BIT, for a GL that has compute shaders.
+void clgli_gl_barrier_but_updates(const struct gl *gl);
+
 // A flushed fence. If there is none to be had, GL finishes instead, and where fences cannot be
 // trusted, it finishes first.
 static inline GLsync gl_fence(const struct gl *gl)

@@ -235,6 +235,21 @@ bool clgli_texture_has_mipmaps(const struct gl *gl, GLuint name, const struct sh
     return width > 0;
 }
 
+bool clgli_texture_is_whole(const struct gl *gl, GLuint name, const struct shape *shape)
+{
+    const GLenum target = shape->target;
+    if (max_level(gl, target) > 0 && clgli_texture_has_mipmaps(gl, name, shape))
+        return false;
+    if (!gl->fn.VERSION_4_3 || target == GL_TEXTURE_BUFFER)
+        return true;
+    const GLuint before = clgli_texture_bind(gl, target, name);
+    const bool part = texture_value(gl, target, GL_TEXTURE_VIEW_MIN_LEVEL) ||
+                      texture_value(gl, target, GL_TEXTURE_VIEW_MIN_LAYER) ||
+                      texture_value(gl, target, GL_TEXTURE_IMMUTABLE_LEVELS) > 1;
+    clgli_texture_bind(gl, target, before);
+    return !part;
+}
+
 bool clgli_texture_lacks_levels(const struct gl *gl, GLuint name, const struct shape *shape)
 {
     const GLenum target = shape->target;

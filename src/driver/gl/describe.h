@@ -9,6 +9,8 @@ clgl_status clgli_describe(const struct gl *gl, GLuint name, struct shape *shape
 
 // For a target that can have them.
 bool clgli_texture_has_mipmaps(const struct gl *gl, GLuint name, const struct shape *shape);
+// Whether the image is all of its storage: there is no other level, and it is no view of a part.
+bool clgli_texture_is_whole(const struct gl *gl, GLuint name, const struct shape *shape);
 // Whether a wrapped texture is known to lack levels that its filter needs.
 bool clgli_texture_lacks_levels(const struct gl *gl, GLuint name, const struct shape *shape);
 

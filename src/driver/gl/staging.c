@@ -2,10 +2,11 @@
 
 #include "driver/gl/buffer.h"
 
-clgl_status clgli_staging_create(const struct gl *gl, size_t size, struct staging *staging)
+clgl_status clgli_staging_create(const struct gl *gl, size_t size, bool persistent,
+                                 struct staging *staging)
 {
     void *map = NULL;
-    staging->persistent = gl->fn.BufferStorage != NULL;
+    staging->persistent = persistent;
     const struct buffer_desc desc = {
         .kind = staging->persistent ? BUFFER_PERSISTENT : BUFFER_STAGING,
         .size = size,

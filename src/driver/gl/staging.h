@@ -3,14 +3,15 @@
 
 #include "driver/gl/context.h"
 
-// A GL buffer with host memory beside it. From GL 4.4 they are one and the same.
+// A GL buffer with host memory beside it. If it is persistent, they are one and the same.
 struct staging {
     GLuint name;
     uint8_t *host;
     bool persistent;
 };
 
-clgl_status clgli_staging_create(const struct gl *gl, size_t size, struct staging *staging);
+clgl_status clgli_staging_create(const struct gl *gl, size_t size, bool persistent,
+                                 struct staging *staging);
 void clgli_staging_destroy(const struct gl *gl, struct staging *staging);
 
 // Bring a range up to date in the host memory, which blocks, or in the buffer. Neither does

@@ -77,7 +77,7 @@ static clgl_status create_instance(struct vulkan *vulkan)
                    : CLGL_OK;
 }
 
-static clgl_status find_device(struct vulkan *vulkan, const uint8_t *uuid)
+static clgl_status find_device(struct vulkan *vulkan, const uint8_t *uuid, const uint8_t *driver)
 {
     VkPhysicalDevice devices[MAX_DEVICES];
     uint32_t count = MAX_DEVICES;
@@ -90,14 +90,15 @@ static clgl_status find_device(struct vulkan *vulkan, const uint8_t *uuid)
             .pNext = &id,
         };
         vulkan->vkGetPhysicalDeviceProperties2(devices[i], &properties);
-        if (memcmp(id.deviceUUID, uuid, VK_UUID_SIZE) == 0) {
+        if (memcmp(id.deviceUUID, uuid, VK_UUID_SIZE) == 0 &&
+            memcmp(id.driverUUID, driver, VK_UUID_SIZE) == 0) {
             vulkan->physical = devices[i];
             vulkan->vkGetPhysicalDeviceMemoryProperties(devices[i], &vulkan->memory);
             return CLGL_OK;
         }
     }
-    return FAIL(CLGL_ERROR_UNAVAILABLE,
-                "no Vulkan device is the one that GL uses; install its Vulkan driver");
+    return FAIL(CLGL_ERROR_UNAVAILABLE, "no Vulkan device has the UUIDs of GL's device and driver; "
+                                        "install the Vulkan driver that goes with GL's");
 }
 
 static clgl_status create_device(struct vulkan *vulkan)
@@ -147,20 +148,20 @@ static clgl_status learn_buffer_needs(struct vulkan *vulkan)
     return CLGL_OK;
 }
 
-static clgl_status start(struct vulkan *vulkan, const uint8_t *uuid)
+static clgl_status start(struct vulkan *vulkan, const uint8_t *uuid, const uint8_t *driver)
 {
     TRY(create_instance(vulkan));
-    TRY(find_device(vulkan, uuid));
+    TRY(find_device(vulkan, uuid, driver));
     TRY(create_device(vulkan));
     return learn_buffer_needs(vulkan);
 }
 
-clgl_status clgli_vulkan_open(const uint8_t *uuid, struct vulkan **vulkan)
+clgl_status clgli_vulkan_open(const uint8_t *uuid, const uint8_t *driver, struct vulkan **vulkan)
 {
     *vulkan = calloc(1, sizeof **vulkan);
     if (!*vulkan)
         return FAIL_MEMORY();
-    const clgl_status status = start(*vulkan, uuid);
+    const clgl_status status = start(*vulkan, uuid, driver);
     if (status != CLGL_OK) {
         clgli_vulkan_close(*vulkan);
         *vulkan = NULL;
@@ -230,15 +231,16 @@ static clgl_status choose_usage(const struct vulkan *vulkan, VkImageCreateInfo *
     const VkImageUsageFlags least = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                                     VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
     const VkImageUsageFlags extras[] = {VK_IMAGE_USAGE_STORAGE_BIT,
-                                        VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
+                                        VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+                                        VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT};
     VkImageFormatProperties limits;
     TRY(CALL_VK(vulkan, vkGetPhysicalDeviceImageFormatProperties, vulkan->physical, info->format,
-                info->imageType, info->tiling, least, 0, &limits));
+                info->imageType, info->tiling, least, info->flags, &limits));
     info->usage = least;
     for (size_t i = 0; i < COUNT(extras); i++)
         if (vulkan->vkGetPhysicalDeviceImageFormatProperties(
-                vulkan->physical, info->format, info->imageType, info->tiling, least | extras[i], 0,
-                &limits) == VK_SUCCESS)
+                vulkan->physical, info->format, info->imageType, info->tiling, least | extras[i],
+                info->flags, &limits) == VK_SUCCESS)
             info->usage |= extras[i];
     return CLGL_OK;
 }
@@ -253,6 +255,7 @@ clgl_status clgli_vulkan_allocate_image(const struct vulkan *vulkan, const struc
     VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .pNext = &external,
+        .flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT, // GL assumes it, for texture views
         .imageType = shape->target == GL_TEXTURE_3D ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
         .format = (VkFormat)shape->format->vulkan,
         .extent = {shape->width, shape->height, shape->depth},

@@ -15,8 +15,9 @@ struct vulkan_memory {
     size_t size;
 };
 
-// Loads Vulkan and opens the device with this UUID. That takes about 100 ms.
-clgl_status clgli_vulkan_open(const uint8_t *uuid, struct vulkan **vulkan);
+// Loads Vulkan and opens the device with this UUID, under the driver with that one. That takes
+// about 100 ms.
+clgl_status clgli_vulkan_open(const uint8_t *uuid, const uint8_t *driver, struct vulkan **vulkan);
 void clgli_vulkan_close(struct vulkan *vulkan);
 
 // What a buffer's offset in its memory must be a multiple of.

@@ -1,5 +1,6 @@
 // Asynchronous readback: a queue of copies into host memory, each behind a fence or an event.
 #include "api/checks.h"
+#include "api/overlap.h"
 #include "driver/cl/memory.h"
 #include "driver/gl/buffer.h"
 #include "driver/gl/staging.h"
@@ -67,7 +68,7 @@ static void free_readback(struct resource *resource, const struct gl *gl)
 
 static clgl_status make_stagings(clgl_bridge *bridge, clgl_readback *readback)
 {
-    const bool shared = bridge->gl.fn.BufferStorage != NULL;
+    const bool shared = may_stage_in_a_map(&bridge->transport);
     const size_t count = shared ? 1 : readback->capacity;
     const size_t stride = round_up(readback->max_size, ALIGNMENT);
     const size_t size = shared ? stride * readback->capacity : stride;
@@ -76,7 +77,7 @@ static clgl_status make_stagings(clgl_bridge *bridge, clgl_readback *readback)
         return FAIL_MEMORY();
     readback->staging_count = count;
     for (size_t i = 0; i < count; i++)
-        TRY(clgli_staging_create(&bridge->gl, size, &readback->stagings[i]));
+        TRY(clgli_staging_create(&bridge->gl, size, shared, &readback->stagings[i]));
     for (size_t i = 0; i < readback->capacity; i++) {
         readback->requests[i].staging = &readback->stagings[shared ? 0 : i];
         readback->requests[i].offset = shared ? i * stride : 0;
@@ -137,12 +138,14 @@ void clgl_destroy_readback(clgl_readback *readback)
         clgli_resource_destroy(&readback->resource);
 }
 
-static clgl_status copy_in_gl(const clgl_object *buffer, size_t offset, struct request *request)
+static clgl_status copy_in_gl(clgl_object *buffer, size_t offset, struct request *request)
 {
     clgl_bridge *bridge = buffer->resource.bridge;
     const struct gl *gl = &bridge->gl;
     TRY(clgli_bridge_require_gl(bridge));
     TRY(clgli_object_check_fresh(buffer));
+    TRY(clgli_overlap_check(buffer,
+                            &(struct use){&buffer->storage, CLGL_READ, offset, request->size}, 0));
     gl_barrier(gl);
     clgli_storage_begin_gl(gl, &buffer->storage);
     clgli_buffer_copy(gl, buffer->storage.name, offset, request->staging->name, request->offset,
@@ -164,7 +167,7 @@ static clgl_status copy_in_cl(const clgl_object *buffer, size_t offset, struct r
     return CLGL_OK;
 }
 
-static clgl_status add_request(clgl_readback *readback, const clgl_object *buffer, size_t offset,
+static clgl_status add_request(clgl_readback *readback, clgl_object *buffer, size_t offset,
                                size_t size, uint64_t frame)
 {
     clgl_bridge *bridge = readback->resource.bridge;

@@ -1,5 +1,6 @@
 // Checks a reduction, and sends it to the side that has the buffers.
 #include "api/checks.h"
+#include "api/overlap.h"
 #include "driver/cl/memory.h"
 #include "driver/gl/buffer.h"
 #include "patterns/reduce/in_cl.h"
@@ -19,13 +20,20 @@ static clgl_status check_ranges(const clgl_reduce_desc *desc)
                    ? SIZE_MAX
                    : (desc->count - 1) * desc->stride + SCALAR_SIZE;
     TRY(clgli_object_check_range(desc->input, desc->offset, span));
-    return clgli_object_check_range(desc->output, desc->output_offset, SCALAR_SIZE);
+    TRY(clgli_object_check_range(desc->output, desc->output_offset, SCALAR_SIZE));
+    if (desc->output->owner == OWNER_CL)
+        return CLGL_OK;
+    const struct use in = {&desc->input->storage, CLGL_READ, desc->offset, span};
+    const struct use out = {&desc->output->storage, CLGL_OVERWRITE, desc->output_offset,
+                            SCALAR_SIZE};
+    TRY(clgli_overlap_check(desc->input, &in, 0));
+    return clgli_overlap_check(desc->output, &out, 0);
 }
 
 static clgl_status check(clgl_bridge *bridge, const clgl_reduce_desc *desc)
 {
-    const clgl_object *input = desc->input;
-    const clgl_object *output = desc->output;
+    clgl_object *input = desc->input;
+    clgl_object *output = desc->output;
     TRY(clgli_check_reserved("clgl_reduce_desc", 0, desc->reserved, COUNT(desc->reserved)));
     TRY(CHECK_ENUM(clgl_reduce_op, desc->op, REDUCE_OPS - 1));
     TRY(CHECK_ENUM(clgl_scalar, desc->type, SCALARS - 1));

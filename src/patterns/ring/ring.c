@@ -69,8 +69,7 @@ static clgl_status add_slot(clgl_ring *ring, const clgl_ring_desc *desc)
 {
     clgl_bridge *bridge = ring->resource.bridge;
     clgl_object *object = NULL;
-    TRY(clgli_object_create(bridge, &desc->object, false, &object));
-    object->in_ring = true;
+    TRY(clgli_object_create(bridge, &desc->object, ORIGIN_SLOT, &object));
     object->owner = OWNER_RING;
     object->use = (struct use){&object->storage, desc->access, 0, object->storage.size};
     object->queue = bridge->cl.queue;

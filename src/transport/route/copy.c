@@ -13,13 +13,15 @@ struct copy {
 static clgl_status share(struct transport *transport, struct storage *storage)
 {
     struct copy *copy = storage->state;
+    storage->copied_by_gl = true;
     if (is_image(storage)) {
         TRY(clgli_storage_stage_image(transport, storage, &copy->texels));
     } else {
         TRY(clgli_storage_make_gl(transport->gl, storage));
         TRY(clgli_cl_buffer(transport->cl, storage->size, &storage->mem));
     }
-    TRY(clgli_staging_create(transport->gl, storage->size, &copy->staging));
+    TRY(clgli_staging_create(transport->gl, storage->size, may_stage_in_a_map(transport),
+                             &copy->staging));
     copy->pin = clgli_cl_pin(transport->cl, copy->staging.host, storage->size);
     return CLGL_OK;
 }

@@ -1,7 +1,9 @@
-// The driver's own sharing: cl_khr_gl_sharing.
+// The driver's own sharing: cl_khr_gl_sharing. What it would share wrongly goes through a stage.
 #include "driver/gl/buffer.h"
 #include "driver/gl/describe.h"
+#include "driver/gl/guard.h"
 #include "transport/route/route.h"
+#include "transport/stage.h"
 
 static clgl_status open_route(struct transport *transport)
 {
@@ -18,6 +20,8 @@ static const char *objection(const struct transport *transport, const struct sto
     const bool buffer = !is_image(storage);
     if (storage->wrapped && (storage->flags & CLGL_MAY_ORPHAN))
         return "with CLGL_MAY_ORPHAN, the driver's cl_mem could lose its storage unnoticed";
+    if (quirks->sharing_needs_gl_thread && storage->in_ring)
+        return "the driver's sharing would hold up a ring's filling thread, or race with GL";
     if (storage->wrapped && clgli_texture_lacks_levels(gl, storage->name, shape))
         return "the texture is incomplete: its filter needs mipmaps that it does not have";
     if (quirks->no_gl_sub_buffers && buffer && (storage->flags & CLGL_SUB_BUFFERS))
@@ -50,32 +54,57 @@ static clgl_status check_format(const struct cl *cl, struct storage *storage)
     return CLGL_OK;
 }
 
-static clgl_status share(struct transport *transport, struct storage *storage)
+static clgl_status borrow(const struct transport *transport, GLuint name, const struct shape *shape,
+                          cl_mem *mem)
 {
     const struct cl *cl = transport->cl;
-    const struct shape *shape = &storage->shape;
-    TRY(clgli_storage_make_gl(transport->gl, storage));
+    const bool guarded = cl->quirks.disturbs_gl_state;
+    const struct guard guard =
+        guarded ? clgli_guard_begin(transport->gl, shape) : (struct guard){0};
     transport->gl->fn.Flush();
 
     cl_int error = CL_SUCCESS;
     const char *call = "clCreateFromGLBuffer";
     if (shape->kind == CLGL_BUFFER) {
-        storage->mem =
-            cl->fn.clCreateFromGLBuffer(cl->context, CL_MEM_READ_WRITE, storage->name, &error);
+        *mem = cl->fn.clCreateFromGLBuffer(cl->context, CL_MEM_READ_WRITE, name, &error);
     } else if (shape->kind == CLGL_TEXTURE) {
         call = "clCreateFromGLTexture";
-        storage->mem = cl->fn.clCreateFromGLTexture(cl->context, CL_MEM_READ_WRITE, shape->target,
-                                                    shape->level, storage->name, &error);
+        *mem = cl->fn.clCreateFromGLTexture(cl->context, CL_MEM_READ_WRITE, shape->target,
+                                            shape->level, name, &error);
     } else {
         call = "clCreateFromGLRenderbuffer";
-        storage->mem = cl->fn.clCreateFromGLRenderbuffer(cl->context, CL_MEM_READ_WRITE,
-                                                         storage->name, &error);
+        *mem = cl->fn.clCreateFromGLRenderbuffer(cl->context, CL_MEM_READ_WRITE, name, &error);
     }
-    const clgl_status status = cl_made(call, storage->mem, error);
-    if (status != CLGL_OK)
-        return status == CLGL_ERROR_CL ? CLGL_ERROR_UNAVAILABLE : status;
-    storage->driver_mem = storage->mem;
-    return is_image(storage) ? check_format(cl, storage) : CLGL_OK;
+    if (guarded)
+        clgli_guard_end(transport->gl, guard);
+    const clgl_status status = cl_made(call, *mem, error);
+    return status == CLGL_ERROR_CL ? CLGL_ERROR_UNAVAILABLE : status;
+}
+
+static bool needs_stage(const struct transport *transport, const struct storage *storage)
+{
+    const struct cl_quirks *quirks = &transport->cl->quirks;
+    if (storage->may_move || (quirks->misses_fast_clears && is_image(storage)))
+        return true;
+    return quirks->wrong_levels && storage->wrapped && storage->shape.kind == CLGL_TEXTURE &&
+           !clgli_texture_is_whole(transport->gl, storage->name, &storage->shape);
+}
+
+static clgl_status share(struct transport *transport, struct storage *storage)
+{
+    if (!needs_stage(transport, storage)) {
+        TRY(clgli_storage_make_gl(transport->gl, storage));
+        TRY(borrow(transport, storage->name, &storage->shape, &storage->mem));
+        storage->driver_mem = storage->mem;
+        return is_image(storage) ? check_format(transport->cl, storage) : CLGL_OK;
+    }
+    struct stage *stage = storage->state;
+    cl_mem *mem = is_image(storage) ? &stage->mem : &storage->mem;
+    TRY(clgli_buffer_create(transport->gl, &(struct buffer_desc){.size = storage->size},
+                            &stage->name));
+    TRY(borrow(transport, stage->name, &(struct shape){.size = storage->size}, mem));
+    storage->driver_mem = *mem;
+    return clgli_stage_open(transport, storage);
 }
 
 static clgl_status change_hands(const struct batch *batch, bool held, cl_event wait, cl_event *done)
@@ -89,9 +118,14 @@ static clgl_status change_hands(const struct batch *batch, bool held, cl_event w
 const struct route clgli_route_native = {
     .name = "native",
     .syncs = 1U << CLGL_SYNC_EVENT | 1U << CLGL_SYNC_IMPLICIT | 1U << CLGL_SYNC_FINISH,
+    .state_size = sizeof(struct stage),
     .borrows = true,
     .open = open_route,
     .objection = objection,
     .share = share,
+    .stop = clgli_stage_stop,
+    .free = clgli_stage_free,
+    .copy_in_gl = clgli_stage_copy_in_gl,
+    .copy_in_cl = clgli_stage_copy_in_cl,
     .change_hands = change_hands,
 };

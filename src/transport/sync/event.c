@@ -42,6 +42,8 @@ static clgl_status open_sync(struct transport *transport, clgl_direction directi
         return check_to_gl(transport);
 
     TRY(clgli_cl_require(cl, "cl_khr_gl_event"));
+    if (cl->quirks.leaks_gl_contexts)
+        return FAIL(CLGL_ERROR_UNAVAILABLE, "the driver leaks a GL context for each fence");
     const event_from_sync create =
         (event_from_sync)clgli_cl_function(&cl->fn, cl->platform, "clCreateEventFromGLsyncKHR");
     if (!create)

@@ -4,7 +4,8 @@
 
 static clgl_status open_sync(struct transport *transport, clgl_direction direction)
 {
-    (void)direction;
+    if (direction == CLGL_TO_CL && transport->cl->quirks.acquire_times_out)
+        return FAIL(CLGL_ERROR_UNAVAILABLE, "the driver's acquire waits only a second for GL");
     return clgli_cl_require(transport->cl, "cl_khr_gl_event");
 }
 

@@ -1,4 +1,5 @@
 // Semaphores from Vulkan, which both sides import. The host never waits.
+#include "transport/leak.h"
 #include "transport/sync/semaphore_pool.h"
 #include "transport/sync/sync.h"
 
@@ -10,8 +11,6 @@ static clgl_status open_sync(struct transport *transport, clgl_direction directi
     const struct cl *cl = transport->cl;
     if (transport->sync_state[CLGL_SYNC_SEMAPHORE])
         return CLGL_OK;
-    if (!transport->gl->fn.EXT_semaphore || !transport->gl->fn.EXT_semaphore_fd)
-        return FAIL(CLGL_ERROR_UNAVAILABLE, "GL lacks GL_EXT_semaphore_fd");
     TRY(clgli_cl_require(cl, "cl_khr_external_semaphore_opaque_fd"));
 
     struct semaphore_pool found = {.transport = transport};
@@ -26,7 +25,7 @@ static clgl_status open_sync(struct transport *transport, clgl_direction directi
     TRY(clgli_transport_use_vulkan(transport));
     struct semaphore_pool *pool = malloc(sizeof *pool);
     if (!pool) {
-        clgli_transport_drop_vulkan(transport);
+        clgli_transport_drop_vulkan(transport, transport->gl);
         return FAIL_MEMORY();
     }
     *pool = found;
@@ -43,26 +42,7 @@ static void close_sync(struct transport *transport, const struct gl *gl)
     clgli_semaphores_free(pool, gl);
     clgli_mutex_destroy(&pool->lock);
     free(pool);
-    clgli_transport_drop_vulkan(transport);
-}
-
-// GL's signal and wait take the same arguments, and must name the objects.
-static void call_gl(const struct batch *batch, PFNGLSIGNALSEMAPHOREEXTPROC call,
-                    const struct semaphore *semaphore)
-{
-    GLuint *buffers = batch->names, *textures = buffers + batch->count;
-    GLenum *layouts = textures + batch->count;
-    GLuint buffer_count = 0, texture_count = 0;
-    for (size_t i = 0; i < batch->count; i++) {
-        const struct storage *storage = batch->uses[i].storage;
-        if (storage->imported && storage->verbatim) {
-            layouts[texture_count] = GL_LAYOUT_GENERAL_EXT;
-            textures[texture_count++] = storage->imported;
-        } else if (storage->imported) {
-            buffers[buffer_count++] = storage->imported;
-        }
-    }
-    call(semaphore->gl, buffer_count, buffers, texture_count, textures, layouts);
+    clgli_transport_drop_vulkan(transport, gl);
 }
 
 static clgl_status issue_signal(const struct batch *batch, struct semaphore_pool *pool,
@@ -79,7 +59,7 @@ static clgl_status issue_signal(const struct batch *batch, struct semaphore_pool
     };
     TRY(clgli_semaphore_take(pool, &need, &semaphore));
     if (from_gl)
-        call_gl(batch, batch->transport->gl->fn.SignalSemaphoreEXT, semaphore);
+        clgli_gl_semaphore_use(batch, &semaphore->gl);
     else
         TRY(cl_status("clEnqueueSignalSemaphoresKHR",
                       pool->enqueue_signal(batch->queue, 1, &semaphore->cl, NULL, 0, NULL, NULL)));
@@ -91,6 +71,12 @@ static clgl_status issue_signal(const struct batch *batch, struct semaphore_pool
 static clgl_status signal_semaphore(const struct batch *batch, struct token *token)
 {
     struct semaphore_pool *pool = batch->transport->sync_state[CLGL_SYNC_SEMAPHORE];
+    if (clgli_leak_sync(batch->transport, CLGL_SYNC_SEMAPHORE) != CLGL_SYNC_SEMAPHORE)
+        return FAIL(CLGL_ERROR_UNAVAILABLE,
+                    "the CL driver leaks in semaphore calls, and has reached the limit");
+    // Each hand-off has one call in CL: the signal, or the wait.
+    if (batch->transport->cl->quirks.leaks_semaphore_lists)
+        clgli_leak_list(1);
     clgli_lock(&pool->lock);
     clgl_status status = issue_signal(batch, pool, token);
     clgli_unlock(&pool->lock);
@@ -111,7 +97,7 @@ static clgl_status issue_wait(const struct batch *batch, struct semaphore_pool *
                               struct semaphore *semaphore)
 {
     if (batch->direction == CLGL_TO_GL) {
-        call_gl(batch, batch->transport->gl->fn.WaitSemaphoreEXT, semaphore);
+        clgli_gl_semaphore_use(batch, &semaphore->gl);
         clgli_semaphore_waited(pool, CLGL_TO_GL, semaphore, batch->context, NULL);
         return CLGL_OK;
     }

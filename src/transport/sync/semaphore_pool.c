@@ -19,47 +19,18 @@ static void free_semaphore(const struct semaphore_pool *pool, struct semaphore *
     clgli_cl_free_event(pool->transport->cl, &semaphore->waited);
     if (semaphore->cl)
         pool->release(semaphore->cl);
-    if (gl && semaphore->gl)
-        gl->fn.DeleteSemaphoresEXT(1, &semaphore->gl);
-    clgli_vulkan_destroy_semaphore(pool->transport->vulkan, semaphore->vulkan);
+    clgli_gl_semaphore_free(pool->transport, &semaphore->gl, gl);
     free(semaphore);
-}
-
-// No query tells whether the import worked, and CL would wait for ever on one that did not. The
-// drivers close the descriptor when it does.
-static clgl_status import_to_gl(const struct transport *transport, struct semaphore *semaphore)
-{
-    const GladGLContext *fn = &transport->gl->fn;
-    fn->GenSemaphoresEXT(1, &semaphore->gl);
-    if (!semaphore->gl)
-        return FAIL(CLGL_ERROR_GL, "glGenSemaphoresEXT failed");
-    int fd = -1;
-    TRY(clgli_vulkan_export_semaphore(transport->vulkan, semaphore->vulkan, &fd));
-
-    clgli_lock_process();
-    const struct descriptor offered = clgli_descriptor_mark(fd);
-    fn->ImportSemaphoreFdEXT(semaphore->gl, GL_HANDLE_TYPE_OPAQUE_FD_EXT, fd);
-    // The query also makes a threaded driver catch up.
-    if (!fn->IsSemaphoreEXT(semaphore->gl) || clgli_descriptor_is_open(&offered)) {
-        fn->DeleteSemaphoresEXT(1, &semaphore->gl);
-        fn->IsSemaphoreEXT(semaphore->gl);
-        semaphore->gl = 0;
-        clgli_descriptor_reclaim(&offered);
-    }
-    clgli_unlock_process();
-    return semaphore->gl ? CLGL_OK
-                         : FAIL(CLGL_ERROR_GL, "glImportSemaphoreFdEXT did not take the semaphore");
 }
 
 static clgl_status share(const struct semaphore_pool *pool, struct semaphore *semaphore)
 {
     const struct transport *transport = pool->transport;
-    TRY(clgli_vulkan_create_semaphore(transport->vulkan, &semaphore->vulkan));
-    TRY(import_to_gl(transport, semaphore));
+    TRY(clgli_gl_semaphore_create(transport, &semaphore->gl));
 
     // The device list is left out: its enum changed value in 2023.
     int fd = -1;
-    TRY(clgli_vulkan_export_semaphore(transport->vulkan, semaphore->vulkan, &fd));
+    TRY(clgli_vulkan_export_semaphore(transport->vulkan, semaphore->gl.vulkan, &fd));
     const cl_ulong properties[] = {SEMAPHORE_TYPE, SEMAPHORE_TYPE_BINARY,
                                    SEMAPHORE_HANDLE_OPAQUE_FD, (cl_ulong)fd, 0};
     cl_int error = CL_SUCCESS;

@@ -7,8 +7,7 @@
 #ifndef CLGL_TRANSPORT_SYNC_SEMAPHORE_POOL_H
 #define CLGL_TRANSPORT_SYNC_SEMAPHORE_POOL_H
 
-#include "driver/vulkan/vulkan.h"
-#include "transport/transport.h"
+#include "transport/gl_semaphore.h"
 
 // OpenCL headers before 2022 lack cl_khr_semaphore, so its types are spelled out.
 typedef struct opaque_cl_semaphore *cl_semaphore_handle;
@@ -26,8 +25,7 @@ struct moment {
 
 struct semaphore {
     struct semaphore *next;
-    VkSemaphore vulkan;
-    GLuint gl;
+    struct gl_semaphore gl;
     cl_semaphore_handle cl;
     const void *context; // the one GL context that uses it, for the quirk semaphores_per_context
 
