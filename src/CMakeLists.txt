@@ -63,7 +63,7 @@ clgl_room(transport
 clgl_room(engine engine/device.c engine/handoff.c engine/method.c engine/place.c engine/probe.c)
 clgl_room(api
     api/bridge.c api/bridge_queries.c api/checks.c api/handoff.c api/object.c api/object_queries.c
-    api/overlap.c api/params.c api/program.c api/request.c)
+    api/overlap.c api/params.c api/program.c api/request.c api/slab.c)
 # For the layer alone.
 clgl_room(api_embed api/embed.c)
 # The one file that calls the OpenCL loader. The layer, which lies below that, is built without it.

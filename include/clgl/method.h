@@ -38,7 +38,8 @@ typedef enum clgl_direction {
 CLGL_API const char *clgl_route_name(clgl_route route);
 CLGL_API const char *clgl_sync_name(clgl_sync sync);
 
-// The route that a created buffer takes by default, and that route's sync.
+// The route that a created buffer takes by default, and that route's sync. Unless it is forced,
+// `semaphore` gives way to `finish` once a driver has leaked 256 MiB in it.
 // Thread: any. Never block. AUTO for NULL or a GL-only bridge.
 CLGL_API clgl_route clgl_default_route(const clgl_bridge *bridge);
 CLGL_API clgl_sync clgl_default_sync(const clgl_bridge *bridge, clgl_direction direction);

@@ -17,8 +17,8 @@ typedef enum clgl_kind {
 
 // For clgl_object_desc.flags, beside CLGL_GL_ONLY.
 enum {
-    // The application may orphan the wrapped object at the same size, or recycle its name,
-    // without calling clgl_refresh. This keeps the object off `native`.
+    // The application may recycle the wrapped object's name, or orphan it at the same size even
+    // when `native` is forced, without calling clgl_refresh. This keeps the object off `native`.
     CLGL_MAY_ORPHAN = 1 << 8,
 
     // The application will call clCreateSubBuffer on clgl_mem. This keeps the buffer off `native`,
@@ -31,7 +31,8 @@ enum {
     CLGL_BUFFER_IMAGES = 1 << 10,
 };
 
-// The long form of the create and wrap calls, whose comments explain the fields.
+// The long form of the create and wrap calls, whose comments explain the fields. A field that the
+// object has no use for must be 0, or true of it.
 typedef struct clgl_object_desc {
     clgl_kind kind;
     uint32_t gl_name; // the application's object to wrap, or 0 to create one
@@ -58,8 +59,8 @@ CLGL_API clgl_status clgl_create_buffer(clgl_bridge *bridge, size_t size, const 
                                         clgl_object **object);
 
 // Shares a buffer of any target that has storage. It may be persistently mapped. A change of size
-// or a deletion is noticed at the next hand-off. Orphaning at the same size is not: see
-// clgl_refresh and CLGL_MAY_ORPHAN.
+// or a deletion is noticed at the next hand-off. New storage of the same size needs no call, unless
+// `native` is forced: then see clgl_refresh and CLGL_MAY_ORPHAN.
 // Thread: GL. May block while drivers allocate. The bridge owns the object. The GL buffer stays
 // the application's, to delete after the object is destroyed.
 CLGL_API clgl_status clgl_wrap_buffer(clgl_bridge *bridge, uint32_t gl_buffer,

@@ -76,7 +76,8 @@ CLGL_API clgl_status clgl_ring_end_fill(clgl_ring *ring);
 CLGL_API clgl_status clgl_ring_begin_draw(clgl_ring *ring, uint64_t timeout_ns, clgl_slot *slot);
 
 // Ends GL's use of the slot, behind the commands issued so far.
-// Thread: GL. Waits for neither side, except to copy a slot on `copy` before GL 4.4.
+// Thread: GL. Waits for neither side, except to copy a slot on `copy` before GL 4.4 or on
+// Intel's driver for Linux.
 // On failure GL still has the slot.
 CLGL_API clgl_status clgl_ring_end_draw(clgl_ring *ring);
 

@@ -1,6 +1,7 @@
 #include "api/bridge.h"
 
 #include "api/params.h"
+#include "api/slab.h"
 #include "base/log.h"
 #include "base/trace.h"
 #include "base/variables.h"
@@ -166,6 +167,7 @@ void clgl_destroy(clgl_bridge *bridge)
         clgli_trace_close();
     clgli_bridge_leave(bridge);
     clgli_mutex_destroy(&bridge->lock);
+    clgli_slab_close(bridge);
     free(bridge->uses);
     free(bridge);
 }

@@ -27,6 +27,8 @@ struct clgl_bridge {
     struct resource *stopped; // waiting for a call that has the context
     struct resource *reducer; // made when first needed
 
+    struct slab *slabs; // for slab.c
+    clgl_object *spare;
     clgl_object *by_name[1024]; // chains of objects, for overlap.c
 
     // Room for a hand-off's lists, so that a steady frame allocates nothing.

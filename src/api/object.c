@@ -3,12 +3,11 @@
 #include "api/checks.h"
 #include "api/overlap.h"
 #include "api/request.h"
+#include "api/slab.h"
 #include "engine/handoff.h"
 #include "engine/place.h"
 #include "transport/contents.h"
 #include "transport/route/table.h"
-
-#include <stdlib.h>
 
 void clgli_object_set_queue(clgl_object *object, cl_command_queue queue)
 {
@@ -48,7 +47,7 @@ static void free_object(struct resource *resource, const struct gl *gl)
     clgl_object *object = (clgl_object *)resource;
     clgli_overlap_remove(object);
     clgli_storage_free(&resource->bridge->transport, &object->storage, gl);
-    free(object);
+    clgli_slab_give_back(resource->bridge, object);
 }
 
 static clgl_status make_storage(clgl_bridge *bridge, struct storage *storage, const void *data,
@@ -64,7 +63,7 @@ static clgl_status make_storage(clgl_bridge *bridge, struct storage *storage, co
 clgl_status clgli_object_create(clgl_bridge *bridge, const clgl_object_desc *desc,
                                 enum origin origin, clgl_object **object)
 {
-    clgl_object *made = calloc(1, sizeof *made);
+    clgl_object *made = clgli_slab_take(bridge);
     if (!made)
         return FAIL_MEMORY();
     made->resource = (struct resource){.bridge = bridge, .stop = stop_object, .free = free_object};
@@ -74,7 +73,7 @@ clgl_status clgli_object_create(clgl_bridge *bridge, const clgl_object_desc *des
     if (status == CLGL_OK)
         status = make_storage(bridge, &made->storage, desc->data, NULL);
     if (status != CLGL_OK) {
-        free(made);
+        clgli_slab_give_back(bridge, made);
         return status;
     }
     clgli_overlap_add(made);

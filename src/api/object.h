@@ -17,7 +17,7 @@ struct clgl_object {
     bool refresh_failed; // it gave up the cl_mem, and could not make a new one
     bool deleted;        // while it was acquired; the name may since have gone to another object
     bool may_overlap;
-    clgl_object *same_hash;
+    clgl_object *same_hash; // or the next spare one
 
     // Find it twice in a list, and give its use there.
     uint64_t list_stamp;

@@ -149,7 +149,9 @@ const char *clgli_method_try_format(struct methods *methods, clgl_route route,
 bool clgli_method_follows(struct methods *methods, clgl_kind kind)
 {
     struct verdict *verdict = &methods->new_storage[kind];
-    if (try_route(methods, CLGL_ROUTE_NATIVE))
+    // The probe would leave a GL error.
+    if ((kind == CLGL_TEXTURE && methods->transport->cl->quirks.refuses_new_levels) ||
+        try_route(methods, CLGL_ROUTE_NATIVE))
         return false;
     if (!verdict->known &&
         judge(methods, verdict, clgli_probe_new_storage(methods->transport, kind)))

@@ -36,8 +36,7 @@ static void the_kernel_gets_the_new_storage(void **state)
     (void)state;
     for (size_t i = 0; i < 2 * COUNT(syncs); i++) {
         const bool follows = i & 1;
-        struct machine machine = nvidia_glx();
-        machine.vulkan = VULKAN_ABSENT;
+        struct machine machine = amd();
         machine.platforms[0].quirks |= follows ? FOLLOWS_IMAGES : 0;
         app_open(machine, (clgl_params){.sync = syncs[i / 2]});
         for (size_t s = 0; s < COUNT(shapes); s++) {

@@ -31,6 +31,7 @@ const struct bench_case bench_cases[CASE_COUNT] = {
      "Many buffers in one hand-off",
      WORK_BUFFER,
      {{"default", "objects=1,512,1000,10000", true},
+      {"default", "idle=10000", true},
       {"default,native/event", "objects=16", false}}},
     {"ring",
      "Rings",

@@ -18,6 +18,7 @@ const struct dim_info dims[DIM_COUNT] = {
     [DIM_WIDTH] = {"width", "width", "", "", WORK_TEXTURE, 0, 1, 16384, {0}},
     [DIM_HEIGHT] = {"height", "height", "", "", WORK_TEXTURE, 0, 1, 16384, {0}},
     [DIM_OBJECTS] = {"objects", "objects", "", " objects", WORK_BUFFER, 1, 1, 16384, {0}},
+    [DIM_IDLE] = {"idle", "idle_objects", "", " idle objects", WORK_BUFFER, 0, 0, 16384, {0}},
     [DIM_HANDOFFS] = {"handoffs", "handoffs", "", " hand-offs", WORK_BUFFER, 1, 1, 1000, {0}},
     [DIM_KERNELS] = {"kernels", "kernels", "", " kernels", WORK_BUFFER, 1, 1, 1000, {0}},
     [DIM_KERNEL_US] = {"kernel-us", "kernel_us", "", " us kernel", WORK_BUFFER, 0, 0, 100000, {0}},

@@ -22,6 +22,7 @@ enum dim {
     DIM_WIDTH,
     DIM_HEIGHT,
     DIM_OBJECTS,
+    DIM_IDLE,
     DIM_HANDOFFS,
     DIM_KERNELS,
     DIM_KERNEL_US,

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    CROWD = 1000, // objects in one run
+    MANY_BUFFERS = 1000, // objects in one run
     MAX_ROUNDS = 1000000,
     SLOW_ROUND_US = 200000
 };
@@ -45,7 +45,7 @@ static void stop(struct entry *entry, enum outcome outcome)
 static uint64_t footprint(const struct entry *entry)
 {
     const uint64_t *dim = entry->planned->desc.config.dim;
-    return 2 * dim[DIM_BYTES] * dim[DIM_OBJECTS] * dim[DIM_RING];
+    return 2 * dim[DIM_BYTES] * (dim[DIM_OBJECTS] * dim[DIM_RING] + dim[DIM_IDLE]);
 }
 
 static bool open_entry(struct bench *bench, struct entry *entry)
@@ -200,13 +200,13 @@ static void add_switch_cost(struct entry *entry, const struct entry *group, size
     }
 }
 
-// On NVIDIA, every live buffer slows the other runs' memory barriers.
-static bool is_crowd(const struct planned *run)
+// Thousands of live buffers can slow the other runs' memory barriers.
+static bool runs_alone(const struct planned *run)
 {
-    return run->desc.config.dim[DIM_OBJECTS] >= CROWD;
+    return run->desc.config.dim[DIM_OBJECTS] + run->desc.config.dim[DIM_IDLE] >= MANY_BUFFERS;
 }
 
-// As many runs as fit in a third of the device's memory take turns at a time. A crowd runs alone.
+// As many runs as fit in a third of the device's memory take turns at a time.
 static void measure_group(struct bench *bench, const struct planned *runs, size_t count,
                           struct report *report)
 {
@@ -215,8 +215,8 @@ static void measure_group(struct bench *bench, const struct planned *runs, size_
     uint64_t in_use = 0;
     for (size_t i = 0; i < count; i++) {
         group[i].planned = &runs[i];
-        if (in_use && (in_use + footprint(&group[i]) > bench->memory / 3 || is_crowd(&runs[i]) ||
-                       is_crowd(&runs[i - 1]))) {
+        if (in_use && (in_use + footprint(&group[i]) > bench->memory / 3 || runs_alone(&runs[i]) ||
+                       runs_alone(&runs[i - 1]))) {
             interleave(group + first, i - first);
             first = i;
             in_use = 0;

@@ -20,6 +20,7 @@ static const char help[] =
     "  --method LIST     methods, or families such as native or raw; see --list\n"
     "  --size LIST       bytes in each buffer, such as 4K,16M\n"
     "  --objects LIST    buffers in one hand-off\n"
+    "  --idle LIST       further buffers that are alive, and not in the hand-off\n"
     "  --handoffs LIST   hand-offs in a round\n"
     "  --kernels LIST    kernels in a hand-off\n"
     "  --kernel-us LIST  microseconds added to each kernel\n"

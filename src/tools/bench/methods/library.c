@@ -61,15 +61,29 @@ static bool add_object(struct run *run, size_t index)
            (run->owns_gl || run_is_texture(run) || pattern_fill(run, pattern_place(run, index)));
 }
 
+// They have changed hands once, as a scene's would have.
+static bool add_idle_objects(struct run *run)
+{
+    struct library *library = run->state;
+    const size_t count = run_dim(run, DIM_IDLE);
+    clgl_use *idle = library->uses + run->count;
+    for (size_t i = 0; i < count; i++)
+        if (!run_clgl(run, clgl_create_buffer(library->bridge, run->bytes, NULL, &idle[i].object)))
+            return false;
+    return run_clgl(run, clgl_acquire(library->bridge, idle, count)) &&
+           run_clgl(run, clgl_release(library->bridge, idle, count));
+}
+
 static bool library_open(struct run *run)
 {
     struct library *library = run->state = cli_alloc(1, sizeof *library);
-    library->uses = cli_alloc(run->count, sizeof *library->uses);
+    library->uses = cli_alloc(run->count + run_dim(run, DIM_IDLE), sizeof *library->uses);
     library->bridge = run_use_bridge(run, 0);
     bool good = library->bridge &&
                 (run_dim(run, DIM_STORAGE) ? frame_open_with_objects(run) : frame_open(run));
     for (size_t i = 0; i < run->count && good; i++)
         good = add_object(run, i);
+    good = good && add_idle_objects(run);
     if (good && run_dim(run, DIM_READBACK))
         good = run_clgl(run, clgl_create_readback(library->bridge, READBACK_BYTES, READBACK_DEPTH,
                                                   &library->readback));
@@ -144,7 +158,7 @@ static void library_close(struct run *run)
 {
     struct library *library = run->state;
     clgl_destroy_readback(library->readback);
-    for (size_t i = 0; i < run->count; i++)
+    for (size_t i = 0; i < run->count + run_dim(run, DIM_IDLE); i++)
         clgl_destroy_object(library->uses[i].object);
     free(library->uses);
 }

@@ -35,7 +35,8 @@ const size_t method_count = COUNT_OF(methods);
 
 bool method_fit(const struct method *method, enum workload workload, struct config *config)
 {
-    static const enum dim only_clgl[] = {DIM_RING, DIM_STORAGE, DIM_READBACK, DIM_WAITS, DIM_TRACE};
+    static const enum dim only_clgl[] = {DIM_IDLE,     DIM_RING,  DIM_STORAGE,
+                                         DIM_READBACK, DIM_WAITS, DIM_TRACE};
     uint64_t *dim = config->dim;
     if (!(method->workloads & workload))
         return false;
@@ -43,7 +44,8 @@ bool method_fit(const struct method *method, enum workload workload, struct conf
         dim[only_clgl[i]] = dims[only_clgl[i]].usual;
     if (dim[DIM_STORAGE] && method->route == CLGL_ROUTE_MAPPED)
         return false;
-    return dim[DIM_RING] == 1 || (dim[DIM_OBJECTS] == 1 && !dim[DIM_STORAGE] && !dim[DIM_READBACK]);
+    return dim[DIM_RING] == 1 ||
+           (dim[DIM_OBJECTS] == 1 && !dim[DIM_IDLE] && !dim[DIM_STORAGE] && !dim[DIM_READBACK]);
 }
 
 bool method_switches(const struct method *method)
