@@ -10,9 +10,9 @@
 // that destroys it may have no GL context. In both, `gl` is NULL if GL may not be called.
 struct resource {
     struct resource *next, *previous;
-    clgl_bridge *bridge;
     void (*stop)(struct resource *resource, const struct gl *gl); // ends CL's part; may be NULL
     void (*free)(struct resource *resource, const struct gl *gl); // frees the rest
+    clgl_bridge *bridge;
 };
 
 struct clgl_bridge {
@@ -35,6 +35,7 @@ struct clgl_bridge {
     struct use *uses;
     size_t capacity;
     uint64_t list_stamp;
+    bool other_queues; // a hand-off has been on a queue that is not the bridge's
 };
 
 // clgl_create without the variables that force a choice, calling OpenCL through `cl`.

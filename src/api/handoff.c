@@ -167,7 +167,9 @@ static clgl_status hand_over(clgl_bridge *bridge, const clgl_use *uses, size_t c
         return event ? CALL_CL(cl, clEnqueueMarkerWithWaitList, batch->queue, 0, NULL, event)
                      : CLGL_OK;
     size_t references = 0;
-    clgl_status status = change_queues(batch, direction, &references);
+    bridge->other_queues |= batch->queue != cl->queue;
+    clgl_status status =
+        bridge->other_queues ? change_queues(batch, direction, &references) : CLGL_OK;
     if (status == CLGL_OK)
         status = clgli_handoff_run(&handoff, direction);
     if (status == CLGL_OK)

@@ -17,7 +17,6 @@ struct clgl_object {
     bool refresh_failed; // it gave up the cl_mem, and could not make a new one
     bool deleted;        // while it was acquired; the name may since have gone to another object
     bool may_overlap;
-    clgl_object *same_hash; // or the next spare one
 
     // Find it twice in a list, and give its use there.
     uint64_t list_stamp;
@@ -29,6 +28,7 @@ struct clgl_object {
     cl_command_queue queue; // retained, unless it is one of the bridge's
 
     struct storage storage;
+    clgl_object *same_hash; // or the next spare one
 };
 
 // For a message: "GL %s %u".

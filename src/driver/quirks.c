@@ -65,8 +65,8 @@ static const struct quirk {
      "NVIDIA 580's sharing finds the wrong layers in an array texture with mipmaps"},
     {OF_CL(ignores_texture_range), EVERY,
      "NVIDIA 580's sharing ignores a buffer texture's range, and refuses it new storage"},
-    {OF_CL(refuses_new_levels), NVIDIA,
-     "while NVIDIA 580 shares a texture of one level, glGenerateMipmap gives GL_INVALID_OPERATION"},
+    {OF_CL(refuses_tex_image), NVIDIA,
+     "while NVIDIA 580 shares a texture, glTexImage2D on it gives GL_INVALID_OPERATION"},
     {OF_CL(implicit_first_context), EVERY,
      "by its source, AMD's driver syncs only with the GL context that the CL context was made "
      "with"},

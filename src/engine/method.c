@@ -150,7 +150,7 @@ bool clgli_method_follows(struct methods *methods, clgl_kind kind)
 {
     struct verdict *verdict = &methods->new_storage[kind];
     // The probe would leave a GL error.
-    if ((kind == CLGL_TEXTURE && methods->transport->cl->quirks.refuses_new_levels) ||
+    if ((kind == CLGL_TEXTURE && methods->transport->cl->quirks.refuses_tex_image) ||
         try_route(methods, CLGL_ROUTE_NATIVE))
         return false;
     if (!verdict->known &&

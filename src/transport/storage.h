@@ -8,31 +8,29 @@
 #include "transport/transport.h"
 
 struct storage {
-    // What is asked for.
-    struct shape shape;
-    GLuint name;
-    bool wrapped, in_ring;
-    uint32_t flags;
-    clgl_route preferred;
-
-    // What follows from that.
-    struct layout layout;
+    // A hand-off of thousands is bound by cache misses, so all that it reads of each comes first.
     size_t size;
-    bool
-        may_move; // the application may give it new storage, and a borrowed cl_mem would not follow
-    const char *passed_over[ROUTE_COUNT];
     clgl_route route; // AUTO for an object that only GL has
     clgl_sync sync[DIRECTIONS];
-
-    // What the route makes.
-    GLuint imported;   // the GL object in memory from Vulkan, which semaphores must name
-    bool bgra;         // the driver swapped red and blue
+    GLuint imported; // the GL object in memory from Vulkan, which semaphores must name
+    bool wrapped, in_ring;
     bool verbatim;     // CL works on GL's own texels, so the two must agree on the format
     bool copied_by_gl; // in a hand-off
     bool skip_steps;   // the route has nothing to do for it in a hand-off
     bool held;         // the route's CL side has taken it
     struct write_mark mark;
-    void *state;
+    struct shape shape;
+
+    GLuint name;
+    uint32_t flags;
+    clgl_route preferred;
+    bool
+        may_move; // the application may give it new storage, and a borrowed cl_mem would not follow
+    struct layout layout;
+    const char *passed_over[ROUTE_COUNT];
+
+    bool bgra;   // the driver swapped red and blue
+    void *state; // the route's
     cl_mem mem;
     cl_mem backing;    // the buffer under a buffer texture's image
     cl_mem driver_mem; // what the driver's own acquire and release take, if they are needed

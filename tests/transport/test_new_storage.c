@@ -51,6 +51,16 @@ static void the_kernel_gets_the_new_storage(void **state)
     }
 }
 
+static void nvidia_is_not_asked_to_give_a_shared_texture_new_storage(void **state)
+{
+    (void)state;
+    app_open(nvidia_glx(), (clgl_params){0});
+    struct item *item = item_with(WRAPPED_TEXTURE, CLGL_ROUTE_NATIVE, 0);
+    give_new_storage(item, WRAPPED_TEXTURE);
+    assert_int_equal(bytes_copied(item), 2 * item->size);
+    app_close();
+}
+
 static void what_cannot_move_is_not_copied(void **state)
 {
     static const uint8_t zeros[BUFFER_SIZE];
@@ -78,6 +88,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_kernel_gets_the_new_storage),
+        cmocka_unit_test(nvidia_is_not_asked_to_give_a_shared_texture_new_storage),
         cmocka_unit_test(what_cannot_move_is_not_copied),
     };
     return cmocka_run_group_tests_name("new storage", tests, NULL, NULL);

@@ -26,7 +26,7 @@ clgl_status clgli_write_mark_open(const struct gl *gl, GLuint name, const struct
         return CLGL_OK;
     mark->name = name;
     if (shape->kind == CLGL_BUFFER) {
-        mark->size = min_size(shape->size, sizeof(GLuint));
+        mark->size = (uint8_t)min_size(shape->size, sizeof(GLuint));
         return has_residency(gl)
                    ? CLGL_OK
                    : clgli_buffer_create(gl, &(struct buffer_desc){.size = mark->size},

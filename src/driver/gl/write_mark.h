@@ -8,8 +8,8 @@
 // Without the quirk it is zeroed, and does nothing.
 struct write_mark {
     GLuint name, scratch;
-    size_t size;   // for a buffer
     GLenum target; // for a texture
+    uint8_t size;  // for a buffer
     bool integer;
     bool foreign;  // the application's, which it may have made resident itself
     bool resident; // for good, in the context of the residency marker
