@@ -11,7 +11,7 @@
 clgl_status clgli_embed_read_method(const char *route_variable, const char *sync_variable,
                                     clgl_params *params);
 
-// clgl_create without the variables that force a choice, calling OpenCL through `cl`.
+// clgl_create without CLGL_DEBUG or the variables that force a choice, calling OpenCL through `cl`.
 clgl_status clgli_embed_create(const struct cl_api *cl, const clgl_params *params,
                                clgl_bridge **bridge);
 
@@ -21,6 +21,13 @@ bool clgli_embed_is_acquired(clgl_object *object);
 
 // Whether a wrapped object is still what was shared. Needs GL.
 clgl_status clgli_embed_check_fresh(clgl_object *object);
+
+// Changes the access that an acquired object's release goes by.
+void clgli_embed_set_access(clgl_object *object, clgl_access access);
+
+// The layout that CL would get for an image of this shape.
+clgl_status clgli_embed_plan_image(clgl_bridge *bridge, const struct shape *shape,
+                                   struct layout *layout);
 
 // Promises that CL has finished with the object, so that nothing waits for the queue that had it.
 void clgli_embed_forget_queue(clgl_object *object);

@@ -41,7 +41,10 @@ struct context_backend {
 
     // Only EGL: a fence in the current context that a thread with none can wait for and free.
     void *(*fence)(void *display);
-    void (*end_fence)(void *display, void *fence, bool wait);
+    void (*await)(void *display, void *fence);
+    void (*free_fence)(void *display, void *fence);
+    // Only EGL: frees what the driver keeps for this thread, which its end alone may not.
+    void (*end_thread)(void);
 
     // Only GLX: has `closing` called just before the display goes. Under EGL, calls on a terminated
     // display merely fail.

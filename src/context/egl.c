@@ -17,7 +17,8 @@ enum {
     X(eglGetError)                                                                                 \
     X(eglInitialize)                                                                               \
     X(eglMakeCurrent)                                                                              \
-    X(eglQueryContext)
+    X(eglQueryContext)                                                                             \
+    X(eglReleaseThread)
 
 // For a function that not every libEGL exports.
 #define OPTIONAL(type, name) ((type)clgli_window_function(&clgli_egl, name))
@@ -126,13 +127,21 @@ static void *egl_fence(void *display)
     return create ? create(display, EGL_SYNC_FENCE_KHR, NULL) : NULL;
 }
 
-static void egl_end_fence(void *display, void *fence, bool wait)
+static void egl_await(void *display, void *fence)
 {
     PFNEGLCLIENTWAITSYNCKHRPROC await =
-        wait ? OPTIONAL(PFNEGLCLIENTWAITSYNCKHRPROC, "eglClientWaitSyncKHR") : NULL;
-    if (await)
-        await(display, fence, 0, EGL_FOREVER_KHR);
+        OPTIONAL(PFNEGLCLIENTWAITSYNCKHRPROC, "eglClientWaitSyncKHR");
+    await(display, fence, 0, EGL_FOREVER_KHR);
+}
+
+static void egl_free_fence(void *display, void *fence)
+{
     OPTIONAL(PFNEGLDESTROYSYNCKHRPROC, "eglDestroySyncKHR")(display, fence);
+}
+
+static void egl_end_thread(void)
+{
+    egl.eglReleaseThread();
 }
 
 const struct context_backend clgli_egl_backend = {
@@ -144,5 +153,7 @@ const struct context_backend clgli_egl_backend = {
     .destroy = egl_destroy,
     .query = egl_query,
     .fence = egl_fence,
-    .end_fence = egl_end_fence,
+    .await = egl_await,
+    .free_fence = egl_free_fence,
+    .end_thread = egl_end_thread,
 };

@@ -2,29 +2,53 @@
 
 #include "context/backend.h"
 
-struct fence fence_make(const struct gl *gl)
+#include <stdlib.h>
+
+struct fence *fence_make(const struct gl *gl)
 {
     const struct context_backend *backend = backend_of(gl->window.system);
-    struct fence fence = {.where = clgli_window_current(gl->window.system)};
-    fence.handle = backend->fence ? backend->fence(fence.where.display) : NULL;
-    fence.needs_gl = !fence.handle;
-    if (fence.handle)
+    struct fence *fence = malloc(sizeof *fence);
+    if (!fence) {
+        await_gl(gl);
+        return NULL;
+    }
+    *fence = (struct fence){.references = 1, .where = clgli_window_current(gl->window.system)};
+    fence->handle = backend->fence ? backend->fence(fence->where.display) : NULL;
+    fence->needs_gl = !fence->handle;
+    if (fence->handle)
         gl->fn.Flush();
     else
-        fence.handle = gl_fence(gl);
+        fence->handle = gl_fence(gl);
+    if (fence->handle)
+        return fence;
+    free(fence);
+    return NULL;
+}
+
+struct fence *fence_retain(struct fence *fence)
+{
+    if (fence)
+        fence->references++;
     return fence;
 }
 
-void fence_end(struct fence *fence, const struct gl *gl, bool wait)
+void fence_release(struct fence *fence, const struct gl *gl)
 {
-    if (fence->handle && !fence->needs_gl) {
-        backend_of(fence->where.system)->end_fence(fence->where.display, fence->handle, wait);
-    } else if (fence->handle && gl) {
-        if (wait)
-            await_sync(gl, fence->handle);
+    if (!fence || --fence->references > 0)
+        return;
+    if (!fence->needs_gl)
+        backend_of(fence->where.system)->free_fence(fence->where.display, fence->handle);
+    else if (gl)
         gl->fn.DeleteSync(fence->handle);
-    }
-    fence->handle = NULL;
+    free(fence);
+}
+
+void fence_wait(const struct fence *fence, const struct gl *gl)
+{
+    if (fence && !fence->needs_gl)
+        backend_of(fence->where.system)->await(fence->where.display, fence->handle);
+    else if (fence && gl)
+        await_sync(gl, fence->handle);
 }
 
 void await_sync(const struct gl *gl, GLsync sync)
@@ -32,4 +56,13 @@ void await_sync(const struct gl *gl, GLsync sync)
     const GLuint64 second = 1000000000;
     while (gl->fn.ClientWaitSync(sync, 0, second) == GL_TIMEOUT_EXPIRED)
         continue;
+}
+
+void await_gl(const struct gl *gl)
+{
+    GLsync sync = gl_fence(gl);
+    if (sync) {
+        await_sync(gl, sync);
+        gl->fn.DeleteSync(sync);
+    }
 }

@@ -5,31 +5,39 @@
 #include <signal.h>
 #include <stdlib.h>
 
-struct gl_thread {
-    pthread_t id;
-    pthread_mutex_t lock; // guards the jobs and `stopping`
-    pthread_cond_t changed;
-    struct job *first, **last;
-    bool stopping;
-
-    const struct context_backend *backend;
-    struct window own; // only the thread uses it; the context is NULL once it is gone
-    struct gl gl;
-
-    struct display *display;
-    struct gl_thread *next;
+enum {
+    MILLISECOND = 1000000,
+    POLL_NS = 10 * MILLISECOND,
+    EXIT_WAIT_MS = 2000,
 };
 
-// A display that will say when it closes, and the threads that have a context on it.
+struct gl_thread {
+    pthread_t id;
+    const struct context_backend *backend;
+    struct window own; // only the thread changes it; the context is NULL once it is gone
+    struct gl gl;
+
+    struct job *first, **last;
+    struct job closing; // has `run` once it has been posted
+    bool stopping, detached;
+    struct gl_thread *next; // among those whose context is open
+};
+
+// One that will say when it closes.
 struct display {
     const void *handle;
-    struct gl_thread *threads;
     struct display *next;
 };
 
-static pthread_mutex_t displays_lock = PTHREAD_MUTEX_INITIALIZER;
+// One lock guards all lists, so that a late wake-up needs no thread to be alive.
+static struct mutex lock;
+static struct condition changed;
+static unsigned long changes;
+static struct gl_thread *threads;
 static struct display *displays;
+
 static atomic_bool exiting;
+static atomic_uint jobs_running;
 static _Thread_local struct gl_thread *self;
 
 bool on_gl_thread(void)
@@ -47,15 +55,34 @@ const struct gl *gl_thread_gl(const struct gl_thread *thread)
     return &thread->gl;
 }
 
+// Lets a job leave the drivers first. The child of a fork may count one that it does not have.
 static void note_exit(void)
 {
     exiting = true;
+    for (int waited = 0; jobs_running && !self && waited < EXIT_WAIT_MS; waited++)
+        clgli_sleep(MILLISECOND);
 }
 
-// The GL and CL drivers have started by now, so this handler runs before theirs.
-static void watch_exit(void)
+static void initialize(void)
 {
+    clgli_mutex_init(&lock);
+    clgli_condition_init(&changed);
+    // The GL and CL drivers have started by now, so this handler runs before theirs.
     atexit(note_exit);
+}
+
+static void announce(void)
+{
+    assert(clgli_is_locked(&lock));
+    changes++;
+    clgli_condition_wake(&changed);
+}
+
+void gl_threads_wake(void)
+{
+    clgli_lock(&lock);
+    announce();
+    clgli_unlock(&lock);
 }
 
 static bool is_bound(void)
@@ -82,9 +109,8 @@ static bool bind(void)
     return self->own.context != NULL;
 }
 
-static void close_context(struct job *job, bool has_gl)
+static void destroy_context(bool has_gl)
 {
-    (void)job;
     clgli_gl_close(&self->gl, has_gl);
     unbind();
     self->backend->destroy(self->own.display, self->own.context);
@@ -95,7 +121,7 @@ static void close_context(struct job *job, bool has_gl)
 // comes first, as it takes every call that the program's context does.
 static void open_context(struct job *job, bool has_gl)
 {
-    (void)has_gl;
+    (void)job, (void)has_gl;
     const struct context_backend *backend = self->backend;
     struct window *own = &self->own;
     struct context_spec spec = {.share = own->context};
@@ -110,76 +136,119 @@ static void open_context(struct job *job, bool has_gl)
         own->context = backend->create(own->display, &spec);
         if (own->context &&
             !(backend->bind(own->display, own->context) && clgli_gl_open(&self->gl) == CLGL_OK))
-            close_context(job, false);
+            destroy_context(false);
     }
+}
+
+static void close_context(struct job *job, bool has_gl)
+{
+    (void)job;
+    if (!exiting) {
+        destroy_context(has_gl);
+        if (self->backend->end_thread)
+            self->backend->end_thread();
+    }
+    clgli_lock(&lock);
+    struct gl_thread **link = &threads;
+    while (*link != self)
+        link = &(*link)->next;
+    *link = self->next;
+    announce();
+    clgli_unlock(&lock);
+}
+
+// Lets go of the lock while it asks. Other threads only add to the end of the list.
+static struct job *take_due_job(void)
+{
+    for (struct job **link = &self->first; *link; link = &(*link)->next) {
+        struct job *job = *link;
+        clgli_unlock(&lock);
+        const bool due = !job->is_due || job->is_due(job);
+        clgli_lock(&lock);
+        if (!due)
+            continue;
+        *link = job->next;
+        if (!*link)
+            self->last = link;
+        return job;
+    }
+    return NULL;
 }
 
 static void run(struct job *job)
 {
+    bool *done = job->done;
+    clgli_unlock(&lock);
+    jobs_running++;
     job->run(job, !job->without_gl && !exiting && bind());
     // Under GLX the context stays current, as the program may be using Xlib without locks. Under
     // EGL that would keep eglTerminate from freeing the display.
     if (!self->backend->watch && !exiting)
         unbind();
+    jobs_running--;
+    clgli_lock(&lock);
+    if (done) {
+        *done = true;
+        announce();
+    }
 }
 
 static void *work(void *thread)
 {
     self = thread;
-    pthread_mutex_lock(&self->lock);
+    clgli_lock(&lock);
     while (self->first || !self->stopping) {
-        struct job *job = self->first;
-        if (!job) {
-            pthread_cond_wait(&self->changed, &self->lock);
-            continue;
-        }
-        self->first = job->next;
-        if (!self->first)
-            self->last = &self->first;
-        bool *done = job->done;
-        pthread_mutex_unlock(&self->lock);
-        run(job);
-        pthread_mutex_lock(&self->lock);
-        if (done) {
-            *done = true;
-            pthread_cond_broadcast(&self->changed);
-        }
+        const unsigned long seen = changes;
+        struct job *job = take_due_job();
+        if (job)
+            run(job);
+        else if (seen == changes)
+            clgli_condition_wait(&changed, &lock, self->first ? clgli_now() + POLL_NS : UINT64_MAX);
     }
-    pthread_mutex_unlock(&self->lock);
+    clgli_unlock(&lock);
+    if (self->detached)
+        free(self);
     return NULL;
 }
 
-static void submit(struct gl_thread *thread, struct job *job, bool wait)
+static void append(struct gl_thread *thread, struct job *job, bool *done)
 {
-    bool done = false;
-    job->done = wait ? &done : NULL;
+    job->done = done;
     job->next = NULL;
-    pthread_mutex_lock(&thread->lock);
     *thread->last = job;
     thread->last = &job->next;
-    pthread_cond_broadcast(&thread->changed);
-    if (wait) {
-        while (!done)
-            pthread_cond_wait(&thread->changed, &thread->lock);
-        job->done = NULL;
-    }
-    pthread_mutex_unlock(&thread->lock);
+    announce();
+}
+
+void gl_thread_post(struct gl_thread *thread, struct job *job)
+{
+    clgli_lock(&lock);
+    append(thread, job, NULL);
+    clgli_unlock(&lock);
 }
 
 void gl_thread_run(struct gl_thread *thread, struct job *job)
 {
     // The child of a fork has no thread to wait for, and gets here when it exits.
-    if (exiting)
-        job->run(job, false);
-    else if (self == thread)
-        job->run(job, bind());
-    else
-        submit(thread, job, true);
+    if (exiting || self == thread) {
+        job->run(job, !exiting && bind());
+        return;
+    }
+    bool done = false;
+    clgli_lock(&lock);
+    append(thread, job, &done);
+    while (!done)
+        clgli_condition_wait(&changed, &lock, UINT64_MAX);
+    job->done = NULL;
+    clgli_unlock(&lock);
 }
 
-void gl_thread_post(struct gl_thread *thread, struct job *job)
+static void begin_closing(struct gl_thread *thread)
 {
-    submit(thread, job, false);
+    if (!thread->closing.run) {
+        thread->closing.run = close_context;
+        append(thread, &thread->closing, NULL);
+    }
 }
 
 static struct display **find_display(const void *handle)
@@ -192,37 +261,50 @@ static struct display **find_display(const void *handle)
 
 static void display_closing(const void *handle)
 {
-    pthread_mutex_lock(&displays_lock);
+    if (exiting)
+        return;
+    clgli_lock(&lock);
     struct display **link = find_display(handle), *display = *link;
-    if (display) {
-        for (struct gl_thread *thread = display->threads; thread; thread = thread->next) {
-            if (!exiting)
-                submit(thread, &(struct job){.run = close_context}, true);
-            thread->display = NULL;
-        }
+    if (display)
         *link = display->next;
-        free(display);
+    free(display);
+    for (struct gl_thread *thread = threads; thread;) {
+        if (thread->own.display != handle || thread == self) {
+            thread = thread->next;
+            continue;
+        }
+        begin_closing(thread);
+        clgli_condition_wait(&changed, &lock, UINT64_MAX);
+        thread = threads;
     }
-    pthread_mutex_unlock(&displays_lock);
+    clgli_unlock(&lock);
 }
 
-static bool join_display(struct gl_thread *thread, void *handle)
+bool display_is_open(const struct window *window)
 {
-    if (!thread->backend->watch)
+    if (!backend_of(window->system)->watch)
         return true;
-    pthread_mutex_lock(&displays_lock);
-    struct display **link = find_display(handle);
-    if (!*link && thread->backend->watch(handle, display_closing))
-        *link = calloc(1, sizeof **link);
-    struct display *display = *link;
-    if (display) {
-        display->handle = handle;
-        thread->display = display;
-        thread->next = display->threads;
-        display->threads = thread;
+    clgli_lock(&lock);
+    const bool found = *find_display(window->display) != NULL;
+    clgli_unlock(&lock);
+    return found;
+}
+
+// If two threads do this at once, the display calls back twice, and each call takes one record.
+static bool watch_display(const struct window *window)
+{
+    if (display_is_open(window))
+        return true;
+    struct display *display = malloc(sizeof *display);
+    if (!display || !backend_of(window->system)->watch(window->display, display_closing)) {
+        free(display);
+        return false;
     }
-    pthread_mutex_unlock(&displays_lock);
-    return display != NULL;
+    clgli_lock(&lock);
+    *display = (struct display){window->display, displays};
+    displays = display;
+    clgli_unlock(&lock);
+    return true;
 }
 
 // The program's signals must go to its own threads.
@@ -236,32 +318,27 @@ static bool spawn(struct gl_thread *thread)
     return started;
 }
 
-static void free_thread(struct gl_thread *thread)
-{
-    pthread_cond_destroy(&thread->changed);
-    pthread_mutex_destroy(&thread->lock);
-    free(thread);
-}
-
 struct gl_thread *gl_thread_start(const struct window *program)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_exit);
+    pthread_once(&once, initialize);
     const struct context_backend *backend = backend_of(program->system);
     struct gl_thread *thread = exiting || !backend->load() ? NULL : calloc(1, sizeof *thread);
     if (!thread)
         return NULL;
-    pthread_mutex_init(&thread->lock, NULL);
-    pthread_cond_init(&thread->changed, NULL);
     thread->last = &thread->first;
     thread->backend = backend;
     thread->own = *program;
-    if (!spawn(thread)) {
-        free_thread(thread);
+    if (!watch_display(program) || !spawn(thread)) {
+        free(thread);
         return NULL;
     }
-    submit(thread, &(struct job){.run = open_context, .without_gl = true}, true);
-    if (thread->own.context && join_display(thread, program->display))
+    clgli_lock(&lock);
+    thread->next = threads;
+    threads = thread;
+    clgli_unlock(&lock);
+    gl_thread_run(thread, &(struct job){.run = open_context, .without_gl = true});
+    if (thread->own.context)
         return thread;
     gl_thread_stop(thread);
     return NULL;
@@ -271,21 +348,16 @@ void gl_thread_stop(struct gl_thread *thread)
 {
     if (!thread)
         return;
-    assert(self != thread);
-    pthread_mutex_lock(&displays_lock);
-    submit(thread, &(struct job){.run = close_context}, true);
-    if (thread->display) {
-        struct gl_thread **link = &thread->display->threads;
-        while (*link != thread)
-            link = &(*link)->next;
-        *link = thread->next;
-    }
-    pthread_mutex_unlock(&displays_lock);
-
-    pthread_mutex_lock(&thread->lock);
+    clgli_lock(&lock);
+    begin_closing(thread);
     thread->stopping = true;
-    pthread_cond_broadcast(&thread->changed);
-    pthread_mutex_unlock(&thread->lock);
-    pthread_join(thread->id, NULL);
-    free_thread(thread);
+    thread->detached = thread == self;
+    announce();
+    clgli_unlock(&lock);
+    if (thread == self) {
+        pthread_detach(thread->id);
+    } else {
+        pthread_join(thread->id, NULL);
+        free(thread);
+    }
 }

@@ -7,8 +7,9 @@ endif()
 find_package(Threads REQUIRED)
 
 clgl_room(layer_hooks
-    chores.c context.c devices.c enqueue.c events.c extensions.c fences.c gl_access.c handoff.c
-    layer.c memory.c registry.c shared.c sharing.c waits.c)
+    callbacks.c commands.c context.c deferred.c devices.c enqueue.c events.c extensions.c fences.c
+    group.c handoff.c layer.c memory.c move.c queues.c registry.c shared.c sharing.c snapshot.c
+    user_events.c)
 target_include_directories(clgl_layer_hooks SYSTEM PRIVATE ${CLGL_LAYER_HEADERS})
 
 add_library(clgl_layer MODULE)

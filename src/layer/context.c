@@ -1,13 +1,8 @@
 #include "layer/context.h"
 
-#include "layer/chores.h"
 #include "layer/devices.h"
-#include "layer/gl_access.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static struct registry contexts;
 
@@ -21,15 +16,6 @@ bool no_context_shares(void)
     return registry_is_empty(&contexts);
 }
 
-struct context *context_of_queue(cl_command_queue queue)
-{
-    cl_context handle;
-    if (no_context_shares() || next.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof handle,
-                                                          &handle, NULL) != CL_SUCCESS)
-        return NULL;
-    return context_find(handle);
-}
-
 // Only contexts that pass through reach the driver with GL properties.
 bool driver_has_gl(cl_context handle)
 {
@@ -40,74 +26,41 @@ bool driver_has_gl(cl_context handle)
            properties_name_gl(list);
 }
 
-void context_lock(struct context *context)
-{
-    clgli_lock(&context->lock);
-    forbid_blocking();
-}
-
-void context_unlock(struct context *context)
-{
-    char message[MESSAGE_SIZE];
-    bool tell = context->message[0] && context->notify;
-    if (tell)
-        memcpy(message, context->message, sizeof message);
-    context->message[0] = '\0';
-    allow_blocking();
-    clgli_unlock(&context->lock);
-    if (tell)
-        context->notify(message, NULL, 0, context->notify_data);
-}
-
-void context_report(struct context *context, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(context->message, sizeof context->message, format, arguments);
-    va_end(arguments);
-    LAYER_LOG("%s", context->message);
-}
-
 void context_hold(struct context *context)
 {
-    next.clRetainContext(context->handle);
+    next.clRetainContext(context->desc.context);
     registry_lock();
     context->holds++;
     registry_unlock();
 }
 
-static bool is_last_hold(struct context *context, bool drop_otherwise)
-{
-    registry_lock();
-    bool last = context->holds == 1 && context->entry.references == 0;
-    if (!last && drop_otherwise)
-        context->holds--;
-    registry_unlock();
-    return last;
-}
-
-static void drop_chore(const struct chore *chore)
-{
-    context_drop(chore->context);
-}
-
 void context_drop(struct context *context)
 {
-    cl_context handle = context->handle;
-    if (is_last_hold(context, true)) {
-        if (!may_block()) {
-            postpone((struct chore){.run = drop_chore, .context = context});
-            return;
-        }
-        context_lock(context);
-        if (is_last_hold(context, false))
-            gl_access_close(context);
-        registry_lock();
-        context->holds--;
-        registry_unlock();
-        context_unlock(context);
-    }
+    cl_context handle = context->desc.context;
+    registry_lock();
+    const bool last = --context->holds == 0 && context->entry.references == 0;
+    struct group *group =
+        last && !process_is_exiting() ? atomic_exchange(&context->group, NULL) : NULL;
+    registry_unlock();
+    group_close(group);
     next.clReleaseContext(handle);
+}
+
+cl_int context_open(struct context *context)
+{
+    if (context->group)
+        return CL_SUCCESS;
+    struct group_desc desc = context->desc;
+    const struct window current = clgli_window_current(desc.gl.system);
+    if (current.context == desc.gl.context)
+        desc.gl = current;
+    else if (!display_is_open(&desc.gl))
+        return GL_IS_GONE;
+    struct group *group, *none = NULL;
+    const cl_int error = group_open(&desc, &group);
+    if (error == CL_SUCCESS && !atomic_compare_exchange_strong(&context->group, &none, group))
+        group_close(group);
+    return error;
 }
 
 static void CL_CALLBACK forget_context(cl_context handle, void *unused)
@@ -122,7 +75,6 @@ static void CL_CALLBACK forget_context(cl_context handle, void *unused)
     registry_unlock();
     if (!context)
         return;
-    clgli_mutex_destroy(&context->lock);
     free(context->properties);
     free(context);
 }
@@ -164,20 +116,21 @@ static struct context *add_context(cl_context handle, const struct request *requ
         free(list);
         return NULL;
     }
-    context->handle = handle;
-    context->device = request->devices.list[0];
-    context->has_more_devices = request->devices.count > 1;
+    context->desc = (struct group_desc){
+        .context = handle,
+        .device = request->devices.list[0],
+        .has_more_devices = request->devices.count > 1,
+        .gl = properties->gl,
+        .notify = request->notify,
+        .notify_data = request->notify_data,
+    };
     context->properties = memcpy(list, properties->list, properties->size);
     context->properties_size = properties->size;
-    context->notify = request->notify;
-    context->notify_data = request->notify_data;
-    context->program_gl = properties->gl;
-    clgli_mutex_init(&context->lock);
 
     registry_lock();
     registry_add(&contexts, &context->entry, handle);
     registry_unlock();
-    if (tells_of_destruction(request->devices.platform, context->device))
+    if (tells_of_destruction(request->devices.platform, context->desc.device))
         next.clSetContextDestructorCallback(handle, forget_context, NULL);
     return context;
 }
@@ -187,12 +140,8 @@ static cl_int CL_API_CALL release_context(cl_context handle)
     struct context *context = context_find(handle);
     if (!context)
         return next.clReleaseContext(handle);
-    settle(NULL);
     context_hold(context);
-    registry_lock();
-    if (context->entry.references)
-        context->entry.references--;
-    registry_unlock();
+    registry_uncount(&context->entry);
     cl_int error = next.clReleaseContext(handle);
     context_drop(context);
     return error;
@@ -216,13 +165,11 @@ static cl_context create_in_layer(const struct request *request, cl_int *error_r
     if (!handle)
         return NULL;
 
-    cl_int error = CL_OUT_OF_HOST_MEMORY;
     struct context *context = add_context(handle, request);
-    if (context) {
-        context_lock(context);
-        error = gl_access_open(context);
-        context_unlock(context);
-    }
+    struct group *group = NULL;
+    const cl_int error = context ? group_open(&context->desc, &group) : CL_OUT_OF_HOST_MEMORY;
+    if (group)
+        context->group = group;
     if (error == CL_SUCCESS)
         return created(handle, error, error_ret);
     release_context(handle);

@@ -15,33 +15,53 @@ struct call {
     cl_event *event;
 };
 
-static cl_int take_objects(const struct call *call, struct handoff *handoff)
+static cl_int check_objects_of(const struct call *call, const struct context *context)
 {
     for (cl_uint i = 0; i < call->count; i++) {
-        struct shared *shared = memory_find(call->objects[i]);
+        const struct memory *memory = memory_find(call->objects[i]);
         size_t size;
-        if (!shared)
+        if (!memory)
             return next.clGetMemObjectInfo(call->objects[i], CL_MEM_TYPE, 0, NULL, &size)
                        ? CL_INVALID_MEM_OBJECT
                        : CL_INVALID_GL_OBJECT;
-        if (shared->context != handoff->context)
+        if (memory->shared->context != context)
             return CL_INVALID_CONTEXT;
-        handoff->objects[handoff->count++] = shared;
     }
     return CL_SUCCESS;
 }
 
 static cl_int take_waits(const struct call *call, struct handoff *handoff)
 {
+    const struct group_desc *desc = &handoff->queue->context->desc;
     for (cl_uint i = 0; i < call->wait_count; i++) {
+        cl_event handle = call->waits[i];
         cl_context context;
-        if (next.clGetEventInfo(call->waits[i], CL_EVENT_CONTEXT, sizeof context, &context, NULL))
+        if (next.clGetEventInfo(handle, CL_EVENT_CONTEXT, sizeof context, &context, NULL))
             return CL_INVALID_EVENT_WAIT_LIST;
-        if (context != handoff->context->handle)
+        if (context != desc->context)
             return CL_INVALID_CONTEXT;
-        handoff->waits[handoff->wait_count++] = call->waits[i];
+        const struct event *event = event_find(handle);
+        handoff->follows_other_gl |=
+            event && event->gl_context && !cl_event_has_ended(&next_api, handle) &&
+            event->gl_context != clgli_window_current(desc->gl.system).context;
+        next.clRetainEvent(handle);
+        handoff->waits[handoff->wait_count++] = handle;
     }
     return CL_SUCCESS;
+}
+
+static cl_int hand_off_objects(const struct call *call, struct handoff *handoff)
+{
+    int *changes = calloc(call->count + (size_t)1, sizeof *changes);
+    if (!changes)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (cl_uint i = 0; i < call->count; i++)
+        changes[i] = memory_join(memory_find(call->objects[i]), handoff);
+    const cl_int error = hand_off(handoff);
+    for (cl_uint i = 0; error != CL_SUCCESS && i < call->count; i++)
+        memory_leave(memory_find(call->objects[i]), changes[i]);
+    free(changes);
+    return error;
 }
 
 static cl_int enqueue_in_layer(struct context *context, clgl_direction direction,
@@ -52,35 +72,25 @@ static cl_int enqueue_in_layer(struct context *context, clgl_direction direction
     if (!call->wait_count != !call->waits)
         return CL_INVALID_EVENT_WAIT_LIST;
 
-    cl_event made = NULL;
-    struct handoff handoff = {
-        .direction = direction,
-        .context = context,
-        .queue = call->queue,
-        .objects = calloc(call->count + (size_t)1, sizeof *handoff.objects),
-        .uses = calloc(call->count + (size_t)1, sizeof *handoff.uses),
-        .waits = calloc(call->wait_count + (size_t)1, sizeof *handoff.waits),
-        .event = call->event ? &made : NULL,
-    };
+    struct handoff handoff;
+    struct queue *queue = queue_hold(call->queue, context);
     struct event *event =
         event_new(context, direction == CLGL_TO_CL ? CL_COMMAND_ACQUIRE_GL_OBJECTS
                                                    : CL_COMMAND_RELEASE_GL_OBJECTS);
-    cl_int error = CL_OUT_OF_HOST_MEMORY;
-    if (handoff.objects && handoff.uses && handoff.waits && event)
-        error = take_objects(call, &handoff);
+    cl_int error = handoff_init(&handoff, queue, direction, call->count, call->wait_count) && event
+                       ? check_objects_of(call, context)
+                       : CL_OUT_OF_HOST_MEMORY;
+    handoff.event = call->event;
     if (error == CL_SUCCESS)
         error = take_waits(call, &handoff);
     if (error == CL_SUCCESS)
-        error = hand_off(&handoff);
-    if (error == CL_SUCCESS && call->event) {
-        event_add(event, made);
-        event = NULL;
-        *call->event = made;
-    }
-    free(event);
-    free(handoff.waits);
-    free(handoff.uses);
-    free(handoff.objects);
+        error = hand_off_objects(call, &handoff);
+    if (error == CL_SUCCESS && call->event)
+        event_add(event, *call->event);
+    else
+        free(event);
+    handoff_free(&handoff);
+    queue_drop(queue);
     return error;
 }
 

@@ -1,76 +1,74 @@
 #include "layer/fences.h"
 
-#include "icd/fence.h"
 #include "layer/events.h"
-#include "layer/gl_access.h"
+#include "layer/user_events.h"
 
 #include <stdlib.h>
 
-struct link {
-    GLsync sync; // the program's
-    cl_event handle;
-    struct event *event;
-};
-
 struct fence_job {
     struct job job;
-    const struct gl *gl;
-    struct fence fence;
-    cl_event handle;
+    struct group *group;
+    struct fence *fence;
+    cl_event event;
 };
 
 static void run_fence_job(struct job *job, bool has_gl)
 {
     struct fence_job *task = (struct fence_job *)job;
+    const struct gl *gl = has_gl ? gl_thread_gl(task->group->thread) : NULL;
     if (!process_is_exiting()) {
-        fence_end(&task->fence, has_gl ? task->gl : NULL, true);
-        next.clSetUserEventStatus(task->handle, CL_COMPLETE);
-        next.clReleaseEvent(task->handle);
+        fence_wait(task->fence, gl);
+        fence_release(task->fence, gl);
     }
+    task->group->unset_events--;
+    next.clSetUserEventStatus(task->event, CL_COMPLETE);
+    next.clReleaseEvent(task->event);
     free(task);
 }
 
-static cl_int link_work(struct context *context, void *argument)
+cl_event fence_event(struct group *group, struct fence *fence)
 {
-    struct link *link = argument;
-    const struct gl *gl = gl_of(context);
-    if (!gl->fn.IsSync(link->sync))
-        return CL_INVALID_GL_OBJECT;
-    if (gl->fn.ClientWaitSync(link->sync, GL_SYNC_FLUSH_COMMANDS_BIT, 0) != GL_TIMEOUT_EXPIRED)
-        return next.clSetUserEventStatus(link->handle, CL_COMPLETE);
-
-    // The program may delete its fence at once, so the layer puts its own behind it.
-    struct fence_job *task = context->thread && !on_gl_thread() ? malloc(sizeof *task) : NULL;
-    if (!task) {
-        await_sync(gl, link->sync);
-        return next.clSetUserEventStatus(link->handle, CL_COMPLETE);
+    struct fence_job *task = fence && group->thread ? malloc(sizeof *task) : NULL;
+    cl_event event = task ? next.clCreateUserEvent(group->desc.context, NULL) : NULL;
+    if (!event) {
+        const struct gl *gl = fence ? gl_here(group) : NULL;
+        fence_wait(fence, gl);
+        fence_release(fence, gl);
+        free(task);
+        return NULL;
     }
-    gl->fn.WaitSync(link->sync, 0, GL_TIMEOUT_IGNORED);
-    const struct fence own = fence_make(gl);
-    link->event->gl_context = own.where.context;
-    *task = (struct fence_job){.job = {.run = run_fence_job, .without_gl = !own.needs_gl},
-                               .gl = gl_thread_gl(context->thread),
-                               .fence = own,
-                               .handle = link->handle};
-    next.clRetainEvent(link->handle);
-    gl_thread_post(context->thread, &task->job);
-    return CL_SUCCESS;
+    *task = (struct fence_job){
+        {.run = run_fence_job, .without_gl = !fence->needs_gl}, group, fence, event};
+    forget_holds_on(event);
+    next.clRetainEvent(event);
+    group->unset_events++;
+    gl_thread_post(group->thread, &task->job);
+    return event;
 }
 
-static cl_int link_event(struct context *context, struct link *link)
+struct link {
+    GLsync sync;
+    struct event *event;
+    cl_event handle;
+};
+
+static cl_int link_sync(struct group *group, const struct gl *gl, void *argument)
 {
-    cl_int error;
-    link->handle = next.clCreateUserEvent(context->handle, &error);
-    if (!link->handle)
-        return error;
-    context_lock(context);
-    error = with_gl(context, link_work, link);
-    context_unlock(context);
-    if (error != CL_SUCCESS) {
-        next.clSetUserEventStatus(link->handle, CL_COMPLETE);
-        next.clReleaseEvent(link->handle);
+    struct link *link = argument;
+    if (!gl->fn.IsSync(link->sync))
+        return CL_INVALID_GL_OBJECT;
+    if (gl->fn.ClientWaitSync(link->sync, GL_SYNC_FLUSH_COMMANDS_BIT, 0) == GL_TIMEOUT_EXPIRED) {
+        // The program may delete its fence at once, so the layer puts its own behind it.
+        gl->fn.WaitSync(link->sync, 0, GL_TIMEOUT_IGNORED);
+        link->event->gl_context = current_gl(group);
+        link->handle = fence_event(group, fence_make(gl));
     }
-    return error;
+    if (link->handle)
+        return CL_SUCCESS;
+    cl_int error;
+    link->handle = next.clCreateUserEvent(group->desc.context, &error);
+    forget_holds_on(link->handle);
+    return link->handle ? next.clSetUserEventStatus(link->handle, CL_COMPLETE) : error;
 }
 
 static cl_event CL_API_CALL create_from_sync(cl_context handle, cl_GLsync sync, cl_int *error_ret)
@@ -79,9 +77,12 @@ static cl_event CL_API_CALL create_from_sync(cl_context handle, cl_GLsync sync, 
     if (!context)
         return driver_has_gl(handle) ? next.clCreateEventFromGLsyncKHR(handle, sync, error_ret)
                                      : created(NULL, CL_INVALID_CONTEXT, error_ret);
-    struct link link = {.sync = sync,
-                        .event = event_new(context, CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR)};
-    cl_int error = link.event ? link_event(context, &link) : CL_OUT_OF_HOST_MEMORY;
+    struct link link = {sync, event_new(context, CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR), NULL};
+    context_hold(context);
+    cl_int error = link.event ? context_open(context) : CL_OUT_OF_HOST_MEMORY;
+    if (error == CL_SUCCESS)
+        error = with_gl(context->group, link_sync, &link);
+    context_drop(context);
     if (error != CL_SUCCESS) {
         free(link.event);
         return created(NULL, error, error_ret);

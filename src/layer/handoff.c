@@ -1,284 +1,196 @@
 #include "layer/handoff.h"
 
-#include "layer/chores.h"
-#include "layer/events.h"
-#include "layer/gl_access.h"
+#include "layer/callbacks.h"
+#include "layer/commands.h"
+#include "layer/deferred.h"
+#include "layer/fences.h"
 
-// Leaves each object in the list once. As on real drivers, an acquire too many or a release too
-// many does nothing. An object that is shared twice stays with CL until both are released.
-static void count_objects(struct handoff *handoff)
+#include <stdlib.h>
+
+enum {
+    OWN_WAITS = 2, // one for GL's work or the bridge's, and one for the queue's
+};
+
+bool handoff_init(struct handoff *handoff, struct queue *queue, clgl_direction direction,
+                  size_t count, size_t wait_count)
 {
-    unsigned long serial = ++handoff->context->handoffs;
-    size_t kept = 0;
-    registry_lock();
-    for (size_t i = 0; i < handoff->count; i++) {
-        struct shared *shared = handoff->objects[i];
-        if (shared->listed_in != serial) {
-            shared->listed_in = serial;
-            shared->acquires_after =
-                shared->acquires < shared->shares ? shared->acquires : shared->shares;
-            handoff->objects[kept++] = shared;
-        }
-        if (handoff->direction == CLGL_TO_CL && shared->acquires_after < shared->shares)
-            shared->acquires_after++;
-        else if (handoff->direction == CLGL_TO_GL && shared->acquires_after > 0)
-            shared->acquires_after--;
+    *handoff = (struct handoff){
+        .queue = queue,
+        .move = {.direction = direction,
+                 .items = calloc(count + 1, sizeof(struct item)),
+                 .uses = calloc(count + 1, sizeof(clgl_use))},
+        .waits = calloc(wait_count + count + OWN_WAITS, sizeof(cl_event)),
+    };
+    return queue && handoff->move.items && handoff->move.uses && handoff->waits;
+}
+
+void handoff_free(struct handoff *handoff)
+{
+    for (cl_uint i = 0; i < handoff->wait_count; i++)
+        next.clReleaseEvent(handoff->waits[i]);
+    free(handoff->waits);
+    free(handoff->move.uses);
+    free(handoff->move.items);
+}
+
+// Takes over the reference. NULL is ignored.
+static void add_wait(struct handoff *handoff, cl_event event)
+{
+    if (event)
+        handoff->waits[handoff->wait_count++] = event;
+}
+
+static void add_marker(struct handoff *handoff, cl_command_queue queue)
+{
+    cl_event event = NULL;
+    enqueue_point(&(struct command){.queue = queue, .kind = COMMAND_MARKER}, &event);
+    next.clFlush(queue);
+    add_wait(handoff, event);
+}
+
+void handoff_follow(struct handoff *handoff, struct queue *other)
+{
+    if (!queue_has_held_commands(other->handle))
+        add_marker(handoff, other->handle);
+}
+
+static struct command command_of(const struct handoff *handoff, enum command_kind kind)
+{
+    return (struct command){handoff->queue->handle, handoff->wait_count,
+                            handoff->wait_count ? handoff->waits : NULL, kind};
+}
+
+// On an out-of-order queue, programs leave kernels out of a release's wait list, so a marker
+// follows all earlier commands. If some of those are held back, it follows only its list.
+static cl_int enqueue_waits(struct handoff *handoff, enum command_kind kind, cl_event *event)
+{
+    const struct queue *queue = handoff->queue;
+    const bool only_list = !handoff->move.freeing && queue_has_held_commands(queue->handle);
+    if (queue->out_of_order && only_list && !handoff->wait_count) {
+        cl_int error;
+        cl_event nothing = next.clCreateUserEvent(queue->context->desc.context, &error);
+        if (!nothing)
+            return error;
+        forget_holds_on(nothing);
+        next.clSetUserEventStatus(nothing, CL_COMPLETE);
+        add_wait(handoff, nothing);
+    } else if (queue->out_of_order && !only_list && handoff->wait_count && kind == COMMAND_MARKER) {
+        add_marker(handoff, queue->handle);
     }
-    registry_unlock();
-    handoff->count = kept;
+    const struct command command = command_of(handoff, kind);
+    return enqueue_point(&command, event);
 }
 
-static bool must_move(const struct handoff *handoff, const struct shared *shared)
+// Once the window has closed there is nobody to hand anything to.
+static cl_int move(struct handoff *handoff)
 {
-    const bool acquired = clgli_embed_is_acquired(shared->object);
-    return handoff->direction == CLGL_TO_CL ? !acquired : acquired && shared->acquires_after == 0;
+    const cl_int error = with_gl(handoff->queue->context->group, move_objects, &handoff->move);
+    return error == GL_IS_GONE ? CL_SUCCESS : error;
 }
 
-static void commit(const struct handoff *handoff, cl_event release_after)
+static cl_int by_semaphores(struct handoff *handoff)
 {
-    for (size_t i = 0; i < handoff->count; i++) {
-        struct shared *shared = handoff->objects[i];
-        shared->acquires = shared->acquires_after;
-        shared->release_after = must_move(handoff, shared) ? release_after : NULL;
-        if (shared->queue == handoff->queue)
-            continue;
-        next.clRetainCommandQueue(handoff->queue);
-        if (shared->queue)
-            next.clReleaseCommandQueue(shared->queue);
-        shared->queue = handoff->queue;
-    }
-}
-
-// Host commands may write to read-only memory, and a kernel may leave some of write-only memory
-// alone, so every use is CLGL_READ_WRITE.
-static void add_use(struct handoff *handoff, size_t *count, size_t index)
-{
-    struct shared *shared = handoff->objects[index];
-    handoff->objects[index] = handoff->objects[*count];
-    handoff->objects[*count] = shared;
-    handoff->uses[(*count)++] = (clgl_use){.object = shared->object};
-}
-
-// Puts the objects that change hands first.
-static size_t list_uses(struct handoff *handoff)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < handoff->count; i++)
-        if (must_move(handoff, handoff->objects[i]))
-            add_use(handoff, &count, i);
-    return count;
-}
-
-// A cl_mem outlives its GL object, and keeps what it had. One whose GL object was re-specified is
-// refused, but can still be released.
-static bool drop_lost_uses(struct handoff *handoff, size_t *count)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < *count; i++) {
-        const clgl_status status = clgli_embed_check_fresh(handoff->objects[i]->object);
-        if (status == CLGL_OK) {
-            add_use(handoff, &kept, i);
-        } else if (status != CLGL_ERROR_DELETED) {
-            context_report(handoff->context,
-                           "GL object %u has another size or format than when it was shared; "
-                           "release its cl_mem and share it again",
-                           handoff->objects[i]->gl.name);
-            if (handoff->direction == CLGL_TO_CL)
-                return false;
-        }
-    }
-    *count = kept;
-    return true;
-}
-
-static cl_int enqueue_nothing(const struct handoff *handoff)
-{
-    if (!handoff->event && !handoff->wait_count)
-        return CL_SUCCESS;
-    return next.clEnqueueBarrierWithWaitList(handoff->queue, handoff->wait_count,
-                                             handoff->wait_count ? handoff->waits : NULL,
-                                             handoff->event);
-}
-
-static cl_int move(struct handoff *handoff, const clgl_handoff_desc *desc, size_t *count)
-{
-    struct context *context = handoff->context;
-    clgl_status (*call)(clgl_bridge *, const clgl_use *, size_t, const clgl_handoff_desc *) =
-        handoff->direction == CLGL_TO_CL ? clgl_acquire_with : clgl_release_with;
-    clgl_status status = call(context->bridge, handoff->uses, *count, desc);
-    if (status == CLGL_ERROR_DELETED || status == CLGL_ERROR_RESPECIFIED) {
-        if (!drop_lost_uses(handoff, count))
-            return CL_INVALID_GL_OBJECT;
-        status = *count ? call(context->bridge, handoff->uses, *count, desc) : CLGL_OK;
-    }
-    if (status != CLGL_OK)
-        return library_failed(context, status);
-    if (handoff->direction == CLGL_TO_GL)
-        note_release(context, handoff->queue);
-    return *count ? CL_SUCCESS : enqueue_nothing(handoff);
-}
-
-static cl_int follow_bridge_queue(const struct handoff *handoff, cl_event done, cl_int error)
-{
-    if (!done)
+    const struct command command = command_of(handoff, COMMAND_MARKER);
+    handoff->move.desc = (clgl_handoff_desc){
+        .queue = command.queue, .wait_list = command.waits, .wait_count = command.wait_count};
+    const cl_int error = move(handoff);
+    if (error == CL_SUCCESS && handoff->move.moved)
+        handoff->queue->ahead_of_gl = handoff->move.direction == CLGL_TO_GL;
+    if (error != CL_SUCCESS || !handoff->event)
         return error;
-    next.clFlush(clgl_queue(handoff->context->bridge));
-    error = next.clEnqueueBarrierWithWaitList(handoff->queue, 1, &done, handoff->event);
-    next.clReleaseEvent(done);
-    return error;
+    return enqueue_point(&(struct command){command.queue, .kind = COMMAND_MARKER}, handoff->event);
 }
 
-// The bridge has one device. For a queue of another, events lead to the bridge's queue and back.
-static cl_int move_by_bridge_queue(struct handoff *handoff, size_t count)
+// GL's side is read at once, and only the program's commands wait for the list.
+static cl_int staged_acquire(struct handoff *handoff)
 {
-    cl_event ready, done = NULL;
-    cl_int error = mark_queue(handoff->queue, handoff->wait_count, handoff->waits, &ready);
+    cl_event copied = NULL;
+    handoff->move.desc.event = &copied;
+    const cl_int error = move(handoff);
     if (error != CL_SUCCESS)
         return error;
-    error =
-        move(handoff, &(clgl_handoff_desc){.wait_list = &ready, .wait_count = 1, .event = &done},
-             &count);
-    next.clReleaseEvent(ready);
-    return follow_bridge_queue(handoff, done, error);
+    if (copied)
+        next.clFlush(clgl_queue(handoff->queue->context->group->bridge));
+    add_wait(handoff, copied);
+    return enqueue_waits(handoff, COMMAND_BARRIER, handoff->event);
 }
 
-// A driver may block in an acquire that a user event holds back. GL's side is read when the call is
-// made, so the objects can move on the bridge's queue, and only the program's commands need to
-// wait.
-static cl_int acquire_past_gates(struct handoff *handoff, size_t count)
+// Nobody has the event until the call returns, and by then GL has the data.
+static cl_int staged_release(struct handoff *handoff)
 {
-    cl_event done = NULL;
-    cl_int error = handoff->wait_count
-                       ? next.clEnqueueBarrierWithWaitList(handoff->queue, handoff->wait_count,
-                                                           handoff->waits, NULL)
-                       : CL_SUCCESS;
-    if (error == CL_SUCCESS)
-        error = move(handoff, &(clgl_handoff_desc){.event = &done}, &count);
-    return follow_bridge_queue(handoff, done, error);
-}
-
-static cl_int move_work(struct context *context, void *argument)
-{
-    struct handoff *handoff = argument;
-    size_t count = list_uses(handoff);
-    if (handoff->direction == CLGL_TO_CL && atomic_load(&context->gates) > 0)
-        return acquire_past_gates(handoff, count);
-    cl_device_id device = context->device;
-    next.clGetCommandQueueInfo(handoff->queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
-    if (device != context->device)
-        return move_by_bridge_queue(handoff, count);
-    clgl_handoff_desc desc = {.queue = handoff->queue,
-                              .wait_list = handoff->wait_count ? handoff->waits : NULL,
-                              .wait_count = handoff->wait_count,
-                              .event = handoff->event};
-    return move(handoff, &desc, &count);
-}
-
-static cl_int hand_off_now(struct handoff *handoff)
-{
-    struct context *context = handoff->context;
-    context_lock(context);
-    count_objects(handoff);
-    bool moves = list_uses(handoff) > 0;
-    cl_int error = moves ? with_gl(context, move_work, handoff) : CL_SUCCESS;
-    // Once the window has closed there is nobody to hand anything to.
-    if (!moves || error == CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR)
-        error = enqueue_nothing(handoff);
-    if (error == CL_SUCCESS)
-        commit(handoff, NULL);
-    context_unlock(context);
-    return error;
-}
-
-static cl_int late_release_work(struct context *context, void *argument)
-{
-    struct shared *shared = argument;
-    clgl_use use = {.object = shared->object};
-    struct handoff handoff = {.direction = CLGL_TO_GL,
-                              .context = context,
-                              .queue = shared->queue,
-                              .objects = &shared,
-                              .uses = &use};
-    // What is on the program's queue by now may be held back by another user event.
-    clgli_embed_forget_queue(shared->object);
-    return move(&handoff, NULL, &(size_t){1});
-}
-
-static void release_chore(const struct chore *chore)
-{
-    struct shared *shared = chore->shared;
-    context_lock(chore->context);
-    if (shared->release_after == chore->after) {
-        shared->release_after = NULL;
-        with_gl(chore->context, late_release_work, shared);
-    }
-    context_unlock(chore->context);
-    shared_drop(shared);
-}
-
-// The library's release waits for CL, or has GL do so. Behind a user event, that could be for ever.
-static cl_int release_when_ready(struct handoff *handoff)
-{
-    struct context *context = handoff->context;
     cl_event ready;
-    cl_int error = mark_queue(handoff->queue, handoff->wait_count, handoff->waits, &ready);
+    cl_int error = enqueue_waits(handoff, COMMAND_MARKER, &ready);
     if (error != CL_SUCCESS)
         return error;
-    context_lock(context);
-    count_objects(handoff);
-    size_t count = list_uses(handoff);
-    commit(handoff, ready);
-    context_unlock(context);
-
-    if (count && may_block())
-        await_unless_gated(context, ready);
-    for (size_t i = 0; i < count; i++) {
-        shared_hold(handoff->objects[i]);
-        postpone((struct chore){.run = release_chore,
-                                .context = context,
-                                .shared = handoff->objects[i],
-                                .after = ready});
-    }
-    settle(context);
-    if (handoff->event)
+    next.clWaitForEvents(1, &ready);
+    error = move(handoff);
+    if (error == CL_SUCCESS && handoff->event)
         *handoff->event = ready;
     else
         next.clReleaseEvent(ready);
-    return CL_SUCCESS;
+    return error;
 }
 
-// An acquire reads GL's side when it is called, so it cannot leave a fence to the CL queue. It
-// follows those of the current GL context anyway.
-static void pass_fences(struct handoff *handoff)
+static cl_int defer(struct handoff *handoff, bool held)
 {
-    struct context *context = handoff->context;
-    cl_uint kept = 0;
-    for (cl_uint i = 0; i < handoff->wait_count; i++) {
-        cl_event handle = handoff->waits[i];
-        const struct event *event = event_find(handle);
-        if (!event || event->type != CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR) {
-            handoff->waits[kept++] = handle;
-        } else if (event->gl_context &&
-                   event->gl_context == clgli_window_current(context->program_gl.system).context) {
-            next.clRetainEvent(handle);
-            context_lock(context);
-            if (context->skipped_fence)
-                next.clReleaseEvent(context->skipped_fence);
-            context->skipped_fence = handle;
-            context_unlock(context);
-        } else {
-            next.clWaitForEvents(1, &handle);
-        }
+    struct group *group = handoff->queue->context->group;
+    if (!group->thread) {
+        group_lock(group);
+        group_report(group, "a hand-off behind a user event or in a callback needs a GL context of "
+                            "the layer's own, which was refused");
+        group_unlock(group);
+        return CL_INVALID_OPERATION;
     }
-    handoff->wait_count = kept;
+    const bool to_cl = handoff->move.direction == CLGL_TO_CL;
+    cl_int error =
+        to_cl && may_block() ? with_gl(group, check_objects, &handoff->move) : CL_SUCCESS;
+    if (error != CL_SUCCESS && error != GL_IS_GONE)
+        return error;
+    const struct gl *gl = to_cl && !on_gl_thread() ? gl_here(group) : NULL;
+    if (gl) {
+        gl_barrier(gl);
+        add_wait(handoff, fence_event(group, fence_make(gl)));
+    }
+    cl_event ready;
+    error = enqueue_waits(handoff, COMMAND_MARKER, &ready);
+    if (error != CL_SUCCESS)
+        return error;
+    // A barrier that is held back would hold back unrelated commands of an out-of-order queue.
+    return defer_move(handoff->queue, &handoff->move, ready,
+                      to_cl && !held ? COMMAND_BARRIER : COMMAND_MARKER, handoff->event);
+}
+
+static bool can_use_own_queue(const struct handoff *handoff)
+{
+    const struct queue *queue = handoff->queue;
+    const struct group *group = queue->context->group;
+    const struct move *move = &handoff->move;
+    // Another cl_mem of the object may be acquired on any queue, and must follow the same copy.
+    for (size_t i = 0; move->direction == CLGL_TO_CL && i < move->count; i++)
+        if (move->items[i].shared->is_aliased)
+            return false;
+    // A driver may block in a semaphore's call until all user events before it are set.
+    return can_move_by_semaphores(move) && !move->freeing && queue->device == group->desc.device &&
+           !group->unset_events && !queue_has_held_commands(queue->handle) && gl_here(group);
 }
 
 cl_int hand_off(struct handoff *handoff)
 {
-    settle(NULL);
-    if (handoff->direction == CLGL_TO_CL)
-        pass_fences(handoff);
-    else if (!may_block() || atomic_load(&handoff->context->gates) > 0)
-        return release_when_ready(handoff);
-    return hand_off_now(handoff);
+    const struct queue *queue = handoff->queue;
+    const struct group *group = queue->context->group;
+    const bool to_cl = handoff->move.direction == CLGL_TO_CL;
+    const struct command command =
+        command_of(handoff, handoff->move.freeing ? COMMAND_MARKER : COMMAND_PLAIN);
+    const bool held = is_held_back(&command);
+    if (!group || (!handoff->move.count && !handoff->follows_other_gl))
+        return enqueue_waits(handoff, held ? COMMAND_MARKER : COMMAND_BARRIER, handoff->event);
+
+    // An acquire would read GL's side before an earlier hand-off, or another context, is done with
+    // it.
+    if (held || !may_block() || (to_cl && (group->deferred || handoff->follows_other_gl)))
+        return defer(handoff, held);
+
+    if (can_use_own_queue(handoff))
+        return by_semaphores(handoff);
+    return to_cl ? staged_acquire(handoff) : staged_release(handoff);
 }

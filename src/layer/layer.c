@@ -1,4 +1,6 @@
 // The two functions that the OpenCL loader calls.
+#include "layer/callbacks.h"
+#include "layer/commands.h"
 #include "layer/context.h"
 #include "layer/devices.h"
 #include "layer/enqueue.h"
@@ -6,8 +8,8 @@
 #include "layer/extensions.h"
 #include "layer/fences.h"
 #include "layer/memory.h"
+#include "layer/queues.h"
 #include "layer/sharing.h"
-#include "layer/waits.h"
 
 #include <CL/cl_layer.h>
 #include <stddef.h>
@@ -66,7 +68,9 @@ EXPORTED cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispat
     hook_handoffs(&hooks);
     hook_events(&hooks);
     hook_fences(&hooks);
-    hook_waits(&hooks);
+    hook_queues(&hooks);
+    hook_commands(&hooks);
+    hook_callbacks(&hooks);
 
     *num_entries_ret = (cl_uint)(size / sizeof(void *));
     *layer_dispatch_ret = &hooks;

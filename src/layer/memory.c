@@ -1,24 +1,91 @@
 #include "layer/memory.h"
 
-#include "layer/chores.h"
-
 #include <stdlib.h>
-
-// A shared object's cl_mem, or a sub-buffer or an image that the program made of one.
-struct memory {
-    struct entry entry;
-    unsigned shares; // under the registry's lock, as are the flags
-    cl_mem_flags flags;
-    struct shared *shared; // held; NULL if there is a parent
-    cl_mem parent;         // retained as the program would
-};
 
 static struct registry memories;
 
-struct shared *memory_find(cl_mem handle)
+struct memory *memory_find(cl_mem handle)
+{
+    struct memory *memory = registry_get(&memories, handle);
+    return memory && memory->shared ? memory : NULL;
+}
+
+// The object under a cl_mem or a child of one; NULL for any other handle.
+static struct shared *shared_under(cl_mem handle)
 {
     const struct memory *memory = registry_get(&memories, handle);
+    while (memory && memory->parent)
+        memory = registry_get(&memories, memory->parent);
     return memory ? memory->shared : NULL;
+}
+
+void memory_note_write(cl_mem handle)
+{
+    struct shared *shared = shared_under(handle);
+    if (shared)
+        shared->host_wrote = true;
+}
+
+// Programs write to read-only buffers in kernels, and drivers let them. Copying one back changes no
+// other byte, unless the host can write to it meanwhile.
+static struct item item_of(const struct memory *memory, clgl_direction direction)
+{
+    struct shared *shared = memory->shared;
+    const bool host_wrote = direction == CLGL_TO_GL && atomic_exchange(&shared->host_wrote, false);
+    return (struct item){shared,
+                         host_wrote || memory->flags != CL_MEM_READ_ONLY ||
+                             (memory->gl.type == CL_GL_OBJECT_BUFFER && !shared->needs_snapshot)};
+}
+
+int memory_join(struct memory *memory, struct handoff *handoff)
+{
+    struct move *move = &handoff->move;
+    const bool to_cl = move->direction == CLGL_TO_CL;
+    registry_lock();
+    const int change = to_cl ? memory->acquires < memory->shares : -(memory->acquires > 0);
+    memory->acquires += (unsigned)change;
+    // Any release gives an image to GL, so its count does not tell who has it.
+    if (change || (to_cl && !is_buffer(memory->shared)))
+        move->items[move->count++] = item_of(memory, move->direction);
+    struct queue *other = change && memory->queue != handoff->queue ? memory->queue : NULL;
+    if (change > 0 && memory->queue != handoff->queue) {
+        memory->queue = handoff->queue;
+        memory->queue->holds++;
+    } else if (other) {
+        other->holds++;
+    }
+    registry_unlock();
+    if (other && !to_cl)
+        handoff_follow(handoff, other);
+    queue_drop(other);
+    return change;
+}
+
+void memory_leave(struct memory *memory, int change)
+{
+    registry_lock();
+    memory->acquires -= (unsigned)change;
+    registry_unlock();
+    if (change < 0)
+        memory->shared->host_wrote = true;
+}
+
+// GL gets what CL wrote, even if the program frees the cl_mem without a release.
+static void free_shared_memory(struct memory *memory)
+{
+    if (process_is_exiting())
+        return;
+    if (memory->acquires) {
+        struct handoff handoff;
+        if (handoff_init(&handoff, memory->queue, CLGL_TO_GL, 1, 0)) {
+            handoff.move.freeing = true;
+            memory_join(memory, &handoff);
+            hand_off(&handoff);
+        }
+        handoff_free(&handoff);
+    }
+    shared_drop(memory->shared);
+    queue_drop(memory->queue);
 }
 
 static cl_int CL_API_CALL retain_memory(cl_mem handle)
@@ -32,9 +99,9 @@ static struct memory *count_release(cl_mem handle)
 {
     registry_lock();
     struct memory *memory = registry_find(&memories, handle);
-    if (memory && --memory->entry.references < memory->shares) {
+    if (memory && --memory->entry.references < memory->shares && memory->shares > 1) {
         memory->shares--;
-        memory->shared->shares--;
+        memory->acquires -= memory->acquires > memory->shares;
     }
     if (memory && memory->entry.references == 0)
         registry_remove(&memories, &memory->entry);
@@ -53,18 +120,23 @@ static cl_int CL_API_CALL release_memory(cl_mem handle)
     if (memory->parent)
         release_memory(memory->parent);
     else
-        shared_drop(memory->shared);
+        free_shared_memory(memory);
     free(memory);
-    settle(NULL);
     return error;
 }
 
 // A buffer that is shared again gets a handle of its own onto the same bytes. OpenCL has no such
 // thing for images, so those share the handle too.
-static cl_mem handle_for(const struct shared *shared, cl_int *error)
+static cl_mem handle_for(const struct shared *shared, struct view view, cl_int *error)
 {
     cl_mem whole = clgl_mem(shared->object);
-    if (shared->gl.type == CL_GL_OBJECT_BUFFER && memory_find(whole)) {
+    if (view.width) {
+        const cl_image_desc desc = {
+            .image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = view.width, .buffer = whole};
+        return next.clCreateImage(shared->context->desc.context, CL_MEM_READ_WRITE, &view.format,
+                                  &desc, NULL, error);
+    }
+    if (is_buffer(shared) && memory_find(whole)) {
         cl_buffer_region all = {0, clgl_size(shared->object)};
         return next.clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &all, error);
     }
@@ -72,11 +144,14 @@ static cl_mem handle_for(const struct shared *shared, cl_int *error)
     return *error == CL_SUCCESS ? whole : NULL;
 }
 
-cl_mem memory_create(struct shared *shared, cl_mem_flags flags, cl_int *error_ret)
+cl_mem memory_create(struct context *context, struct gl_object gl, cl_mem_flags flags,
+                     cl_int *error_ret)
 {
-    cl_int error = CL_OUT_OF_HOST_MEMORY;
+    struct shared *shared = NULL;
+    struct view view = {0};
     struct memory *spare = calloc(1, sizeof *spare);
-    cl_mem handle = spare ? handle_for(shared, &error) : NULL;
+    cl_int error = spare ? shared_open(context, gl, &shared, &view) : CL_OUT_OF_HOST_MEMORY;
+    cl_mem handle = shared ? handle_for(shared, view, &error) : NULL;
     if (handle) {
         registry_lock();
         struct memory *memory = registry_find(&memories, handle);
@@ -86,14 +161,13 @@ cl_mem memory_create(struct shared *shared, cl_mem_flags flags, cl_int *error_re
         } else {
             memory = spare;
             spare = NULL;
-            *memory = (struct memory){.flags = flags, .shared = shared};
+            *memory = (struct memory){.gl = gl, .shared = shared, .flags = flags};
             registry_add(&memories, &memory->entry, handle);
         }
         memory->shares++;
-        shared->shares++;
         registry_unlock();
     }
-    if (spare || !handle)
+    if (spare && shared)
         shared_drop(shared);
     free(spare);
     return created(handle, error, error_ret);
@@ -131,8 +205,8 @@ static cl_mem CL_API_CALL create_sub_buffer(cl_mem parent, cl_mem_flags flags,
                                             cl_buffer_create_type type, const void *info,
                                             cl_int *error_ret)
 {
-    const struct memory *memory = registry_get(&memories, parent);
-    if (!memory || !memory->shared || memory->shared->gl.type != CL_GL_OBJECT_BUFFER)
+    const struct memory *memory = memory_find(parent);
+    if (!memory || memory->gl.type != CL_GL_OBJECT_BUFFER)
         return next.clCreateSubBuffer(parent, flags, type, info, error_ret);
 
     // The driver's buffer may be longer than GL's, and allows any access.
@@ -149,10 +223,8 @@ static cl_mem CL_API_CALL create_sub_buffer(cl_mem parent, cl_mem_flags flags,
 
 static bool refuses_image(const cl_image_desc *desc)
 {
-    const struct memory *memory = desc ? registry_get(&memories, desc->buffer) : NULL;
-    while (memory && memory->parent)
-        memory = registry_get(&memories, memory->parent);
-    return memory && !shared_allows_images(memory->shared);
+    const struct shared *shared = desc ? shared_under(desc->buffer) : NULL;
+    return shared && !shared_allows_images(shared);
 }
 
 static cl_mem adopt_image(cl_mem image, const cl_image_desc *desc, cl_mem_flags flags,
@@ -205,7 +277,7 @@ static cl_int CL_API_CALL get_memory_info(cl_mem handle, cl_mem_info name, size_
             return answer(query, NULL, 0);
         break;
     case CL_MEM_SIZE:
-        if (memory->shared && memory->shared->gl.type == CL_GL_OBJECT_BUFFER)
+        if (memory->gl.type == CL_GL_OBJECT_BUFFER)
             return ANSWER(query, size_t, clgl_size(memory->shared->object));
         break;
     default:

@@ -70,6 +70,14 @@ unsigned registry_references(const struct entry *entry)
     return references;
 }
 
+void registry_uncount(struct entry *entry)
+{
+    registry_lock();
+    if (entry->references)
+        entry->references--;
+    registry_unlock();
+}
+
 void registry_retain(struct registry *registry, const void *handle)
 {
     if (registry_is_empty(registry))

@@ -43,6 +43,7 @@ void *registry_find(struct registry *registry, const void *handle);
 // The record lasts as long as the caller's reference to the handle.
 void *registry_get(struct registry *registry, const void *handle);
 unsigned registry_references(const struct entry *entry);
+void registry_uncount(struct entry *entry); // takes a reference away, and leaves the record
 void registry_retain(struct registry *registry, const void *handle);
 
 // If that was the last reference, removes the record and returns it.

@@ -1,11 +1,14 @@
 #include "layer/shared.h"
 
+#include "driver/gl/buffer.h"
 #include "driver/gl/describe.h"
-#include "layer/chores.h"
-#include "layer/gl_access.h"
+#include "layer/callbacks.h"
+#include "layer/snapshot.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+
+#define LABEL_START "clgl layer "
 
 static struct registry objects;
 
@@ -28,40 +31,31 @@ static struct shape shape_of(struct gl_object gl)
         .kind = gl.target ? CLGL_TEXTURE : CLGL_BUFFER, .target = gl.target, .level = gl.level};
 }
 
-static clgl_status wrap(const struct context *context, struct gl_object gl, clgl_object **object)
-{
-    struct shape shape = shape_of(gl);
-    clgl_object_desc desc = {
-        .kind = shape.kind, .gl_name = gl.name, .target = gl.target, .level = gl.level};
-    if (shape.kind == CLGL_BUFFER && clgli_describe(gl_of(context), gl.name, &shape) == CLGL_OK)
-        desc.flags = shape.size <= max_imaged ? CLGL_BUFFER_IMAGES : CLGL_SUB_BUFFERS;
-    return clgl_create_object(context->bridge, &desc, object);
-}
-
 bool shared_allows_images(const struct shared *shared)
 {
-    if (shared->gl.type != CL_GL_OBJECT_BUFFER || clgl_size(shared->object) <= max_imaged ||
+    if (!is_buffer(shared) || clgl_size(shared->object) <= max_imaged ||
         clgl_object_route(shared->object) != CLGL_ROUTE_EXTERNAL)
         return true;
-    context_lock(shared->context);
-    context_report(shared->context,
-                   "GL buffer %u is over %zu MiB, so CL has it in imported memory, of which no "
-                   "image can be made; set CLGL_LAYER_ROUTE=copy, or share a buffer texture",
-                   shared->gl.name, max_imaged >> 20);
-    context_unlock(shared->context);
+    struct group *group = shared->context->group;
+    group_lock(group);
+    group_report(group,
+                 "GL buffer %u is over %zu MiB, so CL has it in imported memory, of which no "
+                 "image can be made; set CLGL_LAYER_ROUTE=copy, or share a buffer texture",
+                 shared->gl.name, max_imaged >> 20);
+    group_unlock(group);
     return false;
 }
 
-static bool is_past_last_level(const struct context *context, struct gl_object gl)
+static bool is_past_last_level(const struct gl *gl, struct gl_object object)
 {
-    struct shape base = shape_of(gl);
+    struct shape base = shape_of(object);
     base.level = 0;
-    if (clgli_describe(gl_of(context), gl.name, &base) != CLGL_OK)
+    if (clgli_describe(gl, object.name, &base) != CLGL_OK)
         return false;
     const uint32_t sizes = base.width |
-                           (gl.type == CL_GL_OBJECT_TEXTURE1D_ARRAY ? 0 : base.height) |
-                           (gl.type == CL_GL_OBJECT_TEXTURE3D ? base.depth : 0);
-    return sizes >> gl.level == 0;
+                           (object.type == CL_GL_OBJECT_TEXTURE1D_ARRAY ? 0 : base.height) |
+                           (object.type == CL_GL_OBJECT_TEXTURE3D ? base.depth : 0);
+    return sizes >> object.level == 0;
 }
 
 static bool is_multisampled(const struct gl *gl, GLuint renderbuffer)
@@ -75,17 +69,69 @@ static bool is_multisampled(const struct gl *gl, GLuint renderbuffer)
 }
 
 // The specification tells apart some failures that are one to the library.
-static cl_int wrap_failed(struct context *context, struct gl_object gl, clgl_status status)
+static cl_int wrap_failed(struct group *group, const struct gl *gl, struct gl_object object,
+                          clgl_status status)
 {
-    cl_int error = library_failed(context, status);
+    const cl_int error = library_failed(group, status);
     if (status == CLGL_ERROR_GL_VERSION) // a target that is not shared under ES
         return CL_INVALID_VALUE;
-    if ((error == CL_INVALID_GL_OBJECT || error == CL_INVALID_VALUE) && gl.level > 0)
-        return is_past_last_level(context, gl) ? CL_INVALID_MIP_LEVEL : CL_INVALID_GL_OBJECT;
-    if (error == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR && gl.type == CL_GL_OBJECT_RENDERBUFFER &&
-        is_multisampled(gl_of(context), gl.name))
+    if ((error == CL_INVALID_GL_OBJECT || error == CL_INVALID_VALUE) && object.level > 0)
+        return is_past_last_level(gl, object) ? CL_INVALID_MIP_LEVEL : CL_INVALID_GL_OBJECT;
+    if (error == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR && object.type == CL_GL_OBJECT_RENDERBUFFER &&
+        is_multisampled(gl, object.name))
         return CL_INVALID_OPERATION;
     return error;
+}
+
+static GLenum namespace_of(struct gl_object object)
+{
+    if (object.type == CL_GL_OBJECT_RENDERBUFFER)
+        return GL_RENDERBUFFER;
+    return object.target ? GL_TEXTURE : GL_BUFFER;
+}
+
+// GL gives a deleted name out again, and only a label tells the new object from the old.
+static void note_label(struct shared *shared, const struct gl *gl)
+{
+    static atomic_ulong serial;
+    const GLenum space = namespace_of(shared->gl);
+    if (!gl->fn.GetObjectLabel)
+        return;
+    gl->fn.GetObjectLabel(space, shared->gl.name, LABEL_SIZE, NULL, shared->label);
+    if (shared->label[0])
+        return;
+    char label[LABEL_SIZE];
+    snprintf(label, sizeof label, LABEL_START "%lu", ++serial);
+    gl->fn.ObjectLabel(space, shared->gl.name, -1, label);
+    gl->fn.GetObjectLabel(space, shared->gl.name, LABEL_SIZE, NULL, shared->label);
+}
+
+// The program may have given it another label of its own since.
+static bool is_deleted(const struct shared *shared, const struct gl *gl)
+{
+    const GLenum space = namespace_of(shared->gl);
+    const PFNGLISBUFFERPROC exists = space == GL_BUFFER    ? gl->fn.IsBuffer
+                                     : space == GL_TEXTURE ? gl->fn.IsTexture
+                                                           : gl->fn.IsRenderbuffer;
+    if (!exists(shared->gl.name))
+        return true;
+    if (!shared->label[0])
+        return false;
+    char label[LABEL_SIZE] = "";
+    gl->fn.GetObjectLabel(space, shared->gl.name, LABEL_SIZE, NULL, label);
+    return !label[0] || (strncmp(label, LABEL_START, strlen(LABEL_START)) == 0 &&
+                         strcmp(label, shared->label) != 0);
+}
+
+clgl_status shared_check(struct shared *shared, const struct gl *gl, bool thorough)
+{
+    assert(clgli_is_locked(&shared->context->group->lock));
+    clgl_status status = is_deleted(shared, gl) ? CLGL_ERROR_DELETED : shared->lost;
+    if (status == CLGL_OK && thorough)
+        status = clgli_embed_check_fresh(shared->object);
+    if (status == CLGL_ERROR_DELETED)
+        shared->lost = status;
+    return status;
 }
 
 // Under the registry's lock.
@@ -97,69 +143,110 @@ static void unlist(struct shared *shared)
     }
 }
 
-struct opening {
-    struct gl_object gl;
-    struct shared *shared;
-};
-
-// A listed object cannot be freed here, as that takes the context's lock.
-static struct shared *share_again(struct context *context, struct gl_object gl)
+// A listed object cannot be freed here, as that takes the group's lock.
+static struct shared *share_again(struct context *context, const struct gl *gl,
+                                  struct gl_object object)
 {
-    const void *key = key_of(context, gl);
+    const void *key = key_of(context, object);
     registry_lock();
     struct shared *shared = registry_find(&objects, key);
-    bool same = shared && shared->context == context && memcmp(&shared->gl, &gl, sizeof gl) == 0;
+    if (shared && (shared->context != context || memcmp(&shared->gl, &object, sizeof object) != 0))
+        shared = NULL;
     registry_unlock();
-    same = same && clgli_embed_check_fresh(shared->object) == CLGL_OK;
+    const clgl_status status = shared ? shared_check(shared, gl, true) : CLGL_OK;
+    if (status == CLGL_ERROR_RESPECIFIED)
+        shared->lost = status;
 
     registry_lock();
-    same = same && shared->is_listed;
+    const bool same = shared && status == CLGL_OK && shared->is_listed;
     if (same)
         shared->entry.references++;
-    else
-        unlist(registry_find(&objects, key));
+    else if (shared && shared->lost)
+        unlist(shared);
     registry_unlock();
-    return same ? shared : NULL;
+    if (!same)
+        return NULL;
+    shared->is_aliased = true;
+    return shared;
 }
 
-static cl_int open_work(struct context *context, void *argument)
-{
-    struct opening *opening = argument;
-    struct gl_object gl = opening->gl;
-    opening->shared = share_again(context, gl);
-    if (opening->shared)
-        return CL_SUCCESS;
+struct opening {
+    struct context *context;
+    struct gl_object object;
+    struct shared *shared;
+    struct view view;
+};
 
+// Turns a buffer texture into its buffer and a view, if CL can make an image of those very bytes.
+static void look_through(struct group *group, const struct gl *gl, struct opening *opening)
+{
+    struct shape shape = shape_of(opening->object);
+    struct layout layout;
+    size_t size;
+    if (clgli_describe(gl, opening->object.name, &shape) != CLGL_OK || shape.store_offset ||
+        clgli_buffer_describe(gl, shape.store, &size) != CLGL_OK || size > max_imaged ||
+        clgli_embed_plan_image(group->bridge, &shape, &layout) != CLGL_OK ||
+        !is_verbatim(shape.format, layout))
+        return;
+    opening->object = (struct gl_object){CL_GL_OBJECT_BUFFER, shape.store, 0, 0};
+    opening->view = (struct view){clgli_layout_to_cl(layout), shape.width};
+}
+
+static cl_int share_anew(struct group *group, const struct gl *gl, struct opening *opening)
+{
+    const struct gl_object object = opening->object;
+    struct shape shape = shape_of(object);
+    clgl_object_desc desc = {
+        .kind = shape.kind, .gl_name = object.name, .target = object.target, .level = object.level};
+    if (clgli_describe(gl, object.name, &shape) == CLGL_OK && shape.kind == CLGL_BUFFER)
+        desc.flags = shape.size <= max_imaged ? CLGL_BUFFER_IMAGES : CLGL_SUB_BUFFERS;
     struct shared *shared = calloc(1, sizeof *shared);
     if (!shared)
         return CL_OUT_OF_HOST_MEMORY;
-    clgl_status status = wrap(context, gl, &shared->object);
+    const clgl_status status = clgl_create_object(group->bridge, &desc, &shared->object);
     if (status != CLGL_OK) {
         free(shared);
-        return wrap_failed(context, gl, status);
+        return wrap_failed(group, gl, object, status);
     }
-    LAYER_LOG("GL object %u is on %s/%s", gl.name,
+    LAYER_LOG("GL object %u is on %s/%s", object.name,
               clgl_route_name(clgl_object_route(shared->object)),
               clgl_sync_name(clgl_object_sync(shared->object, CLGL_TO_CL)));
-    shared->context = context;
-    shared->gl = gl;
-    context_hold(context);
+    shared->context = opening->context;
+    shared->gl = object;
+    shared->needs_snapshot = snapshot_is_needed(gl, object.name, &shape);
+    note_label(shared, gl);
+    context_hold(shared->context);
     registry_lock();
-    registry_add(&objects, &shared->entry, key_of(context, gl));
+    registry_add(&objects, &shared->entry, key_of(shared->context, object));
     shared->is_listed = true;
     registry_unlock();
     opening->shared = shared;
     return CL_SUCCESS;
 }
 
-cl_int shared_open(struct context *context, struct gl_object gl, struct shared **shared)
+static cl_int open_work(struct group *group, const struct gl *gl, void *argument)
 {
-    struct opening opening = {.gl = gl};
-    settle(NULL);
-    context_lock(context);
-    cl_int error = with_gl(context, open_work, &opening);
-    context_unlock(context);
+    struct opening *opening = argument;
+    group_lock(group);
+    if (opening->object.type == CL_GL_OBJECT_TEXTURE_BUFFER)
+        look_through(group, gl, opening);
+    opening->shared = share_again(opening->context, gl, opening->object);
+    const cl_int error = opening->shared ? CL_SUCCESS : share_anew(group, gl, opening);
+    group_unlock(group);
+    return error;
+}
+
+cl_int shared_open(struct context *context, struct gl_object gl, struct shared **shared,
+                   struct view *view)
+{
+    struct opening opening = {.context = context, .object = gl};
+    context_hold(context);
+    cl_int error = context_open(context);
+    if (error == CL_SUCCESS)
+        error = with_gl(context->group, open_work, &opening);
+    context_drop(context);
     *shared = opening.shared;
+    *view = opening.view;
     return error;
 }
 
@@ -170,56 +257,46 @@ void shared_hold(struct shared *shared)
     registry_unlock();
 }
 
-static cl_int destroy_work(struct context *context, void *argument)
+// Each release has ordered GL behind CL's work, so the library need not wait for a queue.
+static cl_int destroy_work(struct group *group, const struct gl *gl, void *argument)
 {
-    (void)context;
+    (void)gl;
     struct shared *shared = argument;
+    group_lock(group);
+    clgli_embed_forget_queue(shared->object);
     clgl_destroy_object(shared->object);
-    shared->object = NULL;
+    group_unlock(group);
     return CL_SUCCESS;
 }
 
-static void destroy(struct shared *shared, bool queue_has_passed)
+static void destroy(struct job *job, bool has_gl)
 {
+    (void)has_gl;
+    struct shared *shared =
+        (struct shared *)(void *)((char *)job - offsetof(struct shared, destroying));
     struct context *context = shared->context;
-    context_lock(context);
-    if (queue_has_passed)
-        clgli_embed_forget_queue(shared->object);
-    with_gl(context, destroy_work, shared);
-    clgl_destroy_object(shared->object); // if GL is gone
-    context->message[0] = '\0';
-    context_unlock(context);
-    if (shared->queue)
-        next.clReleaseCommandQueue(shared->queue);
+    if (process_is_exiting())
+        return;
+    if (with_gl(context->group, destroy_work, shared) != CL_SUCCESS)
+        destroy_work(context->group, NULL, shared);
+    snapshot_drop(shared);
     free(shared);
     context_drop(context);
-}
-
-static void destroy_chore(const struct chore *chore)
-{
-    destroy(chore->shared, chore->after != NULL);
 }
 
 void shared_drop(struct shared *shared)
 {
     registry_lock();
-    bool last = --shared->entry.references == 0;
+    const bool last = --shared->entry.references == 0;
     if (last)
         unlist(shared);
     registry_unlock();
     if (!last)
         return;
-
-    // Destroying waits for the queue.
-    bool may_be_gated = shared->queue && atomic_load(&shared->context->gates) > 0;
-    if (may_block() && !may_be_gated) {
-        destroy(shared, false);
-        return;
-    }
-    struct chore chore = {.run = destroy_chore, .context = shared->context, .shared = shared};
-    if (shared->queue && !process_is_exiting())
-        mark_queue(shared->queue, 0, NULL, &chore.after);
-    postpone(chore);
-    if (chore.after)
-        next.clReleaseEvent(chore.after);
+    struct gl_thread *thread = shared->context->group->thread;
+    shared->destroying.run = destroy;
+    if (thread && !may_block())
+        gl_thread_post(thread, &shared->destroying);
+    else
+        destroy(&shared->destroying, false);
 }

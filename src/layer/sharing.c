@@ -49,13 +49,10 @@ static cl_int check(const struct context *context, cl_mem_flags flags, struct gl
 static cl_mem share(cl_context handle, cl_mem_flags flags, struct gl_object gl, cl_int *error_ret)
 {
     struct context *context = context_find(handle);
-    struct shared *shared = NULL;
-    cl_int error = check(context, flags, gl);
-    if (error == CL_SUCCESS)
-        error = shared_open(context, gl, &shared);
+    const cl_int error = check(context, flags, gl);
     if (error != CL_SUCCESS)
         return created(NULL, error, error_ret);
-    return memory_create(shared, flags ? flags : CL_MEM_READ_WRITE, error_ret);
+    return memory_create(context, gl, flags ? flags : CL_MEM_READ_WRITE, error_ret);
 }
 
 static cl_mem CL_API_CALL from_buffer(cl_context context, cl_mem_flags flags, cl_GLuint name,
@@ -119,35 +116,35 @@ static cl_int check_drivers(cl_mem handle)
 
 static cl_int CL_API_CALL get_object_info(cl_mem handle, cl_gl_object_type *type, cl_GLuint *name)
 {
-    const struct shared *shared = memory_find(handle);
-    if (!shared) {
+    const struct memory *memory = memory_find(handle);
+    if (!memory) {
         cl_int error = check_drivers(handle);
         return error != CL_SUCCESS ? error : next.clGetGLObjectInfo(handle, type, name);
     }
     if (type)
-        *type = shared->gl.type;
+        *type = memory->gl.type;
     if (name)
-        *name = shared->gl.name;
+        *name = memory->gl.name;
     return CL_SUCCESS;
 }
 
 static cl_int CL_API_CALL get_texture_info(cl_mem handle, cl_gl_texture_info name, size_t size,
                                            void *value, size_t *size_ret)
 {
-    const struct shared *shared = memory_find(handle);
-    if (!shared) {
+    const struct memory *memory = memory_find(handle);
+    if (!memory) {
         cl_int error = check_drivers(handle);
         return error != CL_SUCCESS ? error
                                    : next.clGetGLTextureInfo(handle, name, size, value, size_ret);
     }
-    if (!shared->gl.target)
+    if (!memory->gl.target)
         return CL_INVALID_GL_OBJECT;
     struct query query = {size, value, size_ret};
     switch (value || size_ret ? name : 0) {
     case CL_GL_TEXTURE_TARGET:
-        return answer(query, &shared->gl.target, sizeof shared->gl.target);
+        return answer(query, &memory->gl.target, sizeof memory->gl.target);
     case CL_GL_MIPMAP_LEVEL:
-        return answer(query, &shared->gl.level, sizeof shared->gl.level);
+        return answer(query, &memory->gl.level, sizeof memory->gl.level);
     case CL_GL_NUM_SAMPLES:
         return ANSWER(query, GLsizei, 1);
     default:
