@@ -4,7 +4,7 @@ find_package(X11 REQUIRED)
 
 add_executable(clgl-layer-test
     main.c fixture.c buffers.c leniency.c choice.c closing.c contexts.c discovery.c events.c
-    images.c threads.c)
+    images.c threads.c contents.c jobs.c waiting.c)
 clgl_strict(clgl-layer-test)
 target_link_libraries(clgl-layer-test PRIVATE
     clgl_context OpenCL::OpenCL OpenGL::EGL PkgConfig::CMOCKA Threads::Threads X11::X11)
@@ -26,21 +26,21 @@ function(add_layer_test name)
         LABELS "${arg_LABELS}" ENVIRONMENT "${arg_ENVIRONMENT}")
 endfunction()
 
-set(topics discovery contexts buffers images events leniency closing)
+set(topics discovery contexts buffers images contents events leniency jobs closing)
 set(two_devices "POCL_DEVICES=pthread pthread")
 foreach(system IN ITEMS egl glx)
     set(program clgl-layer-test ${system})
     add_layer_test(${system} COMMAND ${program} ${topics} ENVIRONMENT "OPENCL_LAYERS=${layer}")
-    add_layer_test(${system}.threads COMMAND ${program} threads LABELS threads
+    add_layer_test(${system}.threads COMMAND ${program} threads waiting LABELS threads
         ENVIRONMENT "OPENCL_LAYERS=${layer}")
     add_layer_test(${system}.choice COMMAND ${program} choice ENVIRONMENT "OPENCL_LAYERS=${layer}"
         CLGL_LOG=info CLGL_ROUTE=none CLGL_SYNC=none CLGL_DEVICE=none)
 endforeach()
 
 # Where the driver shares under GLX, this is what reaches the layer's own code there.
-add_layer_test(glx.external COMMAND clgl-layer-test glx threads ${topics}
+add_layer_test(glx.external COMMAND clgl-layer-test glx threads waiting ${topics}
     ENVIRONMENT "OPENCL_LAYERS=${layer}" CLGL_LAYER_ROUTE=external)
-add_layer_test(egl.copy COMMAND clgl-layer-test egl threads buffers images events
+add_layer_test(egl.copy COMMAND clgl-layer-test egl threads buffers images contents events
     ENVIRONMENT "OPENCL_LAYERS=${layer}" CLGL_LAYER_ROUTE=copy)
 add_layer_test(two-devices COMMAND clgl-layer-test egl contexts LABELS host
     ENVIRONMENT "OPENCL_LAYERS=${layer}" OCL_ICD_VENDORS=pocl.icd ${two_devices})

@@ -116,6 +116,37 @@ static void cl_may_start_on_a_thread_without_gl(void **state)
     buffer_close(&buffer);
 }
 
+static void *go_on_from_the_kernel(void *argument)
+{
+    struct job *job = argument;
+    clGetKernelInfo(fx.kernel, CL_KERNEL_CONTEXT, sizeof fx.context, &fx.context, NULL);
+    job->buffer->mem = clCreateFromGLBuffer(fx.context, CL_MEM_READ_WRITE, job->buffer->name, NULL);
+    if (!fx.queue)
+        fx.queue = clCreateCommandQueue(fx.context, fx.device, 0, NULL);
+    return compute(job);
+}
+
+// The program keeps a queue and a kernel, and then only the kernel.
+static void a_released_context_shares_from_any_thread(void **state)
+{
+    (void)state;
+    require_layer();
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    round_trip(&buffer);
+    CL(clReleaseMemObject(buffer.mem));
+    CL(clReleaseContext(fx.context));
+    for (int i = 0; i < 2; i++) {
+        glFinish();
+        run_on_thread(go_on_from_the_kernel, (struct job){.buffer = &buffer});
+        assert_gl_has_it(&buffer);
+        CL(clReleaseMemObject(buffer.mem));
+        CL(clReleaseCommandQueue(fx.queue));
+        fx.queue = NULL;
+    }
+    fx.context = NULL;
+}
+
 static void *complete_event_later(void *user_event)
 {
     sleep_ms(50);
@@ -174,6 +205,6 @@ static void a_callback_may_free_an_object(void **state)
 
 TOPIC(threads, TEST(a_thread_needs_no_gl_context),
       TEST(a_thread_may_have_a_context_of_the_share_group), TEST(a_fence_stands_in_for_finishing),
-      TEST(cl_may_start_on_a_thread_without_gl),
+      TEST(cl_may_start_on_a_thread_without_gl), TEST(a_released_context_shares_from_any_thread),
       TEST(a_draw_may_follow_a_release_that_another_thread_lets_go),
       TEST(a_callback_may_free_an_object))
