@@ -61,7 +61,7 @@ static cl_event *event_out(struct call *call)
     return call->event ? &call->made : NULL;
 }
 
-cl_int enqueue_point(const struct command *command, cl_event *event)
+static cl_int enqueue_sync(const struct command *command, cl_event *event)
 {
     struct call call = {.command = *command, .event = event};
     before(&call);
@@ -144,14 +144,33 @@ PLAIN_COMMANDS(DEFINE)
 MAP_COMMANDS(DEFINE_MAP)
 // NOLINTEND(bugprone-macro-parentheses)
 
+// No marker can wait for nothing, and some wait for more than their list. Migrating a new buffer
+// does nothing either.
+cl_int enqueue_point(const struct queue *queue, enum command_kind kind, cl_uint count,
+                     const cl_event *waits, cl_event *event)
+{
+    waits = count ? waits : NULL;
+    if (kind != COMMAND_PLAIN || !queue->out_of_order)
+        return enqueue_sync(&(struct command){queue->handle, count, waits, kind}, event);
+    cl_int error;
+    cl_mem empty =
+        next.clCreateBuffer(queue->context->desc.context, CL_MEM_READ_WRITE, 1, NULL, &error);
+    if (!empty)
+        return error;
+    error = enqueue_MigrateMemObjects(queue->handle, 1, &empty,
+                                      CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, count, waits, event);
+    next.clReleaseMemObject(empty);
+    return error;
+}
+
 static cl_int CL_API_CALL enqueue_marker(cl_command_queue queue, WAITS)
 {
-    return enqueue_point(&(struct command){queue, count, waits, COMMAND_MARKER}, event);
+    return enqueue_sync(&(struct command){queue, count, waits, COMMAND_MARKER}, event);
 }
 
 static cl_int CL_API_CALL enqueue_barrier(cl_command_queue queue, WAITS)
 {
-    return enqueue_point(&(struct command){queue, count, waits, COMMAND_BARRIER}, event);
+    return enqueue_sync(&(struct command){queue, count, waits, COMMAND_BARRIER}, event);
 }
 
 static cl_int CL_API_CALL enqueue_old_marker(cl_command_queue queue, cl_event *event)

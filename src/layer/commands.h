@@ -3,10 +3,13 @@
 #ifndef CLGL_LAYER_COMMANDS_H
 #define CLGL_LAYER_COMMANDS_H
 
+#include "layer/queues.h"
 #include "layer/user_events.h"
 
-// Enqueues a marker or a barrier of the layer's as if it were the program's. `event` may be NULL.
-cl_int enqueue_point(const struct command *command, cl_event *event);
+// Enqueues a command that does nothing, and notes it as if it were the program's. `event` may be
+// NULL.
+cl_int enqueue_point(const struct queue *queue, enum command_kind kind, cl_uint count,
+                     const cl_event *waits, cl_event *event);
 
 void hook_commands(cl_icd_dispatch *table);
 

@@ -137,7 +137,7 @@ static cl_int enqueue_end(struct deferred *deferred, struct queue *queue, enum c
         return error;
     forget_holds_on(deferred->done);
     const cl_event both[] = {deferred->ready, deferred->done};
-    error = enqueue_point(&(struct command){queue->handle, 2, both, kind}, &deferred->end);
+    error = enqueue_point(queue, kind, 2, both, &deferred->end);
     next.clSetEventCallback(deferred->ready, CL_COMPLETE, wake, NULL);
     next.clFlush(queue->handle);
     return error;

@@ -40,45 +40,32 @@ static void add_wait(struct handoff *handoff, cl_event event)
         handoff->waits[handoff->wait_count++] = event;
 }
 
-static void add_marker(struct handoff *handoff, cl_command_queue queue)
+static void add_marker(struct handoff *handoff, const struct queue *queue)
 {
     cl_event event = NULL;
-    enqueue_point(&(struct command){.queue = queue, .kind = COMMAND_MARKER}, &event);
-    next.clFlush(queue);
+    enqueue_point(queue, COMMAND_MARKER, 0, NULL, &event);
+    next.clFlush(queue->handle);
     add_wait(handoff, event);
 }
 
-void handoff_follow(struct handoff *handoff, struct queue *other)
+void handoff_follow(struct handoff *handoff, const struct queue *other)
 {
     if (!queue_has_held_commands(other->handle))
-        add_marker(handoff, other->handle);
+        add_marker(handoff, other);
 }
 
-static struct command command_of(const struct handoff *handoff, enum command_kind kind)
-{
-    return (struct command){handoff->queue->handle, handoff->wait_count,
-                            handoff->wait_count ? handoff->waits : NULL, kind};
-}
-
-// On an out-of-order queue, programs leave kernels out of a release's wait list, so a marker
-// follows all earlier commands. If some of those are held back, it follows only its list.
-static cl_int enqueue_waits(struct handoff *handoff, enum command_kind kind, cl_event *event)
+// On an out-of-order queue, programs leave kernels out of a release's wait list, so it follows all
+// earlier commands. If some of those are held back, it follows only its list.
+static cl_int enqueue_waits(struct handoff *handoff, bool as_barrier, cl_event *event)
 {
     const struct queue *queue = handoff->queue;
-    const bool only_list = !handoff->move.freeing && queue_has_held_commands(queue->handle);
-    if (queue->out_of_order && only_list && !handoff->wait_count) {
-        cl_int error;
-        cl_event nothing = next.clCreateUserEvent(queue->context->desc.context, &error);
-        if (!nothing)
-            return error;
-        forget_holds_on(nothing);
-        next.clSetUserEventStatus(nothing, CL_COMPLETE);
-        add_wait(handoff, nothing);
-    } else if (queue->out_of_order && !only_list && handoff->wait_count && kind == COMMAND_MARKER) {
-        add_marker(handoff, queue->handle);
-    }
-    const struct command command = command_of(handoff, kind);
-    return enqueue_point(&command, event);
+    const bool follows_all = handoff->move.freeing || !queue_has_held_commands(queue->handle);
+    if (queue->out_of_order && follows_all)
+        add_marker(handoff, queue);
+    enum command_kind kind = follows_all ? COMMAND_MARKER : COMMAND_PLAIN;
+    if (as_barrier && handoff->wait_count)
+        kind = COMMAND_BARRIER;
+    return enqueue_point(queue, kind, handoff->wait_count, handoff->waits, event);
 }
 
 // Once the window has closed there is nobody to hand anything to.
@@ -90,15 +77,15 @@ static cl_int move(struct handoff *handoff)
 
 static cl_int by_semaphores(struct handoff *handoff)
 {
-    const struct command command = command_of(handoff, COMMAND_MARKER);
-    handoff->move.desc = (clgl_handoff_desc){
-        .queue = command.queue, .wait_list = command.waits, .wait_count = command.wait_count};
+    handoff->move.desc = (clgl_handoff_desc){.queue = handoff->queue->handle,
+                                             .wait_list = handoff->waits,
+                                             .wait_count = handoff->wait_count};
     const cl_int error = move(handoff);
     if (error == CL_SUCCESS && handoff->move.moved)
         handoff->queue->ahead_of_gl = handoff->move.direction == CLGL_TO_GL;
     if (error != CL_SUCCESS || !handoff->event)
         return error;
-    return enqueue_point(&(struct command){command.queue, .kind = COMMAND_MARKER}, handoff->event);
+    return enqueue_point(handoff->queue, COMMAND_MARKER, 0, NULL, handoff->event);
 }
 
 // GL's side is read at once, and only the program's commands wait for the list.
@@ -112,14 +99,14 @@ static cl_int staged_acquire(struct handoff *handoff)
     if (copied)
         next.clFlush(clgl_queue(handoff->queue->context->group->bridge));
     add_wait(handoff, copied);
-    return enqueue_waits(handoff, COMMAND_BARRIER, handoff->event);
+    return enqueue_waits(handoff, true, handoff->event);
 }
 
 // Nobody has the event until the call returns, and by then GL has the data.
 static cl_int staged_release(struct handoff *handoff)
 {
     cl_event ready;
-    cl_int error = enqueue_waits(handoff, COMMAND_MARKER, &ready);
+    cl_int error = enqueue_waits(handoff, false, &ready);
     if (error != CL_SUCCESS)
         return error;
     next.clWaitForEvents(1, &ready);
@@ -152,12 +139,12 @@ static cl_int defer(struct handoff *handoff, bool held)
         add_wait(handoff, fence_event(group, fence_make(gl)));
     }
     cl_event ready;
-    error = enqueue_waits(handoff, COMMAND_MARKER, &ready);
+    error = enqueue_waits(handoff, false, &ready);
     if (error != CL_SUCCESS)
         return error;
     // A barrier that is held back would hold back unrelated commands of an out-of-order queue.
     return defer_move(handoff->queue, &handoff->move, ready,
-                      to_cl && !held ? COMMAND_BARRIER : COMMAND_MARKER, handoff->event);
+                      to_cl && !held ? COMMAND_BARRIER : COMMAND_PLAIN, handoff->event);
 }
 
 static bool can_use_own_queue(const struct handoff *handoff)
@@ -179,11 +166,11 @@ cl_int hand_off(struct handoff *handoff)
     const struct queue *queue = handoff->queue;
     const struct group *group = queue->context->group;
     const bool to_cl = handoff->move.direction == CLGL_TO_CL;
-    const struct command command =
-        command_of(handoff, handoff->move.freeing ? COMMAND_MARKER : COMMAND_PLAIN);
+    const struct command command = {queue->handle, handoff->wait_count, handoff->waits,
+                                    handoff->move.freeing ? COMMAND_MARKER : COMMAND_PLAIN};
     const bool held = is_held_back(&command);
     if (!group || (!handoff->move.count && !handoff->follows_other_gl))
-        return enqueue_waits(handoff, held ? COMMAND_MARKER : COMMAND_BARRIER, handoff->event);
+        return enqueue_waits(handoff, !held, handoff->event);
 
     // An acquire would read GL's side before an earlier hand-off, or another context, is done with
     // it.

@@ -25,7 +25,7 @@ void handoff_free(struct handoff *handoff);
 
 // Has it follow the commands that another queue has now, unless those are held back. It has room
 // to do so once for each item.
-void handoff_follow(struct handoff *handoff, struct queue *other);
+void handoff_follow(struct handoff *handoff, const struct queue *other);
 
 cl_int hand_off(struct handoff *handoff);
 

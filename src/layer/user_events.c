@@ -52,7 +52,8 @@ static void discard(struct handles *set, const void *handle)
 
 static bool holds(const struct pending *pending, const struct command *command)
 {
-    const bool follows_all = command->kind != COMMAND_PLAIN && command->wait_count == 0;
+    const bool follows_all = command->kind == COMMAND_MARKER ||
+                             (command->kind == COMMAND_BARRIER && !command->wait_count);
     if (pending->holds_all ||
         find(follows_all ? &pending->queues : &pending->blocked, command->queue))
         return true;

@@ -6,8 +6,8 @@
 
 #include "layer/next.h"
 
-// A marker or a barrier with no wait list follows all the commands on its queue. A barrier holds
-// back all later ones.
+// A marker or a barrier with no wait list follows all the commands on its queue; on some drivers
+// every marker does. A barrier holds back all later commands.
 enum command_kind {
     COMMAND_PLAIN,
     COMMAND_MARKER,
