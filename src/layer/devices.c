@@ -32,6 +32,15 @@ static bool user_bypasses_driver(void)
            (params.route != CLGL_ROUTE_NATIVE && (params.route || params.sync));
 }
 
+// A driver that calls the global glGetString does not check its result either.
+static bool driver_may_be_asked(cl_platform_id platform, cl_device_id device)
+{
+    struct cl_quirks quirks;
+    return clgli_cl_lists_sharing(&next_api, platform, device) &&
+           clgli_cl_find_quirks(&next_api, platform, device, &quirks) == CLGL_OK &&
+           (!quirks.needs_global_gl || clgli_window_find(&(struct window){0}));
+}
+
 cl_uint driver_shares(const struct properties *properties, const struct devices *devices)
 {
     if (user_bypasses_driver() || !properties->names_display)
@@ -40,7 +49,7 @@ cl_uint driver_shares(const struct properties *properties, const struct devices 
     cl_uint count = 0;
     for (cl_uint i = 0; list && i < devices->count; i++) {
         cl_device_id device = devices->list[i];
-        count += clgli_cl_lists_sharing(&next_api, devices->platform, device) &&
+        count += driver_may_be_asked(devices->platform, device) &&
                  (driver_names(list, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, device) ||
                   driver_names(list, CL_DEVICES_FOR_GL_CONTEXT_KHR, device));
     }

@@ -50,6 +50,10 @@ add_layer_test(pass-through COMMAND clgl-layer-test egl choice buffers images ev
 clgl_add_shim(clgl_as_nvidia as_nvidia.c)
 add_layer_test(as-nvidia COMMAND clgl-layer-test egl contexts leniency LABELS host
     ENVIRONMENT "OPENCL_LAYERS=$<TARGET_FILE:clgl_as_nvidia>:${layer}")
+clgl_add_shim(clgl_as_intel as_intel.c)
+target_link_libraries(clgl_as_intel PRIVATE ${CMAKE_DL_LIBS})
+add_layer_test(as-intel COMMAND clgl-layer-test egl contexts LABELS host
+    ENVIRONMENT "OPENCL_LAYERS=$<TARGET_FILE:clgl_as_intel>:${layer}")
 
 clgl_add_suite(NAME layer.suite.egl.event SYSTEM egl ROUTE native SYNC event REQUIRED
     ENVIRONMENT "OPENCL_LAYERS=${layer}")
