@@ -55,6 +55,13 @@ target_link_libraries(clgl_as_intel PRIVATE ${CMAKE_DL_LIBS})
 add_layer_test(as-intel COMMAND clgl-layer-test egl contexts LABELS host
     ENVIRONMENT "OPENCL_LAYERS=$<TARGET_FILE:clgl_as_intel>:${layer}")
 
+clgl_add_driver_test(layer)
+if(TARGET test-driver-layer)
+    target_include_directories(test-driver-layer PRIVATE "${PROJECT_SOURCE_DIR}/src")
+    target_link_libraries(test-driver-layer PRIVATE
+        clgl_layer_hooks clgl_icd clgl_context_backends clgl_api_embed)
+endif()
+
 clgl_add_suite(NAME layer.suite.egl.event SYSTEM egl ROUTE native SYNC event REQUIRED
     ENVIRONMENT "OPENCL_LAYERS=${layer}")
 clgl_add_suite(NAME layer.suite.glx.implicit SYSTEM glx ROUTE native SYNC implicit REQUIRED
