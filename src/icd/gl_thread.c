@@ -203,7 +203,8 @@ static void *work(void *thread)
         if (job)
             run(job);
         else if (seen == changes)
-            clgli_condition_wait(&changed, &lock, self->first ? clgli_now() + POLL_NS : UINT64_MAX);
+            clgli_condition_wait(&changed, &lock,
+                                 self->first && !exiting ? clgli_now() + POLL_NS : UINT64_MAX);
     }
     clgli_unlock(&lock);
     if (self->detached)
