@@ -197,7 +197,12 @@ static cl_int CL_API_CALL enqueue_old_wait(cl_command_queue queue, cl_uint count
 
 static cl_int CL_API_CALL finish(cl_command_queue queue)
 {
-    before(&(struct call){.command.queue = queue, .blocking = true});
+    struct call call = {.command.queue = queue, .blocking = true};
+    before(&call);
+    // The layer has flushed a deferred hand-off, which the quirk early_finish would not wait for.
+    const struct group *group = call.queue ? call.queue->context->group : NULL;
+    if (group && group->unset_events)
+        next.clEnqueueMarkerWithWaitList(queue, 0, NULL, NULL);
     return next.clFinish(queue);
 }
 

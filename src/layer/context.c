@@ -28,7 +28,6 @@ bool driver_has_gl(cl_context handle)
 
 void context_hold(struct context *context)
 {
-    next.clRetainContext(context->desc.context);
     registry_lock();
     context->holds++;
     registry_unlock();
@@ -36,14 +35,12 @@ void context_hold(struct context *context)
 
 void context_drop(struct context *context)
 {
-    cl_context handle = context->desc.context;
     registry_lock();
     const bool last = --context->holds == 0 && context->entry.references == 0;
     struct group *group =
         last && !process_is_exiting() ? atomic_exchange(&context->group, NULL) : NULL;
     registry_unlock();
     group_close(group);
-    next.clReleaseContext(handle);
 }
 
 cl_int context_open(struct context *context)
@@ -142,9 +139,8 @@ static cl_int CL_API_CALL release_context(cl_context handle)
         return next.clReleaseContext(handle);
     context_hold(context);
     registry_uncount(&context->entry);
-    cl_int error = next.clReleaseContext(handle);
     context_drop(context);
-    return error;
+    return next.clReleaseContext(handle);
 }
 
 static cl_context create_in_driver(const struct request *request, const cl_context_properties *list,

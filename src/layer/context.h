@@ -25,7 +25,8 @@ bool no_context_shares(void);
 // Whether calls on a context that the layer does not know may go to the driver's GL functions.
 bool driver_has_gl(cl_context handle);
 
-// Each queue, shared object and deferred hand-off has a hold.
+// Each queue, shared object and deferred hand-off has a hold. It keeps the group, which retains the
+// context; without a group, the holder must have a CL object of the context.
 void context_hold(struct context *context);
 void context_drop(struct context *context);
 

@@ -57,11 +57,11 @@ static cl_int CL_API_CALL set_user_event(cl_event handle, cl_int status)
 
     // Once the event is set, another thread may release it and its context.
     struct context *context = event->context;
-    context_hold(context);
+    next.clRetainEvent(handle);
     user_event_remove(handle, true);
     const cl_int error = next.clSetUserEventStatus(handle, status);
     await_freed_releases(context);
-    context_drop(context);
+    next.clReleaseEvent(handle);
     return error;
 }
 

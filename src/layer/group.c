@@ -236,14 +236,16 @@ void group_close(struct group *group)
 cl_int group_open(const struct group_desc *desc, struct group **group)
 {
     struct group *made = calloc(1, sizeof *made);
-    if (!made)
-        return CL_OUT_OF_HOST_MEMORY;
+    cl_int error = made ? next.clRetainContext(desc->context) : CL_OUT_OF_HOST_MEMORY;
+    if (error != CL_SUCCESS) {
+        free(made);
+        return error;
+    }
     made->closing.run = close_now;
     made->desc = *desc;
     clgli_mutex_init(&made->lock);
-    next.clRetainContext(desc->context);
 
-    cl_int error = start_bridge(made, false);
+    error = start_bridge(made, false);
     if (error == CL_SUCCESS)
         made->thread = gl_thread_start(&desc->gl);
     if (error == CL_SUCCESS && !made->thread && !made->bridge)

@@ -13,8 +13,8 @@ struct queue *queue_find(cl_command_queue handle)
 
 static void free_queue(struct queue *queue)
 {
-    next.clReleaseCommandQueue(queue->handle);
     context_drop(queue->context);
+    next.clReleaseCommandQueue(queue->handle);
     free(queue);
 }
 

@@ -26,7 +26,7 @@ function(add_layer_test name)
         LABELS "${arg_LABELS}" ENVIRONMENT "${arg_ENVIRONMENT}")
 endfunction()
 
-set(topics discovery contexts buffers images contents events leniency jobs closing)
+set(topics discovery contexts buffers images contents events failures leniency jobs closing)
 set(two_devices "POCL_DEVICES=pthread pthread")
 foreach(system IN ITEMS egl glx)
     set(program clgl-layer-test ${system})

@@ -100,8 +100,9 @@ void sleep_ms(long milliseconds);
 #define TOPICS(X)                                                                                  \
     X(discovery)                                                                                   \
     X(contexts)                                                                                    \
-    X(buffers) X(images) X(events) X(leniency) X(threads) X(choice) X(closing) X(waiting)          \
-        X(contents) X(jobs)
+    X(buffers)                                                                                     \
+    X(images)                                                                                      \
+    X(events) X(leniency) X(threads) X(choice) X(closing) X(waiting) X(contents) X(jobs) X(failures)
 #define DECLARE(name) int name##_topic(void);
 TOPICS(DECLARE)
 #undef DECLARE

@@ -76,6 +76,16 @@ static cl_event refuse_user_event(cl_context context, cl_int *error)
     return created(NULL, CL_OUT_OF_RESOURCES, error);
 }
 
+static cl_context recycled;
+
+static cl_context create_context(const cl_context_properties *properties, cl_uint count,
+                                 const cl_device_id *devices,
+                                 void (*notify)(const char *, const void *, size_t, void *),
+                                 void *data, cl_int *error)
+{
+    return recycled ? recycled : clCreateContext(properties, count, devices, notify, data, error);
+}
+
 static const cl_icd_dispatch *cl;
 static cl_context context;
 static cl_command_queue queue;
@@ -87,10 +97,10 @@ static int load_layer(void **state)
 {
     (void)state;
 #define LINKED(name) .name = name,
-    const cl_icd_dispatch driver = {
-        CLGLI_CL_FUNCTIONS(LINKED).clRetainMemObject = retain_memory,
-        .clCreateUserEvent = refuse_user_event,
-    };
+    cl_icd_dispatch driver = {CLGLI_CL_FUNCTIONS(LINKED)};
+    driver.clRetainMemObject = retain_memory;
+    driver.clCreateUserEvent = refuse_user_event;
+    driver.clCreateContext = create_context;
     cl_uint count = sizeof driver / sizeof(void *);
     return clInitLayer(count, &driver, &count, &cl);
 }
@@ -142,8 +152,11 @@ static void close_layer(void)
     make_current(0);
     glDeleteBuffers(1, &names[0]);
     glDeleteTextures(1, &names[1]);
-    // Nothing tells the layer of a context's end here, so it keeps its record and the properties.
-    count_live(LIVE_ALLOCATION, -2);
+    // Nothing tells the layer of a context's end here. It frees its record when the handle comes
+    // again.
+    recycled = context;
+    cl->clCreateContext(NULL, 0, NULL, NULL, NULL, NULL);
+    recycled = NULL;
     app_close();
 }
 

@@ -10,7 +10,9 @@ static void open_buffers(void)
     require_layer();
     buffer_open(&buffer, CL_MEM_READ_WRITE);
     buffer_open(&other, CL_MEM_READ_WRITE);
-    round_trip(&buffer); // builds the kernel
+    acquire(buffer.mem);
+    CL(enqueue_step(&buffer, buffer.mem, NULL)); // builds the kernel
+    release(buffer.mem);
     CL(clFinish(fx.queue));
 }
 
@@ -101,8 +103,11 @@ static cl_event enqueue_long_kernel(const cl_event *after)
         CL(clReleaseEvent(event));
         best = end - start < best ? end - start : best;
     }
+    const double wanted = 1.3e9 / (double)best * trial;
+    if (!turns && wanted > UINT32_MAX)
+        skip(); // the driver cuts loops short
     if (!turns)
-        turns = (cl_uint)(1.3e9 / (double)best * trial);
+        turns = (cl_uint)wanted;
     CL(clSetKernelArg(kernel, 1, sizeof turns, &turns));
     CL(clEnqueueTask(fx.queue, kernel, after != NULL, after, &event));
     CL(clFlush(fx.queue));
@@ -350,6 +355,8 @@ static void use_out_of_order_queue(void)
 {
     CL(clReleaseCommandQueue(fx.queue));
     fx.queue = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    if (!fx.queue)
+        skip();
 }
 
 static void fill_first_word(struct checked_buffer *of, const cl_event *after, cl_event *released)
@@ -366,8 +373,8 @@ static void fill_first_word(struct checked_buffer *of, const cl_event *after, cl
 static void held_commands_of_an_out_of_order_queue_hold_no_others(void **state)
 {
     (void)state;
-    open_buffers();
     use_out_of_order_queue();
+    open_buffers();
     cl_event held = user_event(), unrelated = marker(fx.queue, &held), released, last;
     fill_first_word(&buffer, NULL, &released);
     wait_and_release(released);
@@ -390,8 +397,8 @@ static void held_commands_of_an_out_of_order_queue_hold_no_others(void **state)
 static void a_barrier_holds_back_an_out_of_order_queue(void **state)
 {
     (void)state;
-    open_buffers();
     use_out_of_order_queue();
+    open_buffers();
     cl_event held = user_event(), unrelated = marker(fx.queue, &held), released;
     CL(clEnqueueBarrier(fx.queue));
     fill_first_word(&buffer, NULL, &released);
@@ -422,18 +429,23 @@ static void a_failed_user_event_fails_the_release(void **state)
 {
     (void)state;
     open_buffers();
-    cl_command_queue queue = new_queue(0);
-    cl_event held = user_event(), released;
-    CL(clEnqueueAcquireGLObjects(queue, 1, &buffer.mem, 0, NULL, NULL));
-    CL(clFinish(queue));
-    CL(clEnqueueReleaseGLObjects(queue, 1, &buffer.mem, 1, &held, &released));
-    CL(clSetUserEventStatus(held, -1));
-    clWaitForEvents(1, &released);
-    assert_true(event_int(released, CL_EVENT_COMMAND_EXECUTION_STATUS) < 0);
-    CL(clReleaseEvent(released));
-    CL(clReleaseEvent(held));
-    CL(clReleaseCommandQueue(queue));
-    round_trip(&buffer);
+    for (cl_uint acquire_too = 0; acquire_too < 2; acquire_too++) {
+        cl_command_queue queue = new_queue(0);
+        cl_event held = user_event(), released;
+        CL(clEnqueueAcquireGLObjects(queue, 1, &buffer.mem, acquire_too, acquire_too ? &held : NULL,
+                                     NULL));
+        if (!acquire_too)
+            CL(clFinish(queue));
+        CL(clEnqueueReleaseGLObjects(queue, 1, &buffer.mem, 1, &held, &released));
+        CL(clSetUserEventStatus(held, -1));
+        clWaitForEvents(1, &released);
+        assert_true(event_int(released, CL_EVENT_COMMAND_EXECUTION_STATUS) < 0);
+        CL(clReleaseEvent(released));
+        CL(clReleaseEvent(held));
+        CL(clReleaseCommandQueue(queue));
+        round_trip(&buffer);
+        assert_gl_has_it(&buffer);
+    }
     close_buffers();
 }
 
@@ -463,5 +475,7 @@ TOPIC(waiting, TEST(a_blocked_release_holds_up_no_other_thread),
       TEST(an_acquire_reads_gl_when_its_turn_comes),
       TEST(held_commands_of_an_out_of_order_queue_hold_no_others),
       TEST(a_barrier_holds_back_an_out_of_order_queue),
-      TEST(a_release_follows_the_queue_that_acquired), TEST(a_failed_user_event_fails_the_release),
-      TEST(all_may_be_freed_behind_a_user_event))
+      TEST(a_release_follows_the_queue_that_acquired), TEST(all_may_be_freed_behind_a_user_event))
+
+// Apart, as ThreadSanitizer reports the order in which PoCL locks the events of commands that fail.
+TOPIC(failures, TEST(a_failed_user_event_fails_the_release))
