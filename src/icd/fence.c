@@ -13,7 +13,8 @@ struct fence *fence_make(const struct gl *gl)
         return NULL;
     }
     *fence = (struct fence){.references = 1, .where = clgli_window_current(gl->window.system)};
-    fence->handle = backend->fence ? backend->fence(fence->where.display) : NULL;
+    if (backend->fence && !gl->quirks.early_fences)
+        fence->handle = backend->fence(fence->where.display);
     fence->needs_gl = !fence->handle;
     if (fence->handle)
         gl->fn.Flush();

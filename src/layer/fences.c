@@ -57,6 +57,8 @@ static cl_int link_sync(struct group *group, const struct gl *gl, void *argument
     struct link *link = argument;
     if (!gl->fn.IsSync(link->sync))
         return CL_INVALID_GL_OBJECT;
+    if (gl->quirks.early_fences)
+        clgli_gl_finish(gl);
     if (gl->fn.ClientWaitSync(link->sync, GL_SYNC_FLUSH_COMMANDS_BIT, 0) == GL_TIMEOUT_EXPIRED) {
         // The program may delete its fence at once, so the layer puts its own behind it.
         gl->fn.WaitSync(link->sync, 0, GL_TIMEOUT_IGNORED);

@@ -83,14 +83,7 @@ void *current_gl(const struct group *group)
     return clgli_window_current(group->desc.gl.system).context;
 }
 
-// Only for a context of the bridge's version: older ones answer these queries with an error.
-static bool has_old_calls(const struct gl *gl)
-{
-    return !gl->es &&
-           (gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) &&
-           !(gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT);
-}
-
+// The version comes first, as an older context answers the other queries with an error.
 const struct gl *gl_here(const struct group *group)
 {
     if (!group->bridge || !current_gl(group))
@@ -99,7 +92,7 @@ const struct gl *gl_here(const struct group *group)
     const char *version = (const char *)gl->fn.GetString(GL_VERSION);
     const bool suits = version &&
                        strncmp(version, group->version, sizeof group->version - 1) == 0 &&
-                       has_old_calls(gl) == group->has_old_calls && clgli_gl_current(gl);
+                       gl_is_compatibility(gl) == group->compatibility && clgli_gl_current(gl);
     return suits ? gl : NULL;
 }
 
@@ -115,7 +108,7 @@ static clgl_status create_bridge(struct group *group)
     const struct gl *gl = clgli_embed_gl(bridge);
     snprintf(group->version, sizeof group->version, "%s",
              (const char *)gl->fn.GetString(GL_VERSION));
-    group->has_old_calls = has_old_calls(gl);
+    group->compatibility = gl_is_compatibility(gl);
     group->bridge = bridge;
     return CLGL_OK;
 }
@@ -193,7 +186,7 @@ cl_int with_gl(struct group *group, gl_work *work, void *argument)
         return refuse(group, CL_INVALID_OPERATION,
                       "the GL context must be current, as the layer was refused its own");
 
-    // It may be of the share group, and only too old for the library.
+    // It may be of the share group, and only too old for the library or recording a display list.
     if (!on_gl_thread() && current_gl(group))
         gl_thread_gl(group->thread)->fn.Finish();
     struct work_job task = {{.run = run_work_job}, group, work, argument, CL_SUCCESS};

@@ -28,7 +28,7 @@ struct group {
     // These three are set once, when GL can first be reached. The first two describe the GL context
     // in which the bridge was made; another takes the same calls if it agrees in both.
     char version[128];
-    bool has_old_calls;
+    bool compatibility;
     _Atomic(clgl_bridge *) bridge;
 
     atomic_uint deferred;     // hand-offs that the GL thread has yet to do

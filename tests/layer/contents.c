@@ -248,6 +248,44 @@ static void a_buffer_texture_and_its_buffer_are_one_memory(void **state)
     buffer_close(&buffer);
 }
 
+// One with an offset is a copy of its own, which must not undo the buffer's.
+static void a_range_may_be_read_as_a_texture_while_its_buffer_is_written(void **state)
+{
+    (void)state;
+    require_layer();
+    if (!glTexBufferRange)
+        skip();
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    GLuint name;
+    glGenTextures(1, &name);
+    glBindTexture(GL_TEXTURE_BUFFER, name);
+    glTexBufferRange(GL_TEXTURE_BUFFER, GL_RGBA8, buffer.name, 256, 256);
+    cl_mem both[] = {buffer.mem, share_texture(GL_TEXTURE_BUFFER, name, CL_MEM_READ_ONLY)};
+    CL(clEnqueueAcquireGLObjects(fx.queue, 2, both, 0, NULL, NULL));
+    assert_int_equal(cl_texel(both[1]), buffer.expected[64]);
+    CL(enqueue_step(&buffer, both[0], NULL));
+    CL(clEnqueueReleaseGLObjects(fx.queue, 2, both, 0, NULL, NULL));
+    assert_gl_has_it(&buffer);
+    CL(clReleaseMemObject(both[1]));
+    buffer_close(&buffer);
+}
+
+static void a_display_list_takes_no_part_of_a_handoff(void **state)
+{
+    (void)state;
+    require_layer();
+    start_over(CONTEXT_COMPATIBILITY);
+    cl_mem image = share_texture(GL_TEXTURE_2D, make_texture(GL_RGBA8, 1), CL_MEM_READ_WRITE);
+    glNewList(glGenLists(1), GL_COMPILE);
+    acquire(image);
+    write_texel(image, cl_texel(image) + 10);
+    release(image);
+    glEndList();
+    assert_int_equal(gl_texel(), 11);
+    CL(clReleaseMemObject(image));
+}
+
 // The compatibility profile takes any name, so the new buffer is sure to have the old one's.
 static void a_name_that_is_used_again_is_another_buffer(void **state)
 {
@@ -373,6 +411,8 @@ TOPIC(contents, TEST(a_depth_image_that_cl_only_reads_keeps_every_bit),
       TEST(acquires_count_for_each_cl_mem_of_a_buffer),
       TEST(every_release_of_a_texture_shared_twice_reaches_gl),
       TEST(a_buffer_texture_and_its_buffer_are_one_memory),
+      TEST(a_range_may_be_read_as_a_texture_while_its_buffer_is_written),
+      TEST(a_display_list_takes_no_part_of_a_handoff),
       TEST(a_name_that_is_used_again_is_another_buffer),
       TEST(a_name_that_is_used_again_is_another_texture), TEST(the_program_keeps_its_labels),
       TEST(a_texture_may_be_specified_and_shared_again), TEST(a_refused_handoff_changes_nothing))
