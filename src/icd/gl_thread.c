@@ -97,7 +97,7 @@ static void unbind(void)
 }
 
 // eglTerminate frees the context without notice, and an unrelated one may get its handle.
-static bool bind(void)
+static bool bind_own(void)
 {
     if (!self->own.context || is_bound())
         return self->own.context != NULL;
@@ -180,7 +180,7 @@ static void run(struct job *job)
     bool *done = job->done;
     clgli_unlock(&lock);
     jobs_running++;
-    job->run(job, !job->without_gl && !exiting && bind());
+    job->run(job, !job->without_gl && !exiting && bind_own());
     // Under GLX the context stays current, as the program may be using Xlib without locks. Under
     // EGL that would keep eglTerminate from freeing the display.
     if (!self->backend->watch && !exiting)
@@ -232,7 +232,7 @@ void gl_thread_run(struct gl_thread *thread, struct job *job)
 {
     // The child of a fork has no thread to wait for, and gets here when it exits.
     if (exiting || self == thread) {
-        job->run(job, !exiting && bind());
+        job->run(job, !exiting && bind_own());
         return;
     }
     bool done = false;

@@ -28,7 +28,7 @@ struct move {
 bool can_move_by_semaphores(const struct move *move);
 
 // For with_gl; the argument is a struct move. On failure no object has changed hands.
-cl_int move_objects(struct group *group, const struct gl *gl, void *move);
+cl_int move_objects(struct group *group, const struct gl *gl, void *argument);
 
 // Likewise, but only gives the error that an acquire would give now.
 cl_int check_objects(struct group *group, const struct gl *gl, void *move);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 // Returns the buffer that was bound.
-static GLuint bind(const struct gl *gl, GLuint name)
+static GLuint bind_buffer(const struct gl *gl, GLuint name)
 {
     const GLuint before = gl_saved(gl, GL_COPY_WRITE_BUFFER, gl->fn.IsBuffer);
     gl->fn.BindBuffer(GL_COPY_WRITE_BUFFER, name);
@@ -25,10 +25,10 @@ bool snapshot_is_needed(const struct gl *gl, GLuint name, const struct shape *sh
         return shape->given_format == GL_DEPTH_COMPONENT32 ||
                shape->given_format == GL_DEPTH_COMPONENT;
     GLint flags = 0;
-    const GLuint before = bind(gl, name);
+    const GLuint before = bind_buffer(gl, name);
     if (gl->fn.BufferStorage)
         gl->fn.GetBufferParameteriv(GL_COPY_WRITE_BUFFER, GL_BUFFER_STORAGE_FLAGS, &flags);
-    bind(gl, before);
+    bind_buffer(gl, before);
     return (flags & GL_MAP_PERSISTENT_BIT) && (flags & GL_MAP_WRITE_BIT);
 }
 
@@ -106,7 +106,7 @@ static bool patch_through_gl(const struct gl *gl, GLuint name, const uint8_t *ol
 static bool patch_buffer(const struct gl *gl, GLuint name, const uint8_t *old, const uint8_t *now,
                          size_t size)
 {
-    const GLuint before = bind(gl, name);
+    const GLuint before = bind_buffer(gl, name);
     const size_t access = buffer_value(gl, GL_BUFFER_ACCESS_FLAGS);
     void *map = NULL;
     if (access & GL_MAP_WRITE_BIT)
@@ -117,7 +117,7 @@ static bool patch_buffer(const struct gl *gl, GLuint name, const uint8_t *old, c
         patch(map, old + start, now + start, length);
     if (map && (access & GL_MAP_FLUSH_EXPLICIT_BIT))
         gl->fn.FlushMappedBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)length);
-    bind(gl, before);
+    bind_buffer(gl, before);
     gl_barrier(gl);
     return patch_through_gl(gl, name, old, now, 0, start) &&
            patch_through_gl(gl, name, old, now, start + length, size);

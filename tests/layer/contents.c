@@ -144,7 +144,7 @@ static void the_host_and_cl_may_write_parts_of_a_persistent_map(void **state)
 {
     (void)state;
     require_layer();
-    if (!glBufferStorage)
+    if (!GLAD_GL_VERSION_4_4)
         skip();
     static const GLbitfield kinds[] = {GL_MAP_COHERENT_BIT, GL_MAP_FLUSH_EXPLICIT_BIT};
     const GLbitfield map_bits = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT;
@@ -253,7 +253,7 @@ static void a_range_may_be_read_as_a_texture_while_its_buffer_is_written(void **
 {
     (void)state;
     require_layer();
-    if (!glTexBufferRange)
+    if (!GLAD_GL_VERSION_4_3)
         skip();
     struct checked_buffer buffer;
     buffer_open(&buffer, CL_MEM_READ_WRITE);
@@ -344,7 +344,7 @@ static void the_program_keeps_its_labels(void **state)
 {
     (void)state;
     require_layer();
-    if (!glObjectLabel)
+    if (!GLAD_GL_VERSION_4_3)
         skip();
     struct checked_buffer buffer;
     buffer_open(&buffer, CL_MEM_READ_WRITE);

@@ -96,7 +96,7 @@ static uint8_t model[OBJECTS][SIZE];
 static int load_layer(void **state)
 {
     (void)state;
-#define LINKED(name) .name = name,
+#define LINKED(name) .name = (name),
     cl_icd_dispatch driver = {CLGLI_CL_FUNCTIONS(LINKED)};
     driver.clRetainMemObject = retain_memory;
     driver.clCreateUserEvent = refuse_user_event;
