@@ -74,41 +74,44 @@ static cl_int enqueue_sync(const struct command *command, cl_event *event)
 // between the queue and the wait list.
 // clang-format off
 #define PLAIN_COMMANDS(X) \
-    X(ReadBuffer, b, NULL, (cl_mem m, cl_bool b, size_t o, size_t s, void *p), (m, b, o, s, p)) \
-    X(WriteBuffer, b, m, (cl_mem m, cl_bool b, size_t o, size_t s, const void *p), (m, b, o, s, p)) \
-    X(ReadBufferRect, b, NULL, (cl_mem m, cl_bool b, RECT, void *p), (m, b, RECT_NAMES, p)) \
-    X(WriteBufferRect, b, m, (cl_mem m, cl_bool b, RECT, const void *p), (m, b, RECT_NAMES, p)) \
-    X(CopyBufferRect, false, m, (cl_mem f, cl_mem m, RECT), (f, m, RECT_NAMES)) \
-    X(CopyBuffer, false, m, (cl_mem f, cl_mem m, size_t o, size_t t, size_t s), (f, m, o, t, s)) \
-    X(FillBuffer, false, m, (cl_mem m, const void *p, size_t n, size_t o, size_t s), (m, p, n, o, s)) \
-    X(ReadImage, b, NULL, (cl_mem m, cl_bool b, sizes o, sizes r, size_t y, size_t z, void *p), \
+    X(ReadBuffer, b, NULL, (mem m, cl_bool b, size_t o, size_t s, void *p), (m, b, o, s, p)) \
+    X(WriteBuffer, b, m, (mem m, cl_bool b, size_t o, size_t s, bytes p), (m, b, o, s, p)) \
+    X(ReadBufferRect, b, NULL, (mem m, cl_bool b, RECT, void *p), (m, b, RECT_NAMES, p)) \
+    X(WriteBufferRect, b, m, (mem m, cl_bool b, RECT, bytes p), (m, b, RECT_NAMES, p)) \
+    X(CopyBufferRect, 0, m, (mem f, mem m, RECT), (f, m, RECT_NAMES)) \
+    X(CopyBuffer, 0, m, (mem f, mem m, size_t o, size_t t, size_t s), (f, m, o, t, s)) \
+    X(FillBuffer, 0, m, (mem m, bytes p, size_t n, size_t o, size_t s), (m, p, n, o, s)) \
+    X(ReadImage, b, NULL, (mem m, cl_bool b, sizes o, sizes r, size_t y, size_t z, void *p), \
       (m, b, o, r, y, z, p)) \
-    X(WriteImage, b, m, (cl_mem m, cl_bool b, sizes o, sizes r, size_t y, size_t z, const void *p), \
+    X(WriteImage, b, m, (mem m, cl_bool b, sizes o, sizes r, size_t y, size_t z, bytes p), \
       (m, b, o, r, y, z, p)) \
-    X(FillImage, false, m, (cl_mem m, const void *p, sizes o, sizes r), (m, p, o, r)) \
-    X(CopyImage, false, m, (cl_mem f, cl_mem m, sizes o, sizes t, sizes r), (f, m, o, t, r)) \
-    X(CopyImageToBuffer, false, m, (cl_mem f, cl_mem m, sizes o, sizes r, size_t t), (f, m, o, r, t)) \
-    X(CopyBufferToImage, false, m, (cl_mem f, cl_mem m, size_t o, sizes t, sizes r), (f, m, o, t, r)) \
-    X(UnmapMemObject, false, NULL, (cl_mem m, void *p), (m, p)) \
-    X(MigrateMemObjects, false, NULL, (cl_uint n, const cl_mem *m, cl_bitfield f), (n, m, f)) \
-    X(NDRangeKernel, false, NULL, (cl_kernel k, cl_uint n, sizes o, sizes g, sizes l), (k, n, o, g, l)) \
-    X(Task, false, NULL, (cl_kernel k), (k)) \
-    X(NativeKernel, false, NULL, \
-      (native_kernel f, void *p, size_t s, cl_uint n, const cl_mem *m, const void **l), (f, p, s, n, m, l)) \
-    X(SVMFree, false, NULL, (cl_uint n, void **p, svm_free f, void *d), (n, p, f, d)) \
-    X(SVMMemcpy, b, NULL, (cl_bool b, void *t, const void *f, size_t s), (b, t, f, s)) \
-    X(SVMMemFill, false, NULL, (void *t, const void *p, size_t n, size_t s), (t, p, n, s)) \
+    X(FillImage, 0, m, (mem m, bytes p, sizes o, sizes r), (m, p, o, r)) \
+    X(CopyImage, 0, m, (mem f, mem m, sizes o, sizes t, sizes r), (f, m, o, t, r)) \
+    X(CopyImageToBuffer, 0, m, (mem f, mem m, sizes o, sizes r, size_t t), (f, m, o, r, t)) \
+    X(CopyBufferToImage, 0, m, (mem f, mem m, size_t o, sizes t, sizes r), (f, m, o, t, r)) \
+    X(UnmapMemObject, 0, NULL, (mem m, void *p), (m, p)) \
+    X(MigrateMemObjects, 0, NULL, (cl_uint n, const mem *m, cl_bitfield f), (n, m, f)) \
+    X(NDRangeKernel, 0, NULL, (cl_kernel k, cl_uint n, sizes o, sizes g, sizes l), \
+      (k, n, o, g, l)) \
+    X(Task, 0, NULL, (cl_kernel k), (k)) \
+    X(NativeKernel, 0, NULL, \
+      (native_kernel f, void *p, size_t s, cl_uint n, const mem *m, bytes *l), (f, p, s, n, m, l)) \
+    X(SVMFree, 0, NULL, (cl_uint n, void **p, svm_free f, void *d), (n, p, f, d)) \
+    X(SVMMemcpy, b, NULL, (cl_bool b, void *t, bytes f, size_t s), (b, t, f, s)) \
+    X(SVMMemFill, 0, NULL, (void *t, bytes p, size_t n, size_t s), (t, p, n, s)) \
     X(SVMMap, b, NULL, (cl_bool b, cl_map_flags f, void *p, size_t s), (b, f, p, s)) \
-    X(SVMUnmap, false, NULL, (void *p), (p)) \
-    X(SVMMigrateMem, false, NULL, (cl_uint n, const void **p, sizes s, cl_bitfield f), (n, p, s, f)) \
-    X(AcquireEGLObjectsKHR, false, NULL, (cl_uint n, const cl_mem *m), (n, m)) \
-    X(ReleaseEGLObjectsKHR, false, NULL, (cl_uint n, const cl_mem *m), (n, m))
+    X(SVMUnmap, 0, NULL, (void *p), (p)) \
+    X(SVMMigrateMem, 0, NULL, (cl_uint n, bytes *p, sizes s, cl_bitfield f), (n, p, s, f)) \
+    X(AcquireEGLObjectsKHR, 0, NULL, (cl_uint n, const mem *m), (n, m)) \
+    X(ReleaseEGLObjectsKHR, 0, NULL, (cl_uint n, const mem *m), (n, m))
 
 #define MAP_COMMANDS(X) \
     X(MapBuffer, (size_t o, size_t s), (o, s)) \
     X(MapImage, (sizes o, sizes r, size_t *y, size_t *z), (o, r, y, z))
 // clang-format on
 
+typedef cl_mem mem;
+typedef const void *bytes;
 typedef const size_t *sizes;
 typedef void(CL_CALLBACK *native_kernel)(void *);
 typedef void(CL_CALLBACK *svm_free)(cl_command_queue, cl_uint, void **, void *);

@@ -14,7 +14,7 @@ enum {
 static cl_int CL_API_CALL get_platform_info(cl_platform_id platform, cl_platform_info name,
                                             size_t room, void *value, size_t *size_ret)
 {
-    const char *text = name == CL_PLATFORM_VENDOR       ? "Intel(R) Corporation"
+    const char *text = name == CL_PLATFORM_NAME         ? "Intel(R) OpenCL Graphics"
                        : name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd cl_khr_gl_sharing"
                                                         : NULL;
     return text ? shim_answer(text, strlen(text) + 1, room, value, size_ret)
