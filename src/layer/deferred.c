@@ -12,6 +12,7 @@
 enum {
     GRACE_NS = 200000000,
     NAP_NS = 200000,
+    RETRY_NS = 1000000,
 };
 
 struct deferred {
@@ -19,17 +20,17 @@ struct deferred {
     struct context *context;
     struct move move;
     cl_event ready, done, end;
-
-    // Under `lock`.
+    uint64_t not_before;
     const void *gl_context; // of a release: the one that was current
-    bool started;
-    struct deferred *next;
+    atomic_bool started;
+    struct deferred *next; // under `lock`
 
     struct item items[];
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct deferred *waiting;
+static atomic_uint failing; // calls that are setting a user event to an error
 static _Thread_local const struct context *gave_up_in;
 
 static void CL_CALLBACK wake(cl_event event, cl_int status, void *data)
@@ -38,10 +39,13 @@ static void CL_CALLBACK wake(cl_event event, cl_int status, void *data)
     gl_threads_wake();
 }
 
-// Some drivers never call back for a command that fails, so the event decides.
+// Some drivers never call back for a command that fails, so the event decides. They may also go on
+// using it until the call that made it fail has returned.
 static bool is_due(const struct job *job)
 {
-    return cl_event_has_ended(&next_api, ((const struct deferred *)job)->ready);
+    const struct deferred *deferred = (const struct deferred *)job;
+    return cl_event_has_ended(&next_api, deferred->ready) && !failing &&
+           clgli_now() >= deferred->not_before;
 }
 
 static void free_deferred(struct deferred *deferred)
@@ -73,10 +77,15 @@ static void run(struct job *job, bool has_gl)
     (void)has_gl;
     struct deferred *deferred = (struct deferred *)job;
     struct context *context = deferred->context;
-    pthread_mutex_lock(&lock);
     deferred->started = true;
-    pthread_mutex_unlock(&lock);
     const cl_int error = move_now(deferred);
+    // The program may be reading one frame through a map as the next one's acquire comes due.
+    if (error == TRY_AGAIN) {
+        deferred->started = false;
+        deferred->not_before = clgli_now() + RETRY_NS;
+        gl_thread_post(context->group->thread, job);
+        return;
+    }
 
     pthread_mutex_lock(&lock);
     struct deferred **link = &waiting;
@@ -119,14 +128,19 @@ static bool must_await(const struct context *context, const void *gl_context, bo
     return at != NULL;
 }
 
-void await_freed_releases(struct context *context)
+cl_int set_and_await(struct context *context, cl_event user_event, cl_int status)
 {
+    failing += status < 0;
+    user_event_remove(user_event, true);
+    const cl_int error = next.clSetUserEventStatus(user_event, status);
+    failing -= status < 0;
     if (gave_up_in == context)
         context->sets_own_events = true;
     const void *gl_context = clgli_window_current(context->desc.gl.system).context;
     const uint64_t deadline = clgli_now() + GRACE_NS;
     while (gl_context && may_block() && must_await(context, gl_context, clgli_now() < deadline))
         clgli_sleep(NAP_NS);
+    return error;
 }
 
 static cl_int enqueue_end(struct deferred *deferred, struct queue *queue, enum command_kind kind)
@@ -160,6 +174,7 @@ cl_int defer_move(struct queue *queue, const struct move *move, cl_event ready,
     deferred->gl_context = gl_context;
     deferred->ready = ready;
     deferred->move = *move;
+    deferred->move.may_retry = true;
     deferred->move.items = memcpy(deferred->items, move->items, move->count * sizeof *move->items);
     deferred->move.uses = calloc(move->count + 1, sizeof *move->uses);
     const cl_int error =

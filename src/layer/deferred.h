@@ -13,7 +13,8 @@
 cl_int defer_move(struct queue *queue, const struct move *move, cl_event ready,
                   enum command_kind kind, cl_event *event);
 
-// For a thread that has just set a user event of the context.
-void await_freed_releases(struct context *context);
+// Sets a user event of the program's, and gives the releases that this thread made behind it a
+// moment to end.
+cl_int set_and_await(struct context *context, cl_event user_event, cl_int status);
 
 #endif

@@ -55,12 +55,9 @@ static cl_int CL_API_CALL set_user_event(cl_event handle, cl_int status)
     if (event->type != CL_COMMAND_USER)
         return CL_INVALID_EVENT;
 
-    // Once the event is set, another thread may release it and its context.
-    struct context *context = event->context;
+    // Once the event is set, another thread may release it, and with it the context.
     next.clRetainEvent(handle);
-    user_event_remove(handle, true);
-    const cl_int error = next.clSetUserEventStatus(handle, status);
-    await_freed_releases(context);
+    const cl_int error = set_and_await(event->context, handle, status);
     next.clReleaseEvent(handle);
     return error;
 }

@@ -11,6 +11,12 @@ bool can_move_by_semaphores(const struct move *move)
     return true;
 }
 
+static cl_int failed(struct group *group, const struct move *move, clgl_status status)
+{
+    return status == CLGL_ERROR_BUFFER_MAPPED && move->may_retry ? TRY_AGAIN
+                                                                 : library_failed(group, status);
+}
+
 // A cl_mem outlives its GL object, and keeps what it had. One whose GL object was re-specified is
 // refused, but can still be released. The library cannot take it back then, so it is lost for good.
 static cl_int check(struct group *group, const struct gl *gl, const struct move *move,
@@ -20,7 +26,7 @@ static cl_int check(struct group *group, const struct gl *gl, const struct move 
     if (status == CLGL_OK || status == CLGL_ERROR_DELETED)
         return CL_SUCCESS;
     if (status != CLGL_ERROR_RESPECIFIED)
-        return library_failed(group, report("a hand-off", status));
+        return failed(group, move, report("a hand-off", status));
     group_report(group,
                  "GL object %u has another size or format than when it was shared; release its "
                  "cl_mem and share it again",
@@ -119,7 +125,7 @@ static cl_int move_locked(struct group *group, const struct gl *gl, struct move 
     }
     if (status != CLGL_OK) {
         count_users(move, -1);
-        return error != CL_SUCCESS ? error : library_failed(group, status);
+        return error != CL_SUCCESS ? error : failed(group, move, status);
     }
     return CL_SUCCESS;
 }

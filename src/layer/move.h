@@ -21,7 +21,12 @@ struct move {
     // the bridge's queue. A release then needs CL's work to have ended, and returns when GL has the
     // data.
     clgl_handoff_desc desc;
-    size_t moved; // out: how many objects
+    bool may_retry; // a mapped buffer then gives TRY_AGAIN, and no report
+    size_t moved;   // out: how many objects
+};
+
+enum {
+    TRY_AGAIN = 1, // no error code of CL's is positive
 };
 
 // Whether semaphores can order the whole move.

@@ -323,6 +323,25 @@ static void frames_of_one_buffer_end_in_turn(void **state)
     close_buffers();
 }
 
+static void a_deferred_acquire_waits_for_a_map_to_end(void **state)
+{
+    (void)state;
+    open_buffers();
+    cl_event held = user_event(), acquired;
+    CL(clEnqueueAcquireGLObjects(fx.queue, 1, &buffer.mem, 1, &held, &acquired));
+    glBindBuffer(GL_ARRAY_BUFFER, buffer.name);
+    uint32_t *map = glMapBufferRange(GL_ARRAY_BUFFER, 0, sizeof *map, GL_MAP_WRITE_BIT);
+    set_event(held);
+    sleep_ms(30);
+    *map = buffer.expected[0] = 500;
+    glUnmapBuffer(GL_ARRAY_BUFFER);
+    glFinish();
+    wait_and_release(acquired);
+    assert_cl_has_it(&buffer, buffer.mem);
+    release(buffer.mem);
+    close_buffers();
+}
+
 // Through its own list, a kernel before it, another queue's command, and a barrier.
 static void an_acquire_reads_gl_when_its_turn_comes(void **state)
 {
@@ -436,7 +455,8 @@ static void a_failed_user_event_fails_the_release(void **state)
                                      NULL));
         if (!acquire_too)
             CL(clFinish(queue));
-        CL(clEnqueueReleaseGLObjects(queue, 1, &buffer.mem, 1, &held, &released));
+        CL(clEnqueueReleaseGLObjects(queue, 1, &buffer.mem, !acquire_too,
+                                     acquire_too ? NULL : &held, &released));
         CL(clSetUserEventStatus(held, -1));
         clWaitForEvents(1, &released);
         assert_true(event_int(released, CL_EVENT_COMMAND_EXECUTION_STATUS) < 0);
@@ -472,6 +492,7 @@ static void all_may_be_freed_behind_a_user_event(void **state)
 TOPIC(waiting, TEST(a_blocked_release_holds_up_no_other_thread),
       TEST(setting_a_user_event_does_not_wait_for_a_long_kernel), TEST(a_callback_may_release),
       TEST(gl_has_the_data_however_the_program_learns), TEST(frames_of_one_buffer_end_in_turn),
+      TEST(a_deferred_acquire_waits_for_a_map_to_end),
       TEST(an_acquire_reads_gl_when_its_turn_comes),
       TEST(held_commands_of_an_out_of_order_queue_hold_no_others),
       TEST(a_barrier_holds_back_an_out_of_order_queue),
