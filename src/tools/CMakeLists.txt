@@ -17,14 +17,14 @@ target_link_libraries(clgl-info PRIVATE clgl_tools)
 clgl_strict(clgl-info)
 
 add_executable(clgl-bench
-    bench/cases.c bench/chain.c bench/config.c bench/frame.c bench/main.c bench/measure.c
-    bench/options.c bench/pattern.c bench/plan.c bench/run.c bench/session.c bench/shaders.c
-    bench/worker.c
+    bench/cases.c bench/chain.c bench/config.c bench/formats.c bench/frame.c bench/main.c
+    bench/measure.c bench/options.c bench/pattern.c bench/picture.c bench/plan.c bench/run.c
+    bench/session.c bench/shaders.c bench/worker.c
     bench/methods/bandwidth.c bench/methods/cuda.c bench/methods/cuda_driver.c
     bench/methods/library.c bench/methods/methods.c bench/methods/naive_copy.c
     bench/methods/no_switch.c bench/methods/ring.c bench/methods/sharing.c
-    bench/report/chart.c bench/report/json.c bench/report/page.c bench/report/report.c
-    bench/report/summary.c bench/report/targets.c bench/report/verdict.c)
+    bench/report/chart.c bench/report/format_targets.c bench/report/json.c bench/report/page.c
+    bench/report/report.c bench/report/summary.c bench/report/targets.c bench/report/verdict.c)
 clgl_embed(clgl-bench bench/programs/bench.cl bench/programs/bench.ptx bench/programs/draw.glsl
     bench/programs/step.glsl bench/report/page.css)
 file(RELATIVE_PATH library_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")

@@ -1,23 +1,43 @@
-// An OpenCL loader layer that stands for a faulty driver: it loses the benchmark's third kernel.
-// The second may be that of the unswitched run, which opens straight after the method's.
+// An OpenCL loader layer that stands for a faulty driver. With LOSE_KERNEL=N it loses the
+// benchmark's Nth kernel; otherwise, what the host writes to an image 33 texels wide.
 #include "shim.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+static long lost;
 
 static cl_int CL_API_CALL enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                                   const size_t *offset, const size_t *global, const size_t *local,
                                   cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    static int seen;
+    static long seen;
     char name[64] = "";
     shim_next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
-    if (strncmp(name, "bench_", strlen("bench_")) == 0 && ++seen == 3)
+    if (strncmp(name, "bench_", strlen("bench_")) == 0 && ++seen == lost)
         return CL_SUCCESS;
     return shim_next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
                                             wait_count, wait_list, event);
 }
 
+// Spares clgl's probes, whose images have other sizes than the test's.
+static cl_int CL_API_CALL write_image(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                                      const size_t *origin, const size_t *region, size_t row_pitch,
+                                      size_t slice_pitch, const void *data, cl_uint wait_count,
+                                      const cl_event *wait_list, cl_event *event)
+{
+    if (region[0] == 33)
+        return shim_next.clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, event);
+    return shim_next.clEnqueueWriteImage(queue, image, blocking, origin, region, row_pitch,
+                                         slice_pitch, data, wait_count, wait_list, event);
+}
+
 void shim_install(cl_icd_dispatch *hooks)
 {
-    hooks->clEnqueueNDRangeKernel = enqueue;
+    const char *number = getenv("LOSE_KERNEL");
+    lost = number ? strtol(number, NULL, 10) : 0;
+    if (!lost)
+        hooks->clEnqueueWriteImage = write_image;
+    else
+        hooks->clEnqueueNDRangeKernel = enqueue;
 }

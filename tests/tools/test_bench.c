@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define LOSSY "OPENCL_LAYERS='" LOSSY_LAYER "' "
+#define TINY "--case texture --method default --storage created --width 33 --height 17 "
 
 // The results of the JSON in `text`, all of which must be verified.
 static const cJSON *verified_results(const char *text)
@@ -71,7 +72,7 @@ static void every_case_runs_and_has_its_targets(void **state)
     (void)state;
     static const char *const cases[] = {"sizes",   "cpu",     "kernel",   "handoffs", "objects",
                                         "ring",    "wrapped", "readback", "waits",    "trace",
-                                        "texture", "reduce",  "layer"};
+                                        "texture", "formats", "reduce",   "layer"};
     run(0, "mkdir tmp && TMPDIR=tmp " QUICK
            " --case all --size 4K --width 33 --height 17 --json all.json --report all.html");
     const cJSON *results = verified_results(read_text("all.json"));
@@ -81,6 +82,8 @@ static void every_case_runs_and_has_its_targets(void **state)
     assert_non_null(find(results, "reader", "compute"));
     // After the other cases, it meets a program of theirs that is still current.
     assert_non_null(find(results, "method", "reduce/gl"));
+    assert_non_null(find(results, "texture_format", "DEPTH24_STENCIL8"));
+    assert_has(out, "33x17, wrapped: any format's time against RGBA8");
     assert_has(out, "ring of 8: speed against cuda");
     assert_has(read_text("all.html"), "<svg");
     run(0, "! ls tmp | grep clgl-bench");
@@ -95,6 +98,59 @@ static void dimensions_combine(void **state)
     run(0, QUICK " --case sizes,texture --method copy --size 1K,2K --width 5 --height 3 --reader "
                  "draw --ring 1,3 --json");
     assert_int_equal(cJSON_GetArraySize(verified_results(out)), 7);
+}
+
+static void every_format_is_read_and_written(void **state)
+{
+    (void)state;
+    run(0, QUICK " --format all --method default,gl/compute --storage wrapped --access read-write "
+                 "--reader compute --width 33 --height 17 --json all.json");
+    const cJSON *results = verified_results(read_text("all.json"));
+    int through_clgl = 0;
+    for (const cJSON *result = results->child; result; result = result->next) {
+        if (!truth_of(result, "default"))
+            continue;
+        through_clgl++;
+        assert_true(cJSON_IsNumber(member(result, "switch_us")));
+        if (strstr(text_of(result, "method"), "/finish"))
+            assert_true(number_of(result, "host_waits") >= 1);
+    }
+    // GL 4.3 has 70, of which a shader can store to 39.
+    assert_int_equal(through_clgl, 70);
+    assert_int_equal(cJSON_GetArraySize(results), 70 + 39);
+    assert_int_equal(cJSON_GetArraySize(member(parse(read_text("all.json")), "skipped")), 70 - 39);
+    assert_int_equal(number_of(find(results, "texture_format", "RGB32F"), "bytes"), 33 * 17 * 12);
+
+    run(0, QUICK " " TINY "--reader draw --format gl_srgb8,RG16I,R8UI,DEPTH_COMPONENT16 --json");
+    assert_int_equal(cJSON_GetArraySize(verified_results(out)), 4);
+}
+
+static void what_cannot_run_is_listed(void **state)
+{
+    (void)state;
+    static const char *const runs[][3] = {
+        {"--size 4K --method copy,reduce/cl", "reduce/cl", "belongs to the case reduce"},
+        {"--size 4K --method copy,mapped --storage wrapped", "mapped/finish", "created buffers"},
+        {"--size 4K --method copy --ring 1,2 --objects 2", "copy/finish", "a ring's slot"},
+        {"--size 4K --case reduce --method memcpy/cl,copy", "copy/finish", "neither reduces"},
+        {TINY "--method gl", "gl/feedback", "only buffers"},
+        {TINY "--method raw/naive-copy --format R8", "raw/naive-copy", "but RGBA8"},
+        {TINY "--format R8,DEPTH24_STENCIL8", "default", "those are wrapped"},
+    };
+    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+        run(0, QUICK " --json %s", runs[i][0]);
+        const cJSON *skipped = find(member(parse(out), "skipped"), "method", runs[i][1]);
+        assert_non_null(skipped);
+        assert_has(text_of(skipped, "reason"), runs[i][2]);
+        assert_has(err, runs[i][2]);
+    }
+}
+
+static void a_texture_that_never_reaches_cl_is_caught(void **state)
+{
+    (void)state;
+    run(1, "CLGL_ROUTE=copy " LOSSY QUICK " " TINY "--access read-write");
+    assert_has(out, "wrong output: a kernel misread texel 0");
 }
 
 static void a_forced_route_changes_only_the_default(void **state)
@@ -117,7 +173,7 @@ static void no_cl_device_leaves_the_gl_baselines(void **state)
     assert_has(err, "nothing was measured");
 }
 
-// The layer loses the third kernel of the benchmark's, and no other.
+// The layer loses one kernel of the method's, and no other.
 static void one_lost_kernel_is_caught(void **state)
 {
     (void)state;
@@ -127,11 +183,15 @@ static void one_lost_kernel_is_caught(void **state)
         "--size 4K --method default --ring 3",
         "--size 4K --method default --readback cl",
         "--size 4K --method default --trace on",
-        "--case texture --method default --storage created --width 8 --height 8 --reader draw",
-        "--case texture --method default --storage created --width 8 --height 8 --reader compute",
+        TINY "--reader draw",
+        TINY "--reader compute",
+        TINY "--reader compute --format R11F_G11F_B10F",
+        TINY "--reader compute --format DEPTH_COMPONENT24 --access read-write",
     };
     for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
-        run(1, LOSSY QUICK " --json %s", runs[i]);
+        // The unswitched run opens straight after the method's, with one kernel or two.
+        int lost = strstr(runs[i], "texture") && !strstr(runs[i], "read-write") ? 4 : 3;
+        run(1, "LOSE_KERNEL=%d " LOSSY QUICK " --json %s", lost, runs[i]);
         const cJSON *result = member(parse(out), "results")->child;
         assert_false(truth_of(result, "verified"));
         assert_true(cJSON_IsNull(member(result, "round_us")));
@@ -171,6 +231,8 @@ static void bad_usage_names_the_cause(void **state)
         {"--method nat", "no method 'nat'"},
         {"--case nothing", "no case 'nothing'"},
         {"--method mapped --storage wrapped", "none of those methods fits"},
+        {"--format DXT1", "no format 'DXT1'"},
+        {"--format R8 --case sizes", "--format means nothing"},
         {"--targets --case trace", "no target uses"},
         {"--width 64", "--width means nothing"},
         {"--egl --glx", "not both"},
@@ -213,6 +275,7 @@ static void help_list_and_version(void **state)
     assert_has(out, "--compare");
     run(0, BENCH " --list");
     assert_has(out, "raw/naive-copy");
+    assert_has(out, "R11F_G11F_B10F");
     run(0, BENCH " --version");
     assert_string_equal(out, "clgl-bench " VERSION "\n");
 }
@@ -224,6 +287,9 @@ int main(void)
         cmocka_unit_test(with_a_display),
         cmocka_unit_test(every_case_runs_and_has_its_targets),
         cmocka_unit_test(dimensions_combine),
+        cmocka_unit_test(every_format_is_read_and_written),
+        cmocka_unit_test(what_cannot_run_is_listed),
+        cmocka_unit_test(a_texture_that_never_reaches_cl_is_caught),
         cmocka_unit_test(a_forced_route_changes_only_the_default),
         cmocka_unit_test(no_cl_device_leaves_the_gl_baselines),
         cmocka_unit_test(one_lost_kernel_is_caught),

@@ -94,6 +94,33 @@ static void targets_and_verdict(void **state)
     assert_target("default, 4 KiB: speed against raw/finish", 2, "not measurable here");
 }
 
+#define FORMAT(name, size, storage, us, waits)                                                     \
+    USUAL(us, "\"case\": \"formats\", \"width\": 1920, \"height\": 1080, \"bytes\": " #size        \
+              ", \"texture_format\": \"" name "\", \"storage\": \"" storage                        \
+              "\", \"host_waits\": " #waits)
+
+static void formats_are_held_to_rgba8_of_the_same_storage(void **state)
+{
+    (void)state;
+    static const char *const runs[] = {
+        FORMAT("RGBA8", 8294400, "created", 100, 0),
+        FORMAT("RGBA32F", 33177600, "created", 480, 0),
+        FORMAT("RGB10_A2", 8294400, "created", 200, 0),
+        FORMAT("RGBA8", 8294400, "wrapped", 200, 0),
+        FORMAT("DEPTH24_STENCIL8", 8294400, "wrapped", 600, 2),
+    };
+    char results[4096];
+    snprintf(results, sizeof results, "%s,%s,%s,%s,%s", runs[0], runs[1], runs[2], runs[3],
+             runs[4]);
+    save("formats.json", "\"gpu\": true", results);
+    run(0, BENCH " --load formats.json --json");
+    assert_target("1920x1080: any format's time against RGBA8", 2.4, "met");
+    assert_target("1920x1080: any format's host waits in a round", 0, "met");
+    assert_target("1920x1080, wrapped: any format's time against RGBA8", 3, "missed");
+    assert_target("1920x1080, wrapped: any format's host waits in a round", 2, "missed");
+    assert_has(err, "missed: the worst is DEPTH24_STENCIL8");
+}
+
 static void an_unverified_time_counts_for_nothing(void **state)
 {
     (void)state;
@@ -204,6 +231,7 @@ int main(void)
         cmocka_unit_test(format_1_still_opens),
         cmocka_unit_test(compare_matches_like_with_like),
         cmocka_unit_test(targets_and_verdict),
+        cmocka_unit_test(formats_are_held_to_rgba8_of_the_same_storage),
         cmocka_unit_test(an_unverified_time_counts_for_nothing),
         cmocka_unit_test(driver_strings_stay_text),
         cmocka_unit_test(the_chart_is_of_the_chosen_case),

@@ -4,6 +4,10 @@
 
 #define ROUTES "external/semaphore,native/event,copy"
 #define TEXTURE "width=3840 height=2160"
+#define FORMATS                                                                                    \
+    " reader=compute access=read-write storage=created,wrapped format=RGB8,RGBA16F,RGBA32F,"       \
+    "SRGB8_ALPHA8,RGB10_A2,R11F_G11F_B10F,DEPTH_COMPONENT24,DEPTH_COMPONENT32F,DEPTH24_STENCIL8,"  \
+    "DEPTH32F_STENCIL8"
 
 const struct bench_case bench_cases[CASE_COUNT] = {
     {"sizes",
@@ -52,11 +56,15 @@ const struct bench_case bench_cases[CASE_COUNT] = {
      {{"default,external/finish", "kernel-us=1000 waits=spin,sleep", false}}},
     {"trace", "Tracing", WORK_BUFFER, {{"default", "trace=off,on", false}}},
     {"texture",
-     "An RGBA8 texture that a kernel writes and GL draws",
+     "A texture that a kernel writes and GL draws",
      WORK_TEXTURE,
      {{"default,cuda", TEXTURE " reader=draw,compute", true},
-      {"default," ROUTES ",raw/event,raw/naive-copy",
+      {"default," ROUTES ",mapped,raw/event,raw/naive-copy,gl",
        TEXTURE " reader=compute storage=created,wrapped", false}}},
+    {"formats",
+     "A renderer's formats, which kernels read and write",
+     WORK_TEXTURE,
+     {{"default", "width=1920 height=1080" FORMATS, true}, {"default", TEXTURE FORMATS, true}}},
     // Its size depends on the device.
     {"reduce",
      "Reduction, against a copy on the device",
@@ -68,6 +76,11 @@ const struct bench_case bench_cases[CASE_COUNT] = {
      {{"layer,raw/implicit,raw/event", "size=4K", true},
       {"layer,raw/naive-copy", "size=16M", true}}},
 };
+
+bool case_is_formats(const struct bench_case *bench_case)
+{
+    return strcmp(bench_case->name, "formats") == 0;
+}
 
 const struct bench_case *case_named(const char *name)
 {

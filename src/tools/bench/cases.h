@@ -17,11 +17,15 @@ struct bench_case {
 };
 
 enum {
-    CASE_COUNT = 13,
+    CASE_COUNT = 14,
     ALL_CASES = (1 << CASE_COUNT) - 1
 };
 
 extern const struct bench_case bench_cases[CASE_COUNT];
+
+// The case that sets formats beside RGBA8, which it always runs. It has many runs and a wide
+// target, so its batches are the short ones, and without a GPU its textures are small.
+bool case_is_formats(const struct bench_case *bench_case);
 
 // NULL for a case that this release does not have.
 const struct bench_case *case_named(const char *name);

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "cli.h"
+#include "formats.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -17,6 +18,7 @@ const struct dim_info dims[DIM_COUNT] = {
         {"size", "bytes", "", "", WORK_BUFFER | WORK_BANDWIDTH, 4 * KIB, 16, 2 * GIB, {0}},
     [DIM_WIDTH] = {"width", "width", "", "", WORK_TEXTURE, 0, 1, 16384, {0}},
     [DIM_HEIGHT] = {"height", "height", "", "", WORK_TEXTURE, 0, 1, 16384, {0}},
+    [DIM_FORMAT] = {"format", "texture_format", "", "", WORK_TEXTURE, 0, 0, FORMAT_COUNT - 1, {0}},
     [DIM_OBJECTS] = {"objects", "objects", "", " objects", WORK_BUFFER, 1, 1, 16384, {0}},
     [DIM_IDLE] = {"idle", "idle_objects", "", " idle objects", WORK_BUFFER, 0, 0, 16384, {0}},
     [DIM_HANDOFFS] = {"handoffs", "handoffs", "", " hand-offs", WORK_BUFFER, 1, 1, 1000, {0}},
@@ -25,6 +27,7 @@ const struct dim_info dims[DIM_COUNT] = {
     [DIM_RING] = {"ring", "ring", "ring of ", "", FRAMES, 1, 1, 32, {0}},
     [DIM_CPU_US] = {"cpu-us", "cpu_work_us", "", " us CPU work", FRAMES, 0, 0, 100000, {0}},
     [DIM_READER] = {"reader", "reader", "read by ", "", WORK_TEXTURE, 0, 0, 1, {"draw", "compute"}},
+    [DIM_ACCESS] = {"access", "access", "", "", WORK_TEXTURE, 0, 0, 1, {"overwrite", "read-write"}},
     [DIM_STORAGE] = {"storage", "storage", "", "", FRAMES, 0, 0, 1, {"created", "wrapped"}},
     [DIM_READBACK] =
         {"readback", "readback", "", " readback", WORK_BUFFER, 0, 0, 2, {"none", "gl", "cl"}},
@@ -61,21 +64,29 @@ void config_label(const struct config *config, char label[LABEL_SIZE])
         snprintf(label, LABEL_SIZE, "%" PRIu64 "x%" PRIu64, value[DIM_WIDTH], value[DIM_HEIGHT]);
     else
         size_label(value[DIM_BYTES], label);
-    for (size_t d = DIM_OBJECTS; d < DIM_COUNT; d++) {
+    for (size_t d = DIM_FORMAT; d < DIM_COUNT; d++) {
         if (value[d] == dims[d].usual)
             continue;
         char number[24];
         snprintf(number, sizeof number, "%" PRIu64, value[d]);
+        const char *word = dim_word(&dims[d], value[d]);
         size_t used = strlen(label);
-        snprintf(label + used, LABEL_SIZE - used, ", %s%s%s", dims[d].before,
-                 dims[d].words[0] ? dims[d].words[value[d]] : number, dims[d].after);
+        snprintf(label + used, LABEL_SIZE - used, ", %s%s%s", dims[d].before, word ? word : number,
+                 dims[d].after);
     }
+}
+
+const char *dim_word(const struct dim_info *dim, uint64_t value)
+{
+    if (dim == &dims[DIM_FORMAT])
+        return texture_formats[value].name;
+    return dim->words[0] ? dim->words[value] : NULL;
 }
 
 bool dim_parse_word(const struct dim_info *dim, const char *word, uint64_t *value)
 {
     for (*value = 0; *value <= dim->max; ++*value) {
-        if (strcasecmp(word, dim->words[*value]) == 0)
+        if (strcasecmp(word, dim_word(dim, *value)) == 0)
             return true;
     }
     return false;
@@ -96,6 +107,11 @@ static uint64_t size_unit(const char *text)
 static uint64_t parse_value(const struct dim_info *dim, const char *word)
 {
     uint64_t value = 0;
+    if (dim == &dims[DIM_FORMAT]) {
+        if (!dim_parse_word(dim, strncasecmp(word, "GL_", 3) == 0 ? word + 3 : word, &value))
+            cli_usage_error("there is no format '%s'; --list has the names", word);
+        return value;
+    }
     if (dim->words[0]) {
         if (!dim_parse_word(dim, word, &value))
             cli_usage_error("--%s takes %s%s%s or %s, not '%s'", dim->flag, dim->words[0],
@@ -119,6 +135,13 @@ static uint64_t parse_value(const struct dim_info *dim, const char *word)
     return value * unit;
 }
 
+static void append(const struct dim_info *dim, struct values *values, uint64_t value)
+{
+    if (values->count == MAX_VALUES)
+        cli_usage_error("--%s takes at most %d values", dim->flag, MAX_VALUES);
+    values->at[values->count++] = value;
+}
+
 void values_parse(const struct dim_info *dim, const char *list, struct values *values)
 {
     do {
@@ -126,9 +149,12 @@ void values_parse(const struct dim_info *dim, const char *list, struct values *v
         size_t length = strcspn(list, ",");
         char word[64];
         snprintf(word, sizeof word, "%.*s", (int)length, list);
-        if (values->count == MAX_VALUES)
-            cli_usage_error("--%s takes at most %d values", dim->flag, MAX_VALUES);
-        values->at[values->count++] = parse_value(dim, word);
+        if (dim == &dims[DIM_FORMAT] && strcasecmp(word, "all") == 0) {
+            for (uint64_t format = 0; format < FORMAT_COUNT; format++)
+                append(dim, values, format);
+        } else {
+            append(dim, values, parse_value(dim, word));
+        }
         list += length;
     } while (*list++);
 }
@@ -137,8 +163,8 @@ struct sweep sweep_parse(const char *text)
 {
     struct sweep sweep = {0};
     char flag[16];
-    char list[64];
-    for (int used = 0; sscanf(text, " %15[^=]=%63s%n", flag, list, &used) == 2; text += used) {
+    char list[256];
+    for (int used = 0; sscanf(text, " %15[^=]=%255s%n", flag, list, &used) == 2; text += used) {
         for (size_t d = 0; d < DIM_COUNT; d++) {
             if (strcmp(flag, dims[d].flag) == 0)
                 values_parse(&dims[d], list, &sweep.dim[d]);
@@ -162,5 +188,12 @@ struct config config_parse(const char *text)
 void config_derive_bytes(struct config *config)
 {
     if (config->dim[DIM_WIDTH])
-        config->dim[DIM_BYTES] = config->dim[DIM_WIDTH] * config->dim[DIM_HEIGHT] * 4;
+        config->dim[DIM_BYTES] =
+            config_extent(config) * texture_formats[config->dim[DIM_FORMAT]].texel_size;
+}
+
+uint64_t config_extent(const struct config *config)
+{
+    const uint64_t *dim = config->dim;
+    return dim[DIM_WIDTH] ? dim[DIM_WIDTH] * dim[DIM_HEIGHT] : dim[DIM_BYTES];
 }

@@ -21,6 +21,7 @@ enum dim {
     DIM_BYTES,
     DIM_WIDTH,
     DIM_HEIGHT,
+    DIM_FORMAT,
     DIM_OBJECTS,
     DIM_IDLE,
     DIM_HANDOFFS,
@@ -29,6 +30,7 @@ enum dim {
     DIM_RING,
     DIM_CPU_US,
     DIM_READER,
+    DIM_ACCESS,
     DIM_STORAGE,
     DIM_READBACK,
     DIM_WAITS,
@@ -48,7 +50,7 @@ struct dim_info {
     const char *before, *after; // the words around a value in a label
     unsigned workloads;
     uint64_t usual, min, max;
-    const char *words[4]; // the values' names, if they are not numbers
+    const char *words[4]; // the values' names, if they are neither numbers nor formats
 };
 
 extern const struct dim_info dims[DIM_COUNT];
@@ -58,7 +60,7 @@ struct config {
 };
 
 enum {
-    MAX_VALUES = 32,
+    MAX_VALUES = 96,
     LABEL_SIZE = 256
 };
 
@@ -75,13 +77,18 @@ struct sweep {
 struct config config_usual(void);
 bool config_equal(const struct config *a, const struct config *b);
 
-// A texture's size in bytes follows from its width and height.
+// A texture's size in bytes follows from its width, height and format.
 void config_derive_bytes(struct config *config);
+
+// A buffer's bytes, or a texture's texels.
+uint64_t config_extent(const struct config *config);
 
 // Such as "16 MiB, ring of 4": the size, and whatever is not usual.
 void config_label(const struct config *config, char label[LABEL_SIZE]);
 void size_label(uint64_t bytes, char label[LABEL_SIZE]);
 
+// NULL for a dimension of numbers.
+const char *dim_word(const struct dim_info *dim, uint64_t value);
 bool dim_parse_word(const struct dim_info *dim, const char *word, uint64_t *value);
 
 // Appends a comma-separated list. A bad one ends the process with a usage error.

@@ -1,47 +1,17 @@
 #include "frame.h"
 
-#include <stdlib.h>
-
-static GLuint make_texture(GLsizei width, GLsizei height)
-{
-    GLuint texture = 0;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, width, height);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    return texture;
-}
-
-static enum shader reader_of(const struct run *run)
-{
-    return run_dim(run, DIM_READER) ? SHADER_COMPUTE_DRAW : SHADER_DRAW;
-}
+#include "picture.h"
 
 static size_t round_up(uint64_t value, size_t multiple)
 {
     return (value + multiple - 1) / multiple * multiple;
 }
 
-bool frame_make_canvas(struct run *run, GLsizei width, GLsizei height)
-{
-    run->canvas = make_texture(width, height);
-    glGenFramebuffers(1, &run->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, run->framebuffer);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, run->canvas, 0);
-    glDisable(GL_DITHER);
-    glClear(GL_COLOR_BUFFER_BIT);
-    return run_gl(run);
-}
-
 bool frame_open(struct run *run)
 {
-    if (!run_is_texture(run))
-        return session_shader(run->session, SHADER_GL_STEP, run->reason) != 0;
-    if (run->queue && !run->session->kernels[KERNEL_PAINT])
-        return run_fail(run, "the CL device has no images");
-    return session_shader(run->session, reader_of(run), run->reason) &&
-           frame_make_canvas(run, (GLsizei)run_dim(run, DIM_WIDTH),
-                             (GLsizei)run_dim(run, DIM_HEIGHT));
+    if (run_is_texture(run))
+        return picture_open(run);
+    return session_shader(run->session, SHADER_GL_STEP, run->reason) != 0;
 }
 
 bool frame_open_with_objects(struct run *run)
@@ -50,8 +20,7 @@ bool frame_open_with_objects(struct run *run)
     run->owns_gl = true;
     for (size_t i = 0; i < run->count && good; i++) {
         if (run_is_texture(run))
-            run->gl[i] =
-                make_texture((GLsizei)run_dim(run, DIM_WIDTH), (GLsizei)run_dim(run, DIM_HEIGHT));
+            run->gl[i] = picture_make_texture(run);
         else
             good = pattern_make_gl(run, pattern_place(run, i).first, &run->gl[i]);
     }
@@ -71,57 +40,15 @@ void frame_dispatch(struct run *run, GLuint first, GLuint rest)
     }
 }
 
-static void draw_by_triangle(const struct run *run)
-{
-    glBindFramebuffer(GL_FRAMEBUFFER, run->framebuffer);
-    glViewport(0, 0, (GLsizei)run_dim(run, DIM_WIDTH), (GLsizei)run_dim(run, DIM_HEIGHT));
-    glEnable(GL_COLOR_LOGIC_OP);
-    glLogicOp(GL_XOR);
-    glBindVertexArray(run->session->vertex_array);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    glDisable(GL_COLOR_LOGIC_OP);
-}
-
-static void draw_by_compute(const struct run *run)
-{
-    glBindImageTexture(0, run->canvas, 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA8);
-    glDispatchCompute((GLuint)(round_up(run_dim(run, DIM_WIDTH), TILE_SIZE) / TILE_SIZE),
-                      (GLuint)(round_up(run_dim(run, DIM_HEIGHT), TILE_SIZE) / TILE_SIZE), 1);
-    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
-}
-
-// Draws are combined by exclusive or, so that the canvas remembers one stale frame for good.
-static void draw(struct run *run)
-{
-    glUseProgram(run->session->shaders[reader_of(run)]);
-    glBindTexture(GL_TEXTURE_2D, run->gl[run->current]);
-    if (reader_of(run) == SHADER_DRAW)
-        draw_by_triangle(run);
-    else
-        draw_by_compute(run);
-    run->drawn++;
-}
-
 void frame_gl_work(struct run *run)
 {
     if (run_is_texture(run)) {
-        draw(run);
+        picture_draw(run, false);
         return;
     }
     GLuint program = run->session->shaders[SHADER_GL_STEP];
     frame_dispatch(run, program, program);
     run->steps[run->current] = affine_then(run->steps[run->current], GL_AFFINE);
-}
-
-static uint32_t stamp_of(uint32_t frame)
-{
-    uint32_t x = pattern_word(frame + 1);
-    return (x ^ x >> 15) * 0x85ebca6bU;
-}
-
-uint32_t frame_next_stamp(struct run *run)
-{
-    return stamp_of(run->painted++);
 }
 
 bool frame_enqueue(struct run *run, cl_kernel kernel)
@@ -141,23 +68,10 @@ static bool set_arguments(struct run *run, cl_kernel kernel, const cl_uint *numb
     return run_cl(run, "clSetKernelArg", error);
 }
 
-static bool paint(struct run *run)
-{
-    cl_kernel kernel = run->session->kernels[KERNEL_PAINT];
-    cl_uint numbers[] = {(cl_uint)run_dim(run, DIM_WIDTH), (cl_uint)run_dim(run, DIM_HEIGHT),
-                         frame_next_stamp(run)};
-    size_t local[] = {TILE_SIZE, TILE_SIZE};
-    size_t global[] = {round_up(numbers[0], TILE_SIZE), round_up(numbers[1], TILE_SIZE)};
-    return set_arguments(run, kernel, numbers, 3) &&
-           run_cl(
-               run, "clEnqueueNDRangeKernel",
-               clEnqueueNDRangeKernel(run->queue, kernel, 2, NULL, global, local, 0, NULL, NULL));
-}
-
 bool frame_launch_cl(struct run *run)
 {
     if (run_is_texture(run))
-        return paint(run);
+        return picture_paint_in_cl(run);
     struct chain chain = run->desc.chain;
     cl_kernel kernel = run->session->kernels[chain.laps ? KERNEL_LONG_STEP : KERNEL_STEP];
     cl_uint numbers[] = {(cl_uint)(run->bytes / 16), chain.laps, chain.end};
@@ -191,28 +105,7 @@ bool frame_round(struct run *run)
     return true;
 }
 
-bool frame_check_canvas(struct run *run)
-{
-    // An even number of draws would cancel the picture and leave only the stamps.
-    if (run->drawn % 2 == 0 && !run->ops->round(run))
-        return false;
-    uint32_t stamps = 0;
-    for (uint32_t frame = 0; frame < run->drawn; frame++)
-        stamps ^= stamp_of(frame);
-
-    size_t count = run->bytes / 4;
-    uint32_t *pixels = cli_alloc(count, sizeof *pixels);
-    glBindFramebuffer(GL_FRAMEBUFFER, run->framebuffer);
-    glReadPixels(0, 0, (GLsizei)run_dim(run, DIM_WIDTH), (GLsizei)run_dim(run, DIM_HEIGHT), GL_RGBA,
-                 GL_UNSIGNED_INT_8_8_8_8_REV, pixels);
-    for (size_t i = 0; i < count; i++)
-        pixels[i] ^= stamps;
-    bool right = pattern_compare(run, pixels, count, 0, NO_STEPS);
-    free(pixels);
-    return right;
-}
-
 bool frame_check(struct run *run)
 {
-    return run_is_texture(run) ? frame_check_canvas(run) : pattern_check_all(run);
+    return run_is_texture(run) ? picture_check(run) : pattern_check_all(run);
 }

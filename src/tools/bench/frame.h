@@ -10,9 +10,6 @@ bool frame_open(struct run *run);
 // frame_open, and GL objects of the run's own, as an application would make them.
 bool frame_open_with_objects(struct run *run);
 
-// A framebuffer for the run's draws.
-bool frame_make_canvas(struct run *run, GLsizei width, GLsizei height);
-
 // For a buffer: GL's step, acquire, kernels, release, once for each hand-off. For a texture:
 // acquire, kernel, release, draw.
 bool frame_round(struct run *run);
@@ -30,11 +27,5 @@ bool frame_enqueue(struct run *run, cl_kernel kernel);
 
 // Runs a compute shader over the current buffer. `first` takes the first piece of it.
 void frame_dispatch(struct run *run, GLuint first, GLuint rest);
-
-// What the next painted texture differs by.
-uint32_t frame_next_stamp(struct run *run);
-
-// Whether every pixel of the canvas shows all the textures drawn, each once.
-bool frame_check_canvas(struct run *run);
 
 #endif

@@ -25,7 +25,8 @@ struct entry {
     bool needed;
     bool may_cut_short;
     double batch_us;
-    double *times; // a column of `batches` each for the round, the time held and the CPU time
+    double host_waits; // the most in a round of any batch
+    double *times;     // a column of `batches` each for the round, the time held and the CPU time
 };
 
 struct bench {
@@ -51,6 +52,8 @@ static uint64_t footprint(const struct entry *entry)
 static bool open_entry(struct bench *bench, struct entry *entry)
 {
     struct run_desc desc = entry->planned->desc;
+    if (entry->planned->misfit)
+        return run_fail(&entry->run, "%s", entry->planned->misfit);
     if (footprint(entry) > bench->memory)
         return run_fail(&entry->run, "it needs more memory than the device has");
 
@@ -60,8 +63,9 @@ static bool open_entry(struct bench *bench, struct entry *entry)
         !run_open(&entry->run, &bench->session, &desc))
         return false;
     snprintf(entry->result.method, sizeof entry->result.method, "%s", entry->run.name);
-    // The first round compiles and allocates. A driver that refuses it cannot do the method.
-    if (run_batch(&entry->run, 1, &first))
+    // The first round compiles and allocates, as does the second if only that has a texture to
+    // read. A driver that refuses them cannot do the method.
+    if (run_batch(&entry->run, desc.config.dim[DIM_ACCESS] ? 2 : 1, &first))
         return true;
     // clgl, though, had promised that it could.
     if (desc.method != METHOD_UNSWITCHED && result_is_clgl(&entry->result))
@@ -149,6 +153,7 @@ static void time_batch(struct entry *entry, uint32_t batch)
     if (!batch && entry->may_cut_short && sample.round_us > SLOW_ROUND_US)
         entry->result.batches = entry->planned->precise ? 3 : 2;
     size_t batches = entry->result.batches;
+    entry->host_waits = batch ? fmax(entry->host_waits, sample.host_waits) : sample.host_waits;
     entry->times[batch] = sample.round_us;
     entry->times[batches + batch] = sample.held_us;
     entry->times[2 * batches + batch] = sample.cpu_us;
@@ -163,6 +168,7 @@ static void finish_entry(struct entry *entry)
     if (entry->live) {
         result->outcome = OUTCOME_VERIFIED;
         result->figure[FIGURE_ROUND] = sort_for_median(entry->times, count);
+        result->figure[FIGURE_WAITS] = entry->host_waits;
         result->figure[FIGURE_MIN] = entry->times[0];
         result->figure[FIGURE_MAX] = entry->times[count - 1];
         result->figure[FIGURE_HELD] = sort_for_median(entry->times + count, count);
@@ -240,7 +246,7 @@ static size_t group_length(const struct plan *plan, size_t first)
     const struct planned *head = &plan->runs[first];
     size_t end = first + 1;
     while (end < plan->count && plan->runs[end].bench_case == head->bench_case &&
-           plan->runs[end].desc.config.dim[DIM_BYTES] == head->desc.config.dim[DIM_BYTES])
+           config_extent(&plan->runs[end].desc.config) == config_extent(&head->desc.config))
         end++;
     return end - first;
 }
@@ -278,7 +284,8 @@ static cJSON *start_machine(void)
 
 static void measure_plan(struct bench *bench, struct report *report)
 {
-    struct plan plan = plan_make(bench->options, bandwidth_bytes(bench));
+    struct plan plan =
+        plan_make(bench->options, bandwidth_bytes(bench), session_has_gpu(&bench->session));
     double start_us = now_us();
     for (size_t first = 0; first < plan.count;) {
         const struct planned *head = &plan.runs[first];
@@ -300,7 +307,7 @@ static void measure_plan(struct bench *bench, struct report *report)
 bool measure(struct options *options, struct report *report)
 {
     // Bad usage should not wait for the drivers to start.
-    free(plan_make(options, MIB).runs);
+    free(plan_make(options, MIB, true).runs);
     report->machine = start_machine();
     options_take_environment(options);
 

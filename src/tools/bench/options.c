@@ -14,7 +14,7 @@ static const char help[] =
     "beside baselines on the raw APIs, and checks every output.\n"
     "\n"
     "What to measure. A LIST has commas. Without --case, every case runs, or only `sizes` if\n"
-    "another LIST is given.\n"
+    "another LIST is given, or only `texture` if that is --format.\n"
     "  --case LIST       cases; see --list\n"
     "  --targets         only the runs that a target uses, in about half the time\n"
     "  --method LIST     methods, or families such as native or raw; see --list\n"
@@ -30,7 +30,9 @@ static const char help[] =
     "  --readback LIST   none, gl, cl: the side that reads back in every hand-off\n"
     "  --waits LIST      spin, sleep\n"
     "  --trace LIST      off, on\n"
-    "  --width LIST, --height LIST  texels, for --case texture\n"
+    "  --width LIST, --height LIST  texels, for the cases texture and formats\n"
+    "  --format LIST     that texture's formats, such as R11F_G11F_B10F, or all; see --list\n"
+    "  --access LIST     overwrite, read-write: what kernels do to that texture\n"
     "  --reader LIST     draw, compute: how GL reads that texture\n"
     "\n"
     "How\n"
@@ -45,7 +47,7 @@ static const char help[] =
     "  --chart FILE      write the first case's chart as SVG\n"
     "  --compare FILE    set a saved run beside this one\n"
     "  --quiet           show no progress\n"
-    "  --list            list the cases and the methods\n"
+    "  --list            list the cases, the methods and the formats\n"
     "  --help, --version\n"
     "\n"
     "Exit status: 0, also with targets missed; 1 if an output was wrong, a file could not be used\n"
@@ -76,6 +78,9 @@ static _Noreturn void list_names(void)
         if (methods[i].workloads)
             printf("  %s\n", methods[i].name);
     }
+    puts("\nFormats");
+    for (size_t i = 0; i < FORMAT_COUNT; i++)
+        printf("  %s%s", texture_formats[i].name, i % 4 == 3 || i + 1 == FORMAT_COUNT ? "\n" : "");
     exit(cli_finish(EXIT_SUCCESS));
 }
 
@@ -152,6 +157,8 @@ void options_parse(struct options *options, int argc, char **argv)
     if (options->load_path && (narrowed || options->targets_only || options->batches ||
                                options->batch_ms || options->session.system))
         cli_usage_error("--load measures nothing, so it takes only --case and the output options");
+    if (!options->cases && options->sweep.dim[DIM_FORMAT].count)
+        options->cases = plan_parse_cases("texture");
     if (!options->cases)
         options->cases = narrowed ? 1 : ALL_CASES;
 }

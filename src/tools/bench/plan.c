@@ -54,7 +54,9 @@ uint64_t plan_parse_methods(const char *list)
 
 struct config plan_unswitched(const struct config *config)
 {
-    static const enum dim work[] = {DIM_BYTES, DIM_HANDOFFS, DIM_KERNELS, DIM_KERNEL_US};
+    static const enum dim work[] = {DIM_BYTES,     DIM_WIDTH,    DIM_HEIGHT,
+                                    DIM_FORMAT,    DIM_HANDOFFS, DIM_KERNELS,
+                                    DIM_KERNEL_US, DIM_READER,   DIM_ACCESS};
     struct config plain = config_usual();
     for (size_t i = 0; i < COUNT_OF(work); i++)
         plain.dim[work[i]] = config->dim[work[i]];
@@ -72,10 +74,10 @@ static int compare_runs(const void *left, const void *right)
     const struct planned *b = right;
     int result = order((uintptr_t)a->bench_case, (uintptr_t)b->bench_case);
     if (!result)
-        result = order(a->desc.config.dim[DIM_BYTES], b->desc.config.dim[DIM_BYTES]);
+        result = order(config_extent(&a->desc.config), config_extent(&b->desc.config));
     if (!result)
         result = order(a->desc.method == METHOD_UNSWITCHED, b->desc.method == METHOD_UNSWITCHED);
-    for (size_t d = 0; d < DIM_COUNT && !result; d++)
+    for (size_t d = DIM_WIDTH; d < DIM_COUNT && !result; d++)
         result = order(a->desc.config.dim[d], b->desc.config.dim[d]);
     return result ? result : order(a->desc.method, b->desc.method);
 }
@@ -93,11 +95,10 @@ static void add_run(struct plan *plan, const struct planned *run)
 static void add_method(struct plan *plan, struct planned run)
 {
     const struct method *method = &methods[run.desc.method];
-    if (!method_fit(method, run.desc.workload, &run.desc.config))
-        return;
+    run.misfit = method_misfit(method, run.desc.workload, &run.desc.config);
     config_derive_bytes(&run.desc.config);
     add_run(plan, &run);
-    if (method_switches(method) && run.desc.workload == WORK_BUFFER) {
+    if (method_switches(method) && !run.misfit) {
         run.desc.method = METHOD_UNSWITCHED;
         run.desc.config = plan_unswitched(&run.desc.config);
         run.precise = false;
@@ -107,9 +108,14 @@ static void add_method(struct plan *plan, struct planned run)
 
 // `run` has the value of each dimension for which neither the line nor the options have a list.
 static void add_line(struct plan *plan, struct planned run, const struct case_line *line,
-                     const struct options *options)
+                     const struct options *options, bool gpu)
 {
+    const bool formats = case_is_formats(run.bench_case);
     struct sweep sweep = sweep_parse(line->sweep);
+    if (formats && !gpu) {
+        sweep.dim[DIM_WIDTH].at[0] = 320;
+        sweep.dim[DIM_HEIGHT].at[0] = 180;
+    }
     size_t combinations = 1;
     for (size_t d = 0; d < DIM_COUNT; d++) {
         if (options->sweep.dim[d].count && dims[d].workloads & run.desc.workload)
@@ -119,7 +125,7 @@ static void add_line(struct plan *plan, struct planned run, const struct case_li
             cli_usage_error("the lists come to more than %d runs; shorten them", MAX_RUNS);
     }
     uint64_t set = options->methods ? options->methods : plan_parse_methods(line->methods);
-    run.precise = line->precise;
+    run.precise = line->precise && !formats;
     for (size_t i = 0; i < combinations; i++) {
         size_t rest = i;
         for (size_t d = 0; d < DIM_COUNT; d++) {
@@ -129,13 +135,18 @@ static void add_line(struct plan *plan, struct planned run, const struct case_li
             }
         }
         for (run.desc.method = 0; run.desc.method < method_count; run.desc.method++) {
-            if (set >> run.desc.method & 1)
-                add_method(plan, run);
+            if (!(set >> run.desc.method & 1))
+                continue;
+            add_method(plan, run);
+            struct planned rgba8 = run;
+            rgba8.desc.config.dim[DIM_FORMAT] = FORMAT_RGBA8;
+            if (formats)
+                add_method(plan, rgba8);
         }
     }
 }
 
-struct plan plan_make(const struct options *options, uint64_t bandwidth_bytes)
+struct plan plan_make(const struct options *options, uint64_t bandwidth_bytes, bool gpu)
 {
     unsigned workloads = 0;
     for (size_t c = 0; c < CASE_COUNT; c++)
@@ -157,15 +168,17 @@ struct plan plan_make(const struct options *options, uint64_t bandwidth_bytes)
             const struct case_line *line = &bench_case->lines[l];
             if (options->cases >> c & 1 && line->methods &&
                 (line->precise || !options->targets_only))
-                add_line(&plan, run, line, options);
+                add_line(&plan, run, line, options, gpu);
         }
     }
-    if (!plan.count && options->targets_only)
-        cli_usage_error("no target uses those cases and methods");
     if (!plan.count)
-        cli_usage_error("none of those methods fits those cases and values. reduce and memcpy "
-                        "need --case reduce; mapped takes only created buffers; a ring has one "
-                        "created object and no readback");
+        cli_usage_error("no target uses those cases and methods");
+    size_t first_fit = 0;
+    while (first_fit < plan.count && plan.runs[first_fit].misfit)
+        first_fit++;
+    if (first_fit == plan.count)
+        cli_usage_error("none of those methods fits those cases and values; for %s, %s",
+                        methods[plan.runs->desc.method].name, plan.runs->misfit);
     qsort(plan.runs, plan.count, sizeof *plan.runs, compare_runs);
     return plan;
 }

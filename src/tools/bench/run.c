@@ -3,6 +3,7 @@
 #include "methods/methods.h"
 #include "worker.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <time.h>
@@ -76,6 +77,7 @@ clgl_bridge *run_use_bridge(struct run *run, uint32_t flags)
         cli_copy_text(message, sizeof message, reason);
         run_fail(run, "%s", plain_reason(run, message));
     }
+    run->bridge = bridge;
     run->queue = clgl_queue(bridge);
     return bridge;
 }
@@ -130,12 +132,21 @@ static double per_round_less(double total, uint32_t rounds, double own)
     return total / rounds > own ? total / rounds - own : 0;
 }
 
+static double host_waits(const struct run *run)
+{
+    clgl_stats stats;
+    if (!run->bridge || clgl_get_stats(run->bridge, &stats) != CLGL_OK)
+        return NAN;
+    return (double)stats.host_waits;
+}
+
 bool run_batch(struct run *run, uint32_t rounds, struct sample *sample)
 {
     if (run->worker)
         return worker_batch(run, rounds, sample);
     double work_us = (double)run_dim(run, DIM_CPU_US);
     bool good = true;
+    double waits_before = host_waits(run);
     double cpu_start = clock_us(CLOCK_PROCESS_CPUTIME_ID);
     double start_us = now_us();
     for (uint32_t i = 0; i < rounds && good; i++) {
@@ -147,6 +158,7 @@ bool run_batch(struct run *run, uint32_t rounds, struct sample *sample)
     sample->held_us = per_round_less(now_us() - start_us, rounds, work_us);
     sample->cpu_us =
         per_round_less(clock_us(CLOCK_PROCESS_CPUTIME_ID) - cpu_start, rounds, work_us);
+    sample->host_waits = (host_waits(run) - waits_before) / rounds;
     good = finish_both_sides(run) && good;
     sample->round_us = (now_us() - start_us) / rounds;
     return run_gl(run) && good;
@@ -175,6 +187,8 @@ void run_close(struct run *run)
         if (run->mem[i])
             clReleaseMemObject(run->mem[i]);
     }
+    if (run->findings)
+        clReleaseMemObject(run->findings);
     if (run->owns_gl)
         (run_is_texture(run) ? glDeleteTextures : glDeleteBuffers)((GLsizei)run->count, run->gl);
     glDeleteFramebuffers(1, &run->framebuffer);

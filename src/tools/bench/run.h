@@ -27,6 +27,7 @@ struct run_desc {
 // One batch, in microseconds per round.
 struct sample {
     double round_us, held_us, cpu_us;
+    double host_waits; // in a round, by clgl_stats; NaN with no bridge
 };
 
 struct run {
@@ -47,9 +48,12 @@ struct run {
     bool owns_gl, owns_mem;
     size_t current;         // the object that this hand-off works on
     cl_command_queue queue; // if the method uses one
+    clgl_bridge *bridge;    // likewise
 
-    GLuint framebuffer, canvas; // what draws go to
-    uint32_t painted, drawn;    // textures so far
+    GLuint framebuffer, canvas;         // what draws go to
+    uint32_t painted, inspected, drawn; // textures so far
+    cl_mem findings;                    // of the inspections
+    cl_uint moved;                      // the texel that GL has copied over the first
 };
 
 struct method_ops {
@@ -95,6 +99,11 @@ static inline uint64_t run_dim(const struct run *run, enum dim dim)
 static inline bool run_is_texture(const struct run *run)
 {
     return run->desc.workload == WORK_TEXTURE;
+}
+
+static inline const struct texture_format *run_format(const struct run *run)
+{
+    return &texture_formats[run_dim(run, DIM_FORMAT)];
 }
 
 double now_us(void);

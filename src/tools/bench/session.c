@@ -81,17 +81,18 @@ static cl_int create_context(struct session *session)
 
 static cl_int build_kernels(struct session *session)
 {
-    static const char *const names[KERNEL_COUNT] = {"bench_step", "bench_long_step", "bench_copy",
-                                                    "bench_paint"};
+    static const char *const names[KERNEL_COUNT] = {
+        "bench_step",     "bench_long_step", "bench_copy",      "bench_paint_f",   "bench_paint_i",
+        "bench_paint_ui", "bench_inspect_f", "bench_inspect_i", "bench_inspect_ui"};
     const char *source = bench_cl;
     cl_int error = CL_SUCCESS;
     cl_program program = clCreateProgramWithSource(session->context, 1, &source, NULL, &error);
     if (!program)
         return error;
     error = clBuildProgram(program, 1, &session->device, NULL, NULL, NULL);
-    // A device without images has no kernel to paint them.
+    // A device without images has no kernels for them.
     for (size_t k = 0; k < KERNEL_COUNT && !error; k++)
-        session->kernels[k] = clCreateKernel(program, names[k], k == KERNEL_PAINT ? NULL : &error);
+        session->kernels[k] = clCreateKernel(program, names[k], k >= KERNEL_PAINT ? NULL : &error);
     clReleaseProgram(program);
     return error;
 }

@@ -3,6 +3,7 @@
 #define CLGL_BENCH_SESSION_H
 
 #include "context.h"
+#include "formats.h"
 
 #include <cJSON.h>
 #include <clgl/clgl.h>
@@ -18,8 +19,9 @@ enum kernel {
     KERNEL_STEP,
     KERNEL_LONG_STEP,
     KERNEL_COPY,
-    KERNEL_PAINT,
-    KERNEL_COUNT
+    KERNEL_PAINT, // this and the next: one for each texel_type
+    KERNEL_INSPECT = KERNEL_PAINT + TEXEL_TYPE_COUNT,
+    KERNEL_COUNT = KERNEL_INSPECT + TEXEL_TYPE_COUNT
 };
 
 // Each long form follows its plain one.
@@ -29,9 +31,10 @@ enum shader {
     SHADER_LONG_COMPUTE,
     SHADER_FEEDBACK,
     SHADER_LONG_FEEDBACK,
-    SHADER_DRAW,
-    SHADER_COMPUTE_DRAW,
-    SHADER_COUNT,
+    SHADER_DRAW, // this and the rest: one for each texel_type
+    SHADER_COMPUTE_DRAW = SHADER_DRAW + TEXEL_TYPE_COUNT,
+    SHADER_PAINT = SHADER_COMPUTE_DRAW + TEXEL_TYPE_COUNT,
+    SHADER_COUNT = SHADER_PAINT + TEXEL_TYPE_COUNT,
 };
 
 // Plain data, so that it can be sent to a worker.

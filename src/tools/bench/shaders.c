@@ -10,6 +10,13 @@
 #define KERNEL "#define MUL 5u\n#define ADD 7u\n"
 #define LONG "#define LONG\n"
 #define FEEDBACK "#define FEEDBACK\n"
+#define TYPED(type, defines)                                                                       \
+    {SHADER_DRAW + (type), GL_VERTEX_SHADER, "", draw_glsl},                                       \
+        {SHADER_DRAW + (type), GL_FRAGMENT_SHADER, defines "#define FRAGMENT\n", draw_glsl},       \
+        {SHADER_COMPUTE_DRAW + (type), GL_COMPUTE_SHADER, defines "#define COMPUTE\n", draw_glsl}, \
+    {                                                                                              \
+        SHADER_PAINT + (type), GL_COMPUTE_SHADER, defines "#define PAINT\n", draw_glsl             \
+    }
 
 static const struct stage {
     enum shader shader;
@@ -21,9 +28,9 @@ static const struct stage {
     {SHADER_LONG_COMPUTE, GL_COMPUTE_SHADER, KERNEL LONG, step_glsl},
     {SHADER_FEEDBACK, GL_VERTEX_SHADER, KERNEL FEEDBACK, step_glsl},
     {SHADER_LONG_FEEDBACK, GL_VERTEX_SHADER, KERNEL FEEDBACK LONG, step_glsl},
-    {SHADER_DRAW, GL_VERTEX_SHADER, "", draw_glsl},
-    {SHADER_DRAW, GL_FRAGMENT_SHADER, "#define FRAGMENT\n", draw_glsl},
-    {SHADER_COMPUTE_DRAW, GL_COMPUTE_SHADER, "#define COMPUTE\n", draw_glsl},
+    TYPED(TEXEL_FLOAT, ""),
+    TYPED(TEXEL_INT, "#define INT\n"),
+    TYPED(TEXEL_UINT, "#define UINT\n"),
 };
 
 static bool attach(GLuint program, const struct stage *stage, char *log, GLsizei log_size)

@@ -2,6 +2,7 @@
 #include "cuda_driver.h"
 #include "frame.h"
 #include "methods.h"
+#include "picture.h"
 
 struct interop {
     void *array; // of the mapped texture
@@ -83,7 +84,7 @@ static bool paint(struct run *run)
     struct interop *interop = run->state;
     uint32_t width = (uint32_t)run_dim(run, DIM_WIDTH);
     uint32_t height = (uint32_t)run_dim(run, DIM_HEIGHT);
-    uint32_t stamp = frame_next_stamp(run);
+    uint32_t stamp = picture_next_stamp(run);
     void *arguments[] = {&interop->surface, &width, &height, &stamp};
     return update_surface(run) &&
            ok(run, "cuLaunchKernel",

@@ -25,7 +25,7 @@ clgl_object_desc library_object_desc(const struct run *run)
     if (!run_is_texture(run))
         return (clgl_object_desc){.kind = CLGL_BUFFER, .size = run->bytes};
     return (clgl_object_desc){.kind = CLGL_TEXTURE,
-                              .format = GL_RGBA8,
+                              .format = run_format(run)->gl,
                               .width = (uint32_t)run_dim(run, DIM_WIDTH),
                               .height = (uint32_t)run_dim(run, DIM_HEIGHT)};
 }
@@ -55,7 +55,8 @@ static bool add_object(struct run *run, size_t index)
         desc = (clgl_object_desc){.kind = desc.kind,
                                   .gl_name = run->gl[index],
                                   .target = run_is_texture(run) ? GL_TEXTURE_2D : 0};
-    use->access = run_is_texture(run) ? CLGL_OVERWRITE : CLGL_READ_WRITE;
+    use->access =
+        run_is_texture(run) && !run_dim(run, DIM_ACCESS) ? CLGL_OVERWRITE : CLGL_READ_WRITE;
     return run_clgl(run, clgl_create_object(library->bridge, &desc, &use->object)) &&
            library_adopt(run, index, use->object) &&
            (run->owns_gl || run_is_texture(run) || pattern_fill(run, pattern_place(run, index)));

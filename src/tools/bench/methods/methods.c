@@ -22,7 +22,7 @@ const struct method methods[] = {
     {"raw/implicit", &sharing_ops, FRAMES, .sync = CLGL_SYNC_IMPLICIT},
     {"raw/naive-copy", &naive_copy_ops, .workloads = FRAMES},
     {"cuda", &cuda_ops, .workloads = FRAMES},
-    {"gl/compute", &compute_ops, .workloads = WORK_BUFFER},
+    {"gl/compute", &compute_ops, .workloads = FRAMES},
     {"gl/feedback", &feedback_ops, .workloads = WORK_BUFFER},
     {"reduce/cl", &reduce_cl_ops, .workloads = WORK_BANDWIDTH},
     {"reduce/gl", &reduce_gl_ops, .workloads = WORK_BANDWIDTH},
@@ -33,19 +33,49 @@ const struct method methods[] = {
 
 const size_t method_count = COUNT_OF(methods);
 
-bool method_fit(const struct method *method, enum workload workload, struct config *config)
+static const char *workload_misfit(const struct method *method, enum workload workload)
 {
-    static const enum dim only_clgl[] = {DIM_IDLE,     DIM_RING,  DIM_STORAGE,
+    if (method->workloads == WORK_BANDWIDTH)
+        return "it belongs to the case reduce";
+    if (workload == WORK_BANDWIDTH)
+        return "it neither reduces nor copies, so it has no place in the case reduce";
+    return "it takes only buffers, not textures";
+}
+
+static const char *format_misfit(const struct method *method, const uint64_t *dim)
+{
+    const unsigned traits = texture_formats[dim[DIM_FORMAT]].traits;
+    if (method->ops == &library_ops)
+        return traits & FORMAT_STENCIL && !dim[DIM_STORAGE]
+                   ? "clgl creates no depth-stencil texture; those are wrapped"
+                   : NULL;
+    if (method->ops == &compute_ops)
+        return traits & FORMAT_STORABLE ? NULL
+                                        : "a shader cannot store to depth, to sRGB, or to most "
+                                          "packed and three-channel formats";
+    if (method->ops == &sharing_ops)
+        return traits & FORMAT_IN_CL ? NULL
+                                     : "this baseline takes only plain R, RG and RGBA formats";
+    return dim[DIM_FORMAT] == FORMAT_RGBA8 ? NULL : "this baseline takes no format but RGBA8";
+}
+
+const char *method_misfit(const struct method *method, enum workload workload,
+                          struct config *config)
+{
+    static const enum dim only_clgl[] = {DIM_IDLE,     DIM_RING,  DIM_ACCESS, DIM_STORAGE,
                                          DIM_READBACK, DIM_WAITS, DIM_TRACE};
     uint64_t *dim = config->dim;
-    if (!(method->workloads & workload))
-        return false;
     for (size_t i = 0; i < COUNT_OF(only_clgl) && method->ops != &library_ops; i++)
         dim[only_clgl[i]] = dims[only_clgl[i]].usual;
+    if (!(method->workloads & workload))
+        return workload_misfit(method, workload);
     if (dim[DIM_STORAGE] && method->route == CLGL_ROUTE_MAPPED)
-        return false;
-    return dim[DIM_RING] == 1 ||
-           (dim[DIM_OBJECTS] == 1 && !dim[DIM_IDLE] && !dim[DIM_STORAGE] && !dim[DIM_READBACK]);
+        return "it takes only created buffers";
+    if (dim[DIM_RING] > 1 && (dim[DIM_OBJECTS] > 1 || dim[DIM_IDLE] || dim[DIM_STORAGE] ||
+                              dim[DIM_READBACK] || dim[DIM_ACCESS]))
+        return "a ring's slot is one created object, with no idle ones, no readback and no "
+               "read-write texture";
+    return workload == WORK_TEXTURE ? format_misfit(method, dim) : NULL;
 }
 
 bool method_switches(const struct method *method)

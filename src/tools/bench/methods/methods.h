@@ -22,9 +22,10 @@ enum {
 extern const struct method methods[];
 extern const size_t method_count;
 
-// Whether the combination means anything; whether this machine can do it shows when it is opened.
+// Why no machine could run the combination, or NULL; whether this one can shows when it is opened.
 // For a baseline, what only clgl has is set back to the usual.
-bool method_fit(const struct method *method, enum workload workload, struct config *config);
+const char *method_misfit(const struct method *method, enum workload workload,
+                          struct config *config);
 
 // Whether a round of it goes from GL to another API and back.
 bool method_switches(const struct method *method);

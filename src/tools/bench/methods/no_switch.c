@@ -2,6 +2,7 @@
 // and the two sides' work with no hand-off between them.
 #include "frame.h"
 #include "methods.h"
+#include "picture.h"
 
 #include <string.h>
 
@@ -25,11 +26,13 @@ static bool open_in_gl(struct run *run, enum shader plain)
 
 static bool compute_open(struct run *run)
 {
-    return open_in_gl(run, SHADER_COMPUTE);
+    return run_is_texture(run) ? frame_open_with_objects(run) : open_in_gl(run, SHADER_COMPUTE);
 }
 
 static bool compute_launch(struct run *run)
 {
+    if (run_is_texture(run))
+        return picture_paint_in_gl(run);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     frame_dispatch(run, kernel_shader(run, SHADER_COMPUTE), run->session->shaders[SHADER_COMPUTE]);
     return true;
@@ -37,8 +40,8 @@ static bool compute_launch(struct run *run)
 
 static bool storage_barrier(struct run *run)
 {
-    (void)run;
-    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    if (!run_is_texture(run))
+        glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     return true;
 }
 
@@ -63,7 +66,7 @@ static bool feedback_open(struct run *run)
     glEnableVertexAttribArray(0);
     glVertexAttribIFormat(0, 4, GL_UNSIGNED_INT, 0);
     return open_in_gl(run, SHADER_FEEDBACK) && pattern_make_gl(run, 0, &feedback->spare) &&
-           frame_make_canvas(run, 1, 1);
+           picture_make_canvas(run, 1, 1);
 }
 
 static bool feedback_launch(struct run *run)
@@ -101,17 +104,46 @@ const struct method_ops feedback_ops = {
     .close = feedback_close,
 };
 
-// Each side has a buffer of its own. A batch does all of GL's steps, and then all the kernels.
+// Each side has an object of its own. A batch does all of GL's steps, and then all the kernels.
 struct unswitched {
     uint64_t kernels_due;
     struct affine cl_steps;
 };
+
+// clgl brings the first picture to GL's texture, and tells the format that CL's image should have.
+static bool open_textures(struct run *run)
+{
+    clgl_use use = {.access = CLGL_OVERWRITE};
+    clgl_texture_info info = {0};
+    clgl_bridge *bridge = run_use_bridge(run, 0);
+    bool good =
+        bridge && frame_open_with_objects(run) &&
+        run_clgl(run, clgl_wrap_texture(bridge, GL_TEXTURE_2D, run->gl[0], 0, &use.object)) &&
+        run_clgl(run, clgl_get_texture_info(use.object, &info)) &&
+        run_clgl(run, clgl_acquire(bridge, &use, 1));
+    run->mem[0] = clgl_mem(use.object);
+    good = good && picture_paint_in_cl(run) && run_clgl(run, clgl_release(bridge, &use, 1));
+    clgl_destroy_object(use.object);
+    run->mem[0] = NULL;
+    run->painted = 0;
+    if (!good)
+        return false;
+
+    cl_int error = CL_SUCCESS;
+    cl_image_desc image = {.image_type = CL_MEM_OBJECT_IMAGE2D,
+                           .image_width = info.width,
+                           .image_height = info.height};
+    run->mem[0] = clCreateImage(run->session->context, 0, &info.cl_format, &image, NULL, &error);
+    return run_cl(run, "clCreateImage", error);
+}
 
 static bool unswitched_open(struct run *run)
 {
     struct unswitched *state = run->state = cli_alloc(1, sizeof *state);
     state->cl_steps = NO_STEPS;
     run->owns_mem = true;
+    if (run_is_texture(run))
+        return open_textures(run);
     return run_use_cl(run) && frame_open_with_objects(run) && pattern_make_cl(run, &run->mem[0]);
 }
 
@@ -119,7 +151,10 @@ static bool unswitched_round(struct run *run)
 {
     struct unswitched *state = run->state;
     for (uint64_t h = 0; h < run_dim(run, DIM_HANDOFFS); h++) {
-        frame_gl_work(run);
+        if (run_is_texture(run))
+            picture_draw(run, true);
+        else
+            frame_gl_work(run);
         storage_barrier(run);
         state->kernels_due += run_dim(run, DIM_KERNELS);
     }
@@ -141,6 +176,8 @@ static bool unswitched_drain(struct run *run)
 static bool unswitched_check(struct run *run)
 {
     struct unswitched *state = run->state;
+    if (run_is_texture(run))
+        return picture_inspect(run) && picture_check(run);
     return frame_check(run) &&
            pattern_check(run, (struct place){.mem = run->mem[0]}, state->cl_steps);
 }

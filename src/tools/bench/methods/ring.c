@@ -1,6 +1,7 @@
 // clgl's ring, kept full: a round fills one slot and draws the oldest.
 #include "frame.h"
 #include "methods.h"
+#include "picture.h"
 
 struct ring {
     clgl_ring *ring;
@@ -82,7 +83,7 @@ static bool ring_round(struct run *run)
 
 static bool ring_check(struct run *run)
 {
-    return run_is_texture(run) ? frame_check_canvas(run) : visit_slots(run, check_pattern);
+    return run_is_texture(run) ? picture_check(run) : visit_slots(run, check_pattern);
 }
 
 static void ring_close(struct run *run)

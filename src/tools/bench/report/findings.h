@@ -10,12 +10,16 @@ struct target_result {
     double limit;
     bool at_most;
     const char *status; // "met", "missed" or "not measurable here"
-    const char *reason; // for a status that the ratio does not explain; otherwise empty
+    const char *reason; // what the ratio alone does not tell; or empty
+    bool is_count;      // `ratio` is so many in a round
 };
 
 // Leaves out the targets whose runs were not asked for. Strings last for the call.
 void for_each_target(const struct report *report,
                      void (*visit)(const struct target_result *target, void *user), void *user);
+void for_each_format_target(const struct report *report, bool gpu,
+                            void (*visit)(const struct target_result *target, void *user),
+                            void *user);
 void for_each_verdict(const struct report *report, void (*visit)(const char *sentence, void *user),
                       void *user);
 

@@ -13,7 +13,7 @@ enum {
 };
 
 static const char *const figure_keys[FIGURE_COUNT] = {
-    "round_us", "round_min_us", "round_max_us", "held_us", "cpu_us", "switch_us",
+    "round_us", "round_min_us", "round_max_us", "held_us", "cpu_us", "switch_us", "host_waits",
 };
 
 static void add_figure(cJSON *object, const char *key, double value)
@@ -31,8 +31,8 @@ static cJSON *result_to_json(const struct result *result)
     cJSON_AddBoolToObject(json, "default", result->is_default);
     for (size_t d = 0; d < DIM_COUNT; d++) {
         uint64_t value = result->config.dim[d];
-        if (dims[d].words[0])
-            cli_add_text(json, dims[d].key, dims[d].words[value]);
+        if (dim_word(&dims[d], value))
+            cli_add_text(json, dims[d].key, dim_word(&dims[d], value));
         else if (value >= dims[d].min)
             cJSON_AddNumberToObject(json, dims[d].key, (double)value);
     }
@@ -142,8 +142,8 @@ static void read_config(struct reader *reader, struct config *config)
 {
     for (size_t d = 0; d < DIM_COUNT; d++) {
         const struct dim_info *dim = &dims[d];
-        if (dim->words[0]) {
-            const char *word = read_text(reader, dim->key, dim->words[0]);
+        if (dim_word(dim, 0)) {
+            const char *word = read_text(reader, dim->key, dim_word(dim, 0));
             reader->unknown |= !dim_parse_word(dim, word, &config->dim[d]);
             continue;
         }

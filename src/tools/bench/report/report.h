@@ -12,7 +12,7 @@ enum outcome {
     OUTCOME_VERIFIED
 };
 
-// Microseconds per round.
+// Per round; all but the last in microseconds.
 enum figure {
     FIGURE_ROUND,
     FIGURE_MIN,
@@ -20,6 +20,7 @@ enum figure {
     FIGURE_HELD,
     FIGURE_CPU,
     FIGURE_SWITCH,
+    FIGURE_WAITS,
     FIGURE_COUNT,
 };
 

@@ -63,8 +63,9 @@ static void write_case(const struct page *page, const struct report *report, con
 {
     bool bandwidth = strcmp(name, "reduce") == 0;
     struct table table =
-        table_start("llrrrrr", bandwidth ? "work|method|round us|spread|held us|CPU us|GB/s"
-                                         : "work|method|round us|spread|held us|CPU us|switch us");
+        bandwidth
+            ? table_start("llrrrrr", "work|method|round us|spread|held us|CPU us|GB/s")
+            : table_start("llrrrrrr", "work|method|round us|spread|held us|CPU us|switch us|waits");
     for (size_t i = 0; i < report->count; i++) {
         const struct result *result = &report->results[i];
         const double *figure = result->figure;
@@ -77,6 +78,8 @@ static void write_case(const struct page *page, const struct report *report, con
         table_number(&table, figure[FIGURE_HELD], "");
         table_number(&table, figure[FIGURE_CPU], "");
         table_number(&table, bandwidth ? result_bandwidth(result) : figure[FIGURE_SWITCH], "");
+        if (!bandwidth)
+            table_number(&table, figure[FIGURE_WAITS], "");
     }
     page_heading(page, case_title(name));
     if (page->html)
@@ -102,7 +105,8 @@ static void write_cases(const struct page *page, const struct report *report)
         "*: the method that clgl chose. round: the median over batches. spread: their range.");
     page_paragraph(page, "held: time inside the calls. CPU: time burnt by all threads. Both leave "
                          "out the frame's CPU work.");
-    page_paragraph(page, "switch: the round less the same work with no hand-off.");
+    page_paragraph(page, "switch: the round less the same work with no hand-off. waits: how often "
+                         "clgl held the thread in a round.");
 }
 
 // Each method and reason once, with the first run that it was given for.
@@ -177,12 +181,13 @@ static void write_comparison(const struct page *page, const struct report *repor
 
 static void add_target(const struct target_result *target, void *table)
 {
+    const char *unit = target->is_count ? "" : "x";
     table_cell(table, "%s", target->name);
     if (isnan(target->ratio))
         table_cell(table, "-");
     else
-        table_cell(table, "%.3fx", target->ratio);
-    table_cell(table, "%s %.2fx", target->at_most ? "<=" : ">=", target->limit);
+        table_cell(table, "%.3f%s", target->ratio, unit);
+    table_cell(table, "%s %.2f%s", target->at_most ? "<=" : ">=", target->limit, unit);
     table_cell(table, "%s%s%s", target->status, *target->reason ? ": " : "", target->reason);
 }
 

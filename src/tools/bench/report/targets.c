@@ -185,9 +185,13 @@ void for_each_target(const struct report *report,
             continue;
 
         char reason[128] = "";
-        struct target_result result = {target->name,          ratio_of(target, own, baseline),
-                                       target->limit,         target->relation == TIME_AT_MOST,
-                                       "not measurable here", reason};
+        struct target_result result = {target->name,
+                                       ratio_of(target, own, baseline),
+                                       target->limit,
+                                       target->relation == TIME_AT_MOST,
+                                       "not measurable here",
+                                       reason,
+                                       false};
         const struct result *absent = own->outcome != OUTCOME_VERIFIED ? own : baseline;
         if (gpu == (target->relation == NO_GPU_AS_FAST))
             result.reason = gpu ? "this is a GPU" : "no GPU";
@@ -204,4 +208,5 @@ void for_each_target(const struct report *report,
             result.status = "missed";
         visit(&result, user);
     }
+    for_each_format_target(report, gpu, visit, user);
 }

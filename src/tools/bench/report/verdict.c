@@ -132,7 +132,7 @@ void for_each_verdict(const struct report *report, void (*visit)(const char *sen
         if (!first)
             first = last = result;
         if (!strcmp(result->case_name, first->case_name) &&
-            result->config.dim[DIM_BYTES] > last->config.dim[DIM_BYTES])
+            config_extent(&result->config) > config_extent(&last->config))
             last = result;
     }
     if (first) {
