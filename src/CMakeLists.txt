@@ -10,7 +10,13 @@ set(gl_extensions
     GL_EXT_buffer_storage GL_EXT_memory_object
     GL_EXT_memory_object_fd GL_EXT_semaphore GL_EXT_semaphore_fd GL_MESA_pack_invert
     GL_NV_conditional_render GL_NV_shader_buffer_load GL_NV_gpu_shader5
-    GL_OES_texture_float_linear)
+    GL_OES_texture_float_linear
+    # Formats, and the state that a draw must set aside.
+    GL_ARB_ES2_compatibility GL_ARB_texture_float GL_ARB_texture_stencil8 GL_EXT_texture_format_BGRA8888
+    GL_EXT_texture_integer GL_EXT_texture_norm16 GL_EXT_texture_sRGB_R8 GL_EXT_texture_sRGB_RG8
+    GL_EXT_texture_snorm GL_EXT_texture_storage GL_NV_depth_buffer_float GL_OES_texture_stencil8
+    GL_ARB_viewport_array GL_EXT_clip_cull_distance GL_EXT_depth_bounds_test GL_EXT_geometry_shader
+    GL_OES_draw_buffers_indexed GL_OES_texture_half_float GL_OES_viewport_array)
 clgl_generate_glad("${glad}" gl "gl:compatibility=4.6,gles2=3.2" "${gl_extensions}" --mx)
 clgl_generate_glad("${glad}" vulkan "vulkan=1.1"
     "VK_KHR_external_memory_fd;VK_KHR_external_semaphore_fd" --mx)
@@ -51,6 +57,8 @@ clgl_room(driver
     driver/gl/describe.c driver/gl/fast_copy.c driver/gl/framebuffer.c driver/gl/pixel_store.c
     driver/gl/guard.c driver/gl/mutable.c
     driver/gl/staging.c driver/gl/texels.c driver/gl/texture.c driver/gl/write_mark.c
+    driver/gl/converter.c driver/gl/draw.c driver/gl/host_texels.c driver/gl/pixels.c
+    driver/gl/sampling.c driver/gl/transfer.c
     driver/vulkan/vulkan.c "${glad}/guarded.c"
     driver/window/symbols.c driver/window/window.c)
 clgl_room(transport
@@ -72,7 +80,7 @@ clgl_room(patterns
     patterns/readback/readback.c patterns/reduce/in_cl.c patterns/reduce/in_gl.c
     patterns/reduce/reduce.c patterns/ring/ring.c patterns/ring/turns.c)
 
-clgl_embed(clgl_driver ../shaders/copy.comp)
+clgl_embed(clgl_driver ../shaders/copy.comp ../shaders/texels.glsl)
 clgl_embed(clgl_patterns ../kernels/reduce.cl ../shaders/reduce.comp)
 file(CONFIGURE OUTPUT "${glad}/guarded.c"
     CONTENT "#include \"driver/gl/glad_guard.h\"\n#include \"src/gl.c\"\n")

@@ -23,7 +23,8 @@ enum {
     // Promises that no hand-off or reduction is made under conditional rendering, which discards
     // dispatches and blits. GL cannot be asked whether it is on. So without this flag, in a context
     // with any query object, `external` copies a large wrapped buffer more slowly, and a reduction
-    // in GL, or a renderbuffer's release by a blit, waits to see whether it was discarded.
+    // in GL, an image's conversion, or a renderbuffer's release by a blit, waits to see whether it
+    // was discarded.
     CLGL_NO_CONDITIONAL_RENDER = 1 << 2,
 };
 

@@ -50,7 +50,8 @@ CLGL_API clgl_route clgl_object_route(const clgl_object *object);
 CLGL_API clgl_sync clgl_object_sync(const clgl_object *object, clgl_direction direction);
 
 // Why the object is not on `route`. NULL if it is, or if it found its route before it came to
-// that one.
+// that one. Since 1.2, CLGL_ROUTE_AUTO asks why the host converts an image's texels, or last had
+// to; NULL if it never has.
 // Thread: any. Never blocks. The string lasts until the object is resized, refreshed or destroyed.
 CLGL_API const char *clgl_object_reason(const clgl_object *object, clgl_route route);
 

@@ -18,7 +18,9 @@ typedef struct clgl_stats {
     uint64_t host_waits;        // times that clgl made the calling thread wait for GL or CL
     uint64_t host_wait_ns;      // how long
     uint64_t handoff_ns;        // time in hand-offs, with those waits and any inside the drivers
-    uint64_t reserved[9];
+    // Of images, as CL has them, that the host had to convert; each time is a wait too. Since 1.2.
+    uint64_t host_converted_bytes;
+    uint64_t reserved[8];
 } clgl_stats;
 
 // Gives the totals since the bridge was created, or since the last reset.

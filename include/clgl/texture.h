@@ -4,19 +4,27 @@
 // A kernel uses the same read_image and write_image calls on every driver:
 //
 // R, RG, RGBA      as in GL; a device that lacks the format gets four channels, or wider ones
-// three channels   four; alpha reads as one, and what is written to it is dropped
+// three channels   four
 // sRGB             the stored bytes as CL_UNORM_INT8, neither decoded nor encoded
 // packed colour    four channels that are wide enough
+// luminance, alpha, intensity, GL_STENCIL_INDEX8
+//                  the one channel in x; luminance with alpha has alpha in y
 // depth            a colour image with the depth in x; stencil is kept, and CL does not see it
 //
-// Depth crosses as a float, which rounds GL_DEPTH_COMPONENT32 unless it is acquired as CLGL_READ.
-// On NVIDIA it likewise rounds 24 bits in an image that no framebuffer would take, such as a face
-// of a cube map that lacks the others.
-// The host converts depth with stencil, channels that CL must widen, buffer textures that CL lacks
-// and much of ES. Such a hand-off blocks on every sync, and clgl_stats does not count the wait.
+// An acquire that reads sets a channel that CL has and GL lacks to 0, or to 1 if it is w. Until the
+// release it holds what kernels write, for later kernels to read; then it is dropped. Likewise a
+// value is rounded to GL's precision only at the release. Depth of over 16 bits crosses as a float.
 //
-// Compressed and multisample images give CLGL_ERROR_UNSUPPORTED_FORMAT. OpenGL ES shares only 2D
-// textures and renderbuffers, in the colour formats that it can render to.
+// A texel that no kernel has changed keeps its bits, unless the access is CLGL_OVERWRITE.
+//
+// Shaders convert, and are compiled in the object's first hand-offs. In a context with any query
+// object, a hand-off then waits to see that conditional rendering did not discard them, unless the
+// bridge has CLGL_NO_CONDITIONAL_RENDER. Where no shader can run, the host converts, and blocks on
+// every sync: the guide's Textures section lists the cases. On OpenGL ES the host cannot read what
+// GL cannot render to, nor read depth, nor write it beside stencil; such a hand-off gives
+// CLGL_ERROR_GL and can be tried again.
+//
+// Compressed and multisample images give CLGL_ERROR_UNSUPPORTED_FORMAT.
 #ifndef CLGL_TEXTURE_H
 #define CLGL_TEXTURE_H
 
@@ -26,29 +34,39 @@
 extern "C" {
 #endif
 
+// What becomes of the texels in a hand-off. Since 1.2.
+typedef enum clgl_conversion {
+    CLGL_CONVERSION_NONE, // CL has GL's own format, although the route may copy it
+    CLGL_CONVERSION_GPU,  // GL converts them
+    CLGL_CONVERSION_HOST, // the host does, or has had to: see clgl_object_reason
+} clgl_conversion;
+
 typedef struct clgl_texture_info {
     uint32_t target; // as it was wrapped; GL_RENDERBUFFER for a renderbuffer
     int32_t level;
     uint32_t format;               // the sized GL internal format
     uint32_t width, height, depth; // as GL counts: layers are the last size, unused sizes are 1
     cl_image_format cl_format;     // what CL sees; zero for a GL-only object
-    uint64_t reserved[4];
+    clgl_conversion conversion;    // Since 1.2.
+    uint32_t reserved32;
+    uint64_t reserved[3];
 } clgl_texture_info;
 
 // Creates a texture of one level, filled with zeros: GL_TEXTURE_2D if `depth` is 0, otherwise
-// GL_TEXTURE_3D. `format` is a GL internal format without stencil, such as GL_RGBA8. The texture
-// clamps to the edge and filters linearly, or by nearest for integers; GL may change that, and
-// may sample, update, read and render to it. GL may not re-specify or delete it.
+// GL_TEXTURE_3D. `format` is a GL internal format such as GL_RGBA8, but not depth with stencil. The
+// texture clamps to the edge and filters linearly, or by nearest where GL cannot; GL may change
+// that, and may sample, update, read and render to it. GL may not re-specify or delete it.
 // Thread: GL. May block while drivers allocate. The bridge owns the object and its GL name.
 CLGL_API clgl_status clgl_create_texture(clgl_bridge *bridge, uint32_t format, uint32_t width,
                                          uint32_t height, uint32_t depth, clgl_object **object);
 
 // Shares one level of a texture. `target` is GL_TEXTURE_1D, _2D, _3D, _RECTANGLE, _1D_ARRAY,
-// _2D_ARRAY, _BUFFER or one face of a cube map. It need not be complete, except above level 0 on
-// ES. A change of size or format, or a deletion, is noticed at the next hand-off. Before GL 4.4, a
-// target that is not the texture's can only be found by binding, which also leaves
-// GL_INVALID_OPERATION. Thread: GL. May block while drivers allocate. The bridge owns the object.
-// The GL texture stays the application's, to delete after the object is destroyed.
+// _2D_ARRAY, _BUFFER or one face of a cube map; on ES, _2D, _3D, _2D_ARRAY or a face. It need not
+// be complete, except that ES may need a cube map's other faces. A change of size or format, or a
+// deletion, is noticed at the next hand-off. Before GL 4.4, a target that is not the texture's can
+// only be found by binding, which also leaves GL_INVALID_OPERATION.
+// Thread: GL. May block while drivers allocate. The bridge owns the object. The GL texture stays
+// the application's, to delete after the object is destroyed.
 CLGL_API clgl_status clgl_wrap_texture(clgl_bridge *bridge, uint32_t target, uint32_t gl_texture,
                                        int32_t level, clgl_object **object);
 
@@ -68,6 +86,12 @@ CLGL_API clgl_status clgl_resize_texture(clgl_object *object, uint32_t width, ui
 // Describes a texture or a renderbuffer, with the CL format that it got.
 // Thread: any. Never blocks. `info` is zeroed on failure.
 CLGL_API clgl_status clgl_get_texture_info(const clgl_object *object, clgl_texture_info *info);
+
+// Lists the sized internal formats that clgl knows, some of which a given GL context will lack.
+// Gives the name, such as "GL_RGBA8", and puts the value in `format` unless that is NULL. Past the
+// last it gives NULL and 0. The order may change between versions. Since 1.2.
+// Thread: any. Never blocks. The string is static.
+CLGL_API const char *clgl_format_name(size_t index, uint32_t *format);
 
 #ifdef __cplusplus
 }

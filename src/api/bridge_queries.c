@@ -86,6 +86,7 @@ clgl_status clgl_get_stats(const clgl_bridge *bridge, clgl_stats *stats)
         [COUNTER_WAITS] = &stats->host_waits,
         [COUNTER_WAIT_NS] = &stats->host_wait_ns,
         [COUNTER_HANDOFF_NS] = &stats->handoff_ns,
+        [COUNTER_CONVERTED_BYTES] = &stats->host_converted_bytes,
     };
     for (size_t i = 0; i < COUNTER_COUNT; i++)
         *fields[i] = atomic_load_explicit(&bridge->counters.values[i], memory_order_relaxed);

@@ -32,6 +32,8 @@ clgl_sync clgl_object_sync(const clgl_object *object, clgl_direction direction)
 
 const char *clgl_object_reason(const clgl_object *object, clgl_route route)
 {
+    if (object && route == CLGL_ROUTE_AUTO)
+        return object->storage.host_reason;
     return object && (unsigned)route < ROUTE_COUNT ? object->storage.passed_over[route] : NULL;
 }
 
@@ -57,7 +59,17 @@ clgl_status clgl_get_texture_info(const clgl_object *object, clgl_texture_info *
     };
     if (storage->mem)
         info->cl_format = clgli_layout_to_cl(storage->layout);
+    if (storage->converted)
+        info->conversion = storage->host_reason ? CLGL_CONVERSION_HOST : CLGL_CONVERSION_GPU;
     if (storage->bgra)
         info->cl_format.image_channel_order = CL_BGRA;
     return CLGL_OK;
+}
+
+const char *clgl_format_name(size_t index, uint32_t *format)
+{
+    const struct format *found = clgli_format_at(index);
+    if (format)
+        *format = found ? found->gl : 0;
+    return found ? found->name : NULL;
 }

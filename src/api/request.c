@@ -3,24 +3,11 @@
 #include "driver/gl/describe.h"
 #include "driver/gl/texture.h"
 
-static clgl_status check_es_format(const struct gl *gl, const struct format *format)
-{
-    const enum component component = format->layout.component;
-    const bool normalized_otherwise =
-        component == UNORM16 || component == SNORM8 || component == SNORM16;
-    if (gl->es && (is_depth(format) || (normalized_otherwise && format->gl != GL_RGB10_A2)))
-        return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT,
-                    "OpenGL ES cannot read %s back; use an 8-bit, integer or float colour format",
-                    format->name);
-    return CLGL_OK;
-}
-
 clgl_status clgli_shape_now(const struct gl *gl, const struct storage *storage, struct shape *shape)
 {
     const struct shape *was = &storage->shape;
     *shape = (struct shape){.kind = was->kind, .target = was->target, .level = was->level};
-    TRY(clgli_describe(gl, storage->name, shape));
-    return shape->format ? check_es_format(gl, shape->format) : CLGL_OK;
+    return clgli_describe(gl, storage->name, shape);
 }
 
 clgl_status clgli_shape_set_extent(const struct gl *gl, struct shape *shape, uint32_t width,
@@ -29,9 +16,7 @@ clgl_status clgli_shape_set_extent(const struct gl *gl, struct shape *shape, uin
     if (width == 0 || height == 0)
         return FAIL(CLGL_ERROR_ZERO_SIZE,
                     "a texture cannot be %ux%u; both sizes must be 1 at least", width, height);
-    if (depth && gl->es)
-        return FAIL(CLGL_ERROR_GL_VERSION, "OpenGL ES shares only 2D textures; pass a depth of 0");
-    if (depth && is_depth(shape->format))
+    if (depth && (is_depth(shape->format) || shape->format->base == GL_STENCIL_INDEX))
         return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT, "GL has no 3D texture of %s; use GL_R32F",
                     shape->format->name);
     const uint32_t limit =
@@ -62,7 +47,7 @@ static clgl_status request_texture(const struct gl *gl, const clgl_object_desc *
     if (desc->data)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
                     "`data` is for buffers; fill a texture with glTexSubImage");
-    TRY(check_es_format(gl, shape->format));
+    TRY(clgli_texture_check_format(gl, shape->format));
     shape->given_format = shape->format->gl;
     return clgli_shape_set_extent(gl, shape, desc->width, desc->height, desc->depth);
 }

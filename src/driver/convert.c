@@ -1,6 +1,7 @@
 #include "driver/convert.h"
 
 #include <CL/cl_half.h>
+#include <float.h>
 #include <string.h>
 
 union value {
@@ -100,90 +101,152 @@ static void store(uint8_t *bytes, enum component component, double number)
     memcpy(bytes, &value, clgli_texel_size((struct layout){1, component}));
 }
 
-void clgli_convert(const void *source, struct layout from, void *target, struct layout to,
-                   size_t count)
+size_t clgli_coded_size(struct coding coding)
 {
-    const size_t in_size = clgli_texel_size(from);
-    const size_t out_size = clgli_texel_size(to);
-    const size_t in_step = in_size / from.channels;
-    const size_t out_step = out_size / to.channels;
-    const size_t common = min_size(from.channels, to.channels);
-
-    uint8_t blank[4 * sizeof(union value)] = {0};
-    store(blank + 3 * out_step, to.component, 1);
-
-    const uint8_t *in = source;
-    uint8_t *out = target;
-    for (size_t i = 0; i < count; i++, in += in_size, out += out_size) {
-        memcpy(out, blank, out_size);
-        if (from.component == to.component) {
-            memcpy(out, in, common * in_step);
-            continue;
-        }
-        for (size_t c = 0; c < common; c++)
-            store(out + c * out_step, to.component, load(in + c * in_step, from.component));
-    }
+    if (coding.packing == UNPACKED)
+        return clgli_texel_size(coding.layout);
+    return coding.packing == PACKED_DEPTH32F_STENCIL8 ? 2 * sizeof(uint32_t) : sizeof(uint32_t);
 }
 
 enum {
     MAX_24 = 0xFFFFFF,
+    HALF_INFINITY = 0x7C00,
+    HALF_SIGN = 0x8000,
 };
 
-void clgli_unpack_depth(void *texels, GLenum type, size_t count)
-{
-    uint32_t *words = texels;
-    for (size_t i = 0; i < count; i++)
-        if (type == GL_UNSIGNED_INT)
-            store((uint8_t *)&words[i], FLOAT32, (double)(words[i] >> 8) / MAX_24);
-        else
-            words[i] = words[2 * i];
-}
-
-void clgli_merge_depth(const void *source, struct layout from, void *target, GLenum packed_type,
-                       size_t count)
-{
-    const size_t in_size = clgli_texel_size(from);
-    const uint8_t *in = source;
-    uint32_t *out = target;
-    for (size_t i = 0; i < count; i++, in += in_size) {
-        const double depth = load(in, from.component);
-        if (packed_type == GL_UNSIGNED_INT_24_8)
-            out[i] = (uint32_t)nearest(depth * MAX_24, 0, MAX_24) << 8 | (out[i] & UINT8_MAX);
-        else
-            store((uint8_t *)&out[2 * i], FLOAT32, depth);
-    }
-}
-
+// The fields of the packed colours.
+static const unsigned bgra_place[4] = {2, 1, 0, 3};
 static const uint32_t rgb10_a2_most[4] = {1023, 1023, 1023, 3};
+// Each of R11F_G11F_B10F's is a half float without its sign and its last few bits.
+static const unsigned half_bits_dropped[3] = {4, 4, 5};
 
-void clgli_unpack_rgb10_a2(void *texels, size_t count)
+static uint32_t to_small_float(double number, unsigned dropped)
 {
-    uint8_t *bytes = texels;
-    for (size_t i = count; i-- > 0;) {
-        uint32_t word;
-        uint16_t channels[4];
-        memcpy(&word, bytes + i * sizeof word, sizeof word);
-        for (unsigned c = 0; c < 4; c++) {
-            const uint32_t most = rgb10_a2_most[c];
-            channels[c] = (uint16_t)(((word >> 10 * c & most) * UINT16_MAX + most / 2) / most);
-        }
-        memcpy(bytes + i * sizeof channels, channels, sizeof channels);
+    const uint32_t half = cl_half_from_float((float)number, CL_HALF_RTE);
+    const uint32_t infinity = (uint32_t)HALF_INFINITY >> dropped;
+    if ((half & ~(uint32_t)HALF_SIGN) > HALF_INFINITY)
+        return infinity | 1;
+    if (half & HALF_SIGN)
+        return 0;
+    if (number > FLT_MAX)
+        return infinity;
+    return (uint32_t)min_size((half + (1U << dropped) / 2) >> dropped, infinity - 1);
+}
+
+static double rgb9_e5_step(uint32_t exponent)
+{
+    return (double)(UINT32_C(1) << exponent) / (1 << 24);
+}
+
+static uint32_t to_rgb9_e5(const double *value)
+{
+    double largest = 0;
+    for (unsigned c = 0; c < 3; c++)
+        largest = value[c] > largest ? value[c] : largest;
+    uint32_t exponent = 0;
+    while (exponent < 31 && largest >= 511.5 * rgb9_e5_step(exponent))
+        exponent++;
+    uint32_t word = exponent << 27;
+    for (unsigned c = 0; c < 3; c++)
+        word |= (uint32_t)nearest(value[c] / rgb9_e5_step(exponent), 0, 511) << 9 * c;
+    return word;
+}
+
+static double load_packed(const uint8_t *bytes, struct coding coding, unsigned c)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    switch (coding.packing) {
+    case PACKED_BGRA:
+        return bytes[bgra_place[c]] / (double)UINT8_MAX;
+    case PACKED_RGB10_A2:
+        return (double)(word >> 10 * c & rgb10_a2_most[c]) /
+               (is_integer(coding.layout.component) ? 1 : rgb10_a2_most[c]);
+    case PACKED_R11F_G11F_B10F:
+        return cl_half_to_float((cl_half)((word >> 11 * c & 0x7FF) << half_bits_dropped[c]));
+    case PACKED_RGB9_E5:
+        return (word >> 9 * c & 511) * rgb9_e5_step(word >> 27);
+    case PACKED_DEPTH24:
+    case PACKED_DEPTH24_STENCIL8:
+        return (double)(word >> 8) / MAX_24;
+    case PACKED_DEPTH32:
+        return (double)word / UINT32_MAX;
+    default:
+        return load(bytes, FLOAT32);
     }
 }
 
-void clgli_pack_rgb10_a2(void *texels, enum component from, size_t count)
+// Leaves stencil as it is.
+static void store_packed(uint8_t *bytes, struct coding coding, const double *value)
 {
-    uint8_t *bytes = texels;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t word = 0;
-        uint16_t channels[4];
-        memcpy(channels, bytes + i * sizeof channels, sizeof channels);
+    uint32_t word = 0;
+    switch (coding.packing) {
+    case PACKED_BGRA:
+        for (unsigned c = 0; c < 4; c++)
+            store(bytes + bgra_place[c], UNORM8, value[c]);
+        return;
+    case PACKED_RGB10_A2:
         for (unsigned c = 0; c < 4; c++) {
-            const uint32_t most = rgb10_a2_most[c];
-            const uint32_t value =
-                from == UNORM16 ? (channels[c] * most + UINT16_MAX / 2) / UINT16_MAX : channels[c];
-            word |= (value < most ? value : most) << 10 * c;
+            const double scale = is_integer(coding.layout.component) ? 1 : rgb10_a2_most[c];
+            word |= (uint32_t)nearest(value[c] * scale, 0, rgb10_a2_most[c]) << 10 * c;
         }
-        memcpy(bytes + i * sizeof word, &word, sizeof word);
+        break;
+    case PACKED_R11F_G11F_B10F:
+        for (unsigned c = 0; c < 3; c++)
+            word |= to_small_float(value[c], half_bits_dropped[c]) << 11 * c;
+        break;
+    case PACKED_RGB9_E5:
+        word = to_rgb9_e5(value);
+        break;
+    case PACKED_DEPTH24:
+        word = (uint32_t)nearest(value[0] * MAX_24, 0, MAX_24);
+        word = word << 8 | word >> 16;
+        break;
+    case PACKED_DEPTH24_STENCIL8:
+        memcpy(&word, bytes, sizeof word);
+        word = (uint32_t)nearest(value[0] * MAX_24, 0, MAX_24) << 8 | (word & UINT8_MAX);
+        break;
+    case PACKED_DEPTH32:
+        word = (uint32_t)nearest(value[0] * UINT32_MAX, 0, UINT32_MAX);
+        break;
+    default:
+        store(bytes, FLOAT32, value[0]);
+        return;
+    }
+    memcpy(bytes, &word, sizeof word);
+}
+
+void clgli_convert(const void *source, struct coding from, void *target, struct coding to,
+                   size_t count, const bool *chosen)
+{
+    const size_t in_size = clgli_coded_size(from);
+    const size_t out_size = clgli_coded_size(to);
+    const size_t in_step = clgli_texel_size((struct layout){1, from.layout.component});
+    const size_t out_step = clgli_texel_size((struct layout){1, to.layout.component});
+    const unsigned common = (unsigned)min_size(from.layout.channels, to.layout.channels);
+    const bool alike = !from.packing && !to.packing && from.layout.component == to.layout.component;
+
+    uint8_t blank[4 * sizeof(union value)] = {0};
+    store(blank + 3 * out_step, to.layout.component, 1);
+
+    const uint8_t *in = source;
+    uint8_t *out = target;
+    for (size_t i = 0; i < count; i++, in += in_size, out += out_size) {
+        if (chosen && !chosen[i])
+            continue;
+        if (!to.packing)
+            memcpy(out, blank, out_size);
+        if (alike) {
+            memcpy(out, in, common * in_step);
+            continue;
+        }
+        double value[4] = {0, 0, 0, 1};
+        for (unsigned c = 0; c < common; c++)
+            value[c] = from.packing ? load_packed(in, from, c)
+                                    : load(in + c * in_step, from.layout.component);
+        if (to.packing)
+            store_packed(out, to, value);
+        for (unsigned c = 0; !to.packing && c < common; c++)
+            store(out + c * out_step, to.layout.component, value[c]);
     }
 }

@@ -4,20 +4,26 @@
 
 #include <glad/vulkan.h>
 
-#define ROW(gl, class, channels, component, vulkan)                                                \
-    {                                                                                              \
-        "GL_" #gl, GL_##gl, class, {channels, component}, vulkan                                   \
-    }
+// clang-format off
+#define ROW(gl, kind, channels, component, ...) \
+    {.name = "GL_" #gl, GL_##gl, FORMAT_##kind, {channels, component}, __VA_ARGS__}
 
 // The four formats of one component, from GL_R8 to GL_RGBA8.
-#define FAMILY(suffix, component, bits, type)                                                      \
-    ROW(R##suffix, FORMAT_PLAIN, 1, component, VK_FORMAT_R##bits##_##type),                        \
-        ROW(RG##suffix, FORMAT_PLAIN, 2, component, VK_FORMAT_R##bits##G##bits##_##type),          \
-        ROW(RGB##suffix, FORMAT_PLAIN, 3, component, 0),                                           \
-        ROW(RGBA##suffix, FORMAT_PLAIN, 4, component,                                              \
-            VK_FORMAT_R##bits##G##bits##B##bits##A##bits##_##type)
+#define FAMILY(suffix, component, bits, type) \
+    ROW(R##suffix, PLAIN, 1, component, VK_FORMAT_R##bits##_##type), \
+    ROW(RG##suffix, PLAIN, 2, component, VK_FORMAT_R##bits##G##bits##_##type), \
+    ROW(RGB##suffix, PLAIN, 3, component, 0), \
+    ROW(RGBA##suffix, PLAIN, 4, component, VK_FORMAT_R##bits##G##bits##B##bits##A##bits##_##type)
 
-// The first plain or depth row with a layout stands for the unsized format.
+// Likewise from GL_LUMINANCE8 to GL_LUMINANCE8_ALPHA8.
+#define LEGACY(suffix, pair, kind, component) \
+    ROW(LUMINANCE##suffix, kind, 1, component, .base = GL_LUMINANCE), \
+    ROW(INTENSITY##suffix, kind, 1, component, .base = GL_INTENSITY), \
+    ROW(ALPHA##suffix, kind, 1, component, .base = GL_ALPHA), \
+    ROW(LUMINANCE##pair##_ALPHA##suffix, kind, 2, component, .base = GL_LUMINANCE_ALPHA)
+// clang-format on
+
+// The first row with a layout stands for the unsized format.
 static const struct format formats[] = {
     FAMILY(8, UNORM8, 8, UNORM),
     FAMILY(16, UNORM16, 16, UNORM),
@@ -31,28 +37,81 @@ static const struct format formats[] = {
     FAMILY(8UI, UINT8, 8, UINT),
     FAMILY(16UI, UINT16, 16, UINT),
     FAMILY(32UI, UINT32, 32, UINT),
-    ROW(SRGB8, FORMAT_PLAIN, 3, UNORM8, 0),
-    ROW(SRGB8_ALPHA8, FORMAT_PLAIN, 4, UNORM8, VK_FORMAT_R8G8B8A8_SRGB),
-    ROW(R3_G3_B2, FORMAT_PACKED, 3, UNORM8, 0),
-    ROW(RGB4, FORMAT_PACKED, 3, UNORM8, 0),
-    ROW(RGB5, FORMAT_PACKED, 3, UNORM8, 0),
-    ROW(RGB565, FORMAT_PACKED, 3, UNORM8, 0),
-    ROW(RGB10, FORMAT_PACKED, 3, UNORM16, 0),
-    ROW(RGB12, FORMAT_PACKED, 3, UNORM16, 0),
-    ROW(RGBA2, FORMAT_PACKED, 4, UNORM8, 0),
-    ROW(RGBA4, FORMAT_PACKED, 4, UNORM8, 0),
-    ROW(RGB5_A1, FORMAT_PACKED, 4, UNORM8, 0),
-    ROW(RGB10_A2, FORMAT_PACKED, 4, UNORM16, 0),
-    ROW(RGB10_A2UI, FORMAT_PACKED, 4, UINT16, 0),
-    ROW(RGBA12, FORMAT_PACKED, 4, UNORM16, 0),
-    ROW(R11F_G11F_B10F, FORMAT_PACKED, 3, FLOAT16, 0),
-    ROW(RGB9_E5, FORMAT_PACKED, 3, FLOAT32, 0),
-    ROW(DEPTH_COMPONENT16, FORMAT_DEPTH, 1, UNORM16, 0),
-    ROW(DEPTH_COMPONENT24, FORMAT_DEPTH, 1, FLOAT32, 0),
-    ROW(DEPTH_COMPONENT32, FORMAT_DEPTH, 1, FLOAT32, 0),
-    ROW(DEPTH_COMPONENT32F, FORMAT_DEPTH, 1, FLOAT32, 0),
-    ROW(DEPTH24_STENCIL8, FORMAT_DEPTH_STENCIL, 1, FLOAT32, 0),
-    ROW(DEPTH32F_STENCIL8, FORMAT_DEPTH_STENCIL, 1, FLOAT32, 0),
+    ROW(SR8_EXT, PLAIN, 1, UNORM8, .srgb = true),
+    ROW(SRG8_EXT, PLAIN, 2, UNORM8, .srgb = true),
+    ROW(SRGB8, PLAIN, 3, UNORM8, .srgb = true),
+    ROW(SRGB8_ALPHA8, PLAIN, 4, UNORM8, VK_FORMAT_R8G8B8A8_SRGB, .srgb = true),
+    ROW(BGRA8_EXT, PACKED, 4, UNORM8, .packing = PACKED_BGRA),
+    ROW(R3_G3_B2, PACKED, 3, UNORM8, 0),
+    ROW(RGB4, PACKED, 3, UNORM8, 0),
+    ROW(RGB5, PACKED, 3, UNORM8, 0),
+    ROW(RGB565, PACKED, 3, UNORM8, 0),
+    ROW(RGB10, PACKED, 3, UNORM16, 0),
+    ROW(RGB12, PACKED, 3, UNORM16, 0),
+    ROW(RGBA2, PACKED, 4, UNORM8, 0),
+    ROW(RGBA4, PACKED, 4, UNORM8, 0),
+    ROW(RGB5_A1, PACKED, 4, UNORM8, 0),
+    ROW(RGB10_A2, PACKED, 4, UNORM16, .packing = PACKED_RGB10_A2),
+    ROW(RGB10_A2UI, PACKED, 4, UINT16, .packing = PACKED_RGB10_A2),
+    ROW(RGBA12, PACKED, 4, UNORM16, 0),
+    ROW(R11F_G11F_B10F, PACKED, 3, FLOAT16, .packing = PACKED_R11F_G11F_B10F),
+    ROW(RGB9_E5, PACKED, 3, FLOAT32, .packing = PACKED_RGB9_E5),
+    ROW(DEPTH_COMPONENT16, DEPTH, 1, UNORM16, 0),
+    ROW(DEPTH_COMPONENT24, DEPTH, 1, FLOAT32, .packing = PACKED_DEPTH24),
+    ROW(DEPTH_COMPONENT32, DEPTH, 1, FLOAT32, .packing = PACKED_DEPTH32),
+    ROW(DEPTH_COMPONENT32F, DEPTH, 1, FLOAT32, 0),
+    ROW(DEPTH24_STENCIL8, DEPTH_STENCIL, 1, FLOAT32, .packing = PACKED_DEPTH24_STENCIL8),
+    ROW(DEPTH32F_STENCIL8, DEPTH_STENCIL, 1, FLOAT32, .packing = PACKED_DEPTH32F_STENCIL8),
+    ROW(STENCIL_INDEX8, PLAIN, 1, UINT8, .base = GL_STENCIL_INDEX),
+    LEGACY(8, 8, PLAIN, UNORM8),
+    LEGACY(16, 16, PLAIN, UNORM16),
+    LEGACY(4, 4, PACKED, UNORM8),
+    LEGACY(12, 12, PACKED, UNORM16),
+    ROW(LUMINANCE6_ALPHA2, PACKED, 2, UNORM8, .base = GL_LUMINANCE_ALPHA),
+    ROW(LUMINANCE12_ALPHA4, PACKED, 2, UNORM16, .base = GL_LUMINANCE_ALPHA),
+    ROW(SLUMINANCE8, PLAIN, 1, UNORM8, .base = GL_LUMINANCE, .srgb = true),
+    ROW(SLUMINANCE8_ALPHA8, PLAIN, 2, UNORM8, .base = GL_LUMINANCE_ALPHA, .srgb = true),
+    LEGACY(8_SNORM, 8, PLAIN, SNORM8),
+    LEGACY(16_SNORM, 16, PLAIN, SNORM16),
+    LEGACY(16F_ARB, , PLAIN, FLOAT16),
+    LEGACY(32F_ARB, , PLAIN, FLOAT32),
+    LEGACY(8I_EXT, , PLAIN, SINT8),
+    LEGACY(16I_EXT, , PLAIN, SINT16),
+    LEGACY(32I_EXT, , PLAIN, SINT32),
+    LEGACY(8UI_EXT, , PLAIN, UINT8),
+    LEGACY(16UI_EXT, , PLAIN, UINT16),
+    LEGACY(32UI_EXT, , PLAIN, UINT32),
+};
+
+// Other names of those formats. GL 1.0 took a number of channels, and old programs still pass it.
+static const struct {
+    GLenum name, sized;
+} aliases[] = {
+    {GL_SRGB, GL_SRGB8},
+    {GL_SRGB_ALPHA, GL_SRGB8_ALPHA8},
+    {GL_BGRA, GL_BGRA8_EXT},
+    {GL_RED_SNORM, GL_R8_SNORM},
+    {GL_RG_SNORM, GL_RG8_SNORM},
+    {GL_RGB_SNORM, GL_RGB8_SNORM},
+    {GL_RGBA_SNORM, GL_RGBA8_SNORM},
+    {1, GL_LUMINANCE8},
+    {2, GL_LUMINANCE8_ALPHA8},
+    {GL_LUMINANCE, GL_LUMINANCE8},
+    {GL_INTENSITY, GL_INTENSITY8},
+    {GL_ALPHA, GL_ALPHA8},
+    {GL_LUMINANCE_ALPHA, GL_LUMINANCE8_ALPHA8},
+    {GL_SLUMINANCE, GL_SLUMINANCE8},
+    {GL_SLUMINANCE_ALPHA, GL_SLUMINANCE8_ALPHA8},
+    {GL_LUMINANCE_SNORM, GL_LUMINANCE8_SNORM},
+    {GL_INTENSITY_SNORM, GL_INTENSITY8_SNORM},
+    {GL_ALPHA_SNORM, GL_ALPHA8_SNORM},
+    {GL_LUMINANCE_ALPHA_SNORM, GL_LUMINANCE8_ALPHA8_SNORM},
+    {GL_DEPTH_COMPONENT32F_NV, GL_DEPTH_COMPONENT32F},
+    {GL_DEPTH32F_STENCIL8_NV, GL_DEPTH32F_STENCIL8},
+    {GL_STENCIL_INDEX, GL_STENCIL_INDEX8},
+    {GL_STENCIL_INDEX1, GL_STENCIL_INDEX8},
+    {GL_STENCIL_INDEX4, GL_STENCIL_INDEX8},
+    {GL_STENCIL_INDEX16, GL_STENCIL_INDEX8},
 };
 
 static const struct {
@@ -85,6 +144,11 @@ static const struct {
     [4] = {GL_RGBA, GL_RGBA_INTEGER, CL_RGBA},
 };
 
+const struct format *clgli_format_at(size_t index)
+{
+    return index < COUNT(formats) ? &formats[index] : NULL;
+}
+
 const struct format *clgli_format_find(GLenum gl)
 {
     for (size_t i = 0; i < COUNT(formats); i++)
@@ -99,7 +163,7 @@ static const struct format *find_colour(unsigned channels, GLint bits, GLenum ty
     if (type == GL_FLOAT)
         layout.component = bits > 16 ? FLOAT32 : FLOAT16;
     for (size_t i = 0; i < COUNT(formats); i++)
-        if (is_verbatim(&formats[i], layout))
+        if (same_layout(formats[i].layout, layout))
             return &formats[i];
     return NULL;
 }
@@ -110,17 +174,19 @@ const struct format *clgli_format_resolve(GLenum gl, GLint bits, GLenum type)
         if (gl == orders[channels].gl)
             return find_colour(channels, bits, type);
 
+    for (size_t i = 0; i < COUNT(aliases); i++)
+        if (gl == aliases[i].name)
+            return clgli_format_find(aliases[i].sized);
+
     switch (gl) {
-    case 3: // GL 1.0 took a number of channels, and old programs still pass it
+    case 3:
     case 4:
         return find_colour(gl, bits, type);
-    case GL_SRGB:
-        return clgli_format_find(GL_SRGB8);
-    case GL_SRGB_ALPHA:
-        return clgli_format_find(GL_SRGB8_ALPHA8);
     case GL_DEPTH_COMPONENT:
         if (type == GL_FLOAT)
             return clgli_format_find(GL_DEPTH_COMPONENT32F);
+        if (bits == 32)
+            return clgli_format_find(GL_DEPTH_COMPONENT32);
         return clgli_format_find(bits == 16 ? GL_DEPTH_COMPONENT16 : GL_DEPTH_COMPONENT24);
     case GL_DEPTH_STENCIL:
         return clgli_format_find(type == GL_FLOAT ? GL_DEPTH32F_STENCIL8 : GL_DEPTH24_STENCIL8);
@@ -148,9 +214,10 @@ void clgli_format_explain(GLenum gl, bool compressed)
                         "uncompressed one such as GL_RGBA8",
                         family, gl);
     else
-        clgli_set_cause("no CL image can hold the format 0x%04X; use a red, RG, RGB, RGBA or depth "
-                        "format such as GL_RGBA8",
-                        gl);
+        clgli_set_cause(
+            "0x%04X is no internal format that clgl knows; use one that clgl-info lists, "
+            "such as GL_RGBA8",
+            gl);
 }
 
 struct layout clgli_natural_layout(const struct format *format)

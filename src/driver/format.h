@@ -29,9 +29,22 @@ struct layout {
     enum component component;
 };
 
+// How a transfer that changes no bit holds a texel, where that is not the format's layout.
+enum packing {
+    UNPACKED,
+    PACKED_BGRA,
+    PACKED_RGB10_A2,
+    PACKED_R11F_G11F_B10F,
+    PACKED_RGB9_E5,
+    PACKED_DEPTH24,
+    PACKED_DEPTH32,
+    PACKED_DEPTH24_STENCIL8,
+    PACKED_DEPTH32F_STENCIL8,
+};
+
 enum format_class {
     FORMAT_PLAIN,  // stored just as its layout says
-    FORMAT_PACKED, // its layout is wider than what is stored
+    FORMAT_PACKED, // its layout is wider than what is stored, or in another order
     FORMAT_DEPTH,
     FORMAT_DEPTH_STENCIL,
 };
@@ -40,8 +53,11 @@ struct format {
     const char *name;
     GLenum gl;
     enum format_class class;
-    struct layout layout;
-    uint32_t vulkan; // the VkFormat, for formats that CL has too; otherwise 0
+    struct layout layout; // luminance, intensity, alpha and stencil are the first channels too
+    uint32_t vulkan;      // the VkFormat, for formats that CL has too; otherwise 0
+    enum packing packing;
+    GLenum base; // GL_LUMINANCE, GL_ALPHA, GL_STENCIL_INDEX and so on; 0 for RGBA and for depth
+    bool srgb;
 };
 
 // What GL says of an object. A change in any field means that it was re-specified.
@@ -59,6 +75,8 @@ struct shape {
     size_t store_offset;
 };
 
+// NULL past the last.
+const struct format *clgli_format_at(size_t index);
 // NULL for an unknown or unsized format.
 const struct format *clgli_format_find(GLenum gl);
 
@@ -93,15 +111,43 @@ static inline bool same_layout(struct layout a, struct layout b)
     return a.channels == b.channels && a.component == b.component;
 }
 
+// Whether only a compatibility context has it, and in part ES.
+static inline bool is_legacy(const struct format *format)
+{
+    return format->base && format->base != GL_STENCIL_INDEX;
+}
+
 // Whether CL can use GL's own bytes under this layout.
 static inline bool is_verbatim(const struct format *format, struct layout layout)
 {
-    return format->class == FORMAT_PLAIN && same_layout(format->layout, layout);
+    return format->vulkan && same_layout(format->layout, layout);
+}
+
+// Whether a texel's value tells its bits. Signed normalised formats have two codes for -1, floats
+// have NaNs, and no float holds every depth.
+static inline bool is_lossless(const struct format *format)
+{
+    const enum component component = format->layout.component;
+    return !is_depth(format) &&
+           (component == UNORM8 || component == UNORM16 || is_integer(component));
+}
+
+// Whether some of its codes become others on the way through a 32-bit float.
+static inline bool is_changed_by_floats(const struct format *format)
+{
+    const enum component component = format->layout.component;
+    return component == FLOAT16 || component == SNORM8 || component == SNORM16;
 }
 
 static inline bool is_array(const struct shape *shape)
 {
     return shape->target == GL_TEXTURE_1D_ARRAY || shape->target == GL_TEXTURE_2D_ARRAY;
+}
+
+static inline bool is_face(const struct shape *shape)
+{
+    return shape->target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X &&
+           shape->target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
 }
 
 static inline size_t texel_count(const struct shape *shape)

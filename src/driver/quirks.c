@@ -17,6 +17,7 @@ enum driver {
     AMD = 1 << 7,
     AMD_PAL = 1 << 8, // the one on Windows
     OCLGRIND = 1 << 9,
+    LLVMPIPE = 1 << 10,
 };
 
 #define OF_GL(name) #name, offsetof(struct gl_quirks, name), true
@@ -32,8 +33,6 @@ static const struct quirk {
     {OF_GL(stale_host_copies), NVIDIA,
      "NVIDIA 580's GL reads from host copies of objects that CL has written since, and lets a "
      "small glBufferSubData overtake its own copies and dispatches"},
-    {OF_GL(inexact_depth_reads), NVIDIA,
-     "NVIDIA 580's glGetTexImage gives 24-bit depths up to a step too high; glReadPixels is exact"},
     {OF_GL(semaphores_per_context), EVERY,
      "NVIDIA 580 loses signals of a semaphore that the contexts of two threads use"},
     {OF_GL(slow_update_barrier), NVIDIA,
@@ -42,9 +41,16 @@ static const struct quirk {
     {OF_GL(early_fences), ZINK,
      "on zink 22.3, half of the fences and glFinish calls that follow a flush return before the "
      "work is done; on 26.2 a rare fence does; mapping a buffer always waits"},
-    {OF_GL(blits_depth_reads), ZINK,
-     "on zink 22.3 and 26.2, a read of depth in another form than is stored moves 24-bit values by "
-     "a step, and is discarded by conditional rendering"},
+    {OF_GL(draws_touch_neighbours), LLVMPIPE,
+     "llvmpipe 22.3 takes the discarded neighbours of a fragment through a float, which changes "
+     "the bits of a half float's NaN and of a signed normalised -1"},
+    {OF_GL(transfers_through_floats), ZINK,
+     "zink 22.3's transfers change the bits of a half float's NaN and of a signed normalised -1"},
+    {OF_GL(inexact_rgb16f_buffers), NVIDIA,
+     "NVIDIA 580 changes the bits of a NaN that GL_RGB16F takes through a pixel buffer and back"},
+    {OF_GL(loses_array_levels), EVERY,
+     "on Mesa 22.3, sampling an array from glTexImage mixes up the levels that are not in use, and "
+     "all of a 1D array's, as it does on 26.2"},
 
     {OF_CL(leaks_external_lists), NVIDIA_580,
      "NVIDIA 580 never frees the list of an acquire or a release of external memory, and gives "
@@ -146,6 +152,8 @@ clgl_status clgli_gl_quirks(const char *vendor, const char *renderer, struct gl_
     unsigned drivers = strstr(vendor, "NVIDIA") ? NVIDIA : 0;
     if (strncmp(renderer, "zink", 4) == 0)
         drivers |= ZINK;
+    if (strstr(renderer, "llvmpipe"))
+        drivers |= LLVMPIPE;
     return set(true, drivers, (bool *)quirks);
 }
 

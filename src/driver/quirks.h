@@ -6,9 +6,9 @@
 #include "base/error.h"
 
 struct gl_quirks {
-    bool stale_host_copies, inexact_depth_reads, semaphores_per_context;
-    bool early_fences, blits_depth_reads;
-    bool slow_update_barrier;
+    bool stale_host_copies, semaphores_per_context, early_fences, slow_update_barrier;
+    bool draws_touch_neighbours, loses_array_levels, transfers_through_floats;
+    bool inexact_rgb16f_buffers;
 };
 
 struct cl_quirks {

@@ -44,6 +44,8 @@ static bool may_move(struct methods *methods, const struct storage *storage)
 
 static bool is_faster_on_native(const struct methods *methods, const struct storage *storage)
 {
+    if (needs_conversion(storage))
+        return false;
     if (!storage->may_move && (is_image(storage) || storage->size > max_shader_copy))
         return true;
     // GL's own copy is slow only to and from imported memory.

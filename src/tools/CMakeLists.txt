@@ -12,7 +12,7 @@ target_include_directories(clgl_tools PUBLIC .)
 target_link_libraries(clgl_tools PUBLIC clgl::clgl clgl_context PkgConfig::CJSON)
 clgl_strict(clgl_tools)
 
-add_executable(clgl-info info.c)
+add_executable(clgl-info formats.c info.c)
 target_link_libraries(clgl-info PRIVATE clgl_tools)
 clgl_strict(clgl-info)
 

@@ -1,6 +1,7 @@
 // clgl-info: the devices, the methods that work between them, and the one that clgl takes.
 #include "cli.h"
 #include "describe.h"
+#include "formats.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -11,8 +12,8 @@ const char cli_name[] = "clgl-info";
 static const char help[] =
     "Usage: clgl-info [--json] [--egl | --glx]\n"
     "Prints the OpenGL and OpenCL devices, whether each route and sync works between them\n"
-    "(yes only after a real round trip), the default choice, and the faults of these drivers\n"
-    "that clgl works round.\n"
+    "(yes only after a real round trip), the default choice, how each texture format crosses,\n"
+    "and the faults of these drivers that clgl works round.\n"
     "\n"
     "  --json        print JSON instead of text\n"
     "  --egl, --glx  the window system (default: GLX if a display opens, otherwise EGL)\n"
@@ -115,9 +116,12 @@ static cJSON *describe_all(enum context_system system)
     cJSON_AddItemToObject(info, "quirks", describe_quirks(bridge));
     cJSON_AddItemToObject(info, "chosen", chosen);
 
+    const bool has_bridge = bridge != NULL;
     clgl_destroy(bridge);
     if (context)
         context_destroy(context);
+    cJSON_AddItemToObject(info, "formats",
+                          has_bridge ? describe_formats(system) : cJSON_CreateArray());
     return info;
 }
 
@@ -187,6 +191,7 @@ static void print_text(const cJSON *info)
     print_side("OpenGL", cJSON_GetObjectItem(info, "gl"));
     print_side("OpenCL", cl);
     print_devices(cJSON_GetObjectItem(info, "cl_devices"), cl);
+    print_formats(cJSON_GetObjectItem(info, "formats"));
     print_quirks(cJSON_GetObjectItem(info, "quirks"));
     print_methods(cJSON_GetObjectItem(info, "methods"), cJSON_HasObjectItem(cl, "device"));
     print_choice(cJSON_GetObjectItem(info, "chosen"));

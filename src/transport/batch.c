@@ -1,5 +1,6 @@
 #include "transport/batch.h"
 
+#include "base/log.h"
 #include "driver/cl/image.h"
 #include "driver/cl/memory.h"
 
@@ -56,6 +57,28 @@ void clgli_batch_end_gl(const struct batch *batch)
     }
     if (batched)
         gl_barrier(gl);
+}
+
+clgl_status clgli_batch_move_texels(const struct batch *batch, const struct use *use,
+                                    struct texels *texels, GLuint buffer)
+{
+    const struct gl *gl = batch->transport->gl;
+    struct storage *storage = use->storage;
+    const uint64_t start = clgli_now();
+    const clgl_status status =
+        batch->direction == CLGL_TO_CL
+            ? clgli_texels_to_buffer(gl, texels, buffer)
+            : clgli_texels_from_buffer(gl, texels, buffer, use->access == CLGL_OVERWRITE);
+    const char *reason = texels->host_reason;
+    if (texels->waited)
+        clgli_count_wait(batch->counters, reason ? "convert on the host" : "wait for GL", start);
+    if (reason)
+        clgli_count(batch->counters, COUNTER_CONVERTED_BYTES, use->size);
+    if (reason && reason != storage->host_reason)
+        LOG("the host converts GL %s %u: %s", noun(storage), storage->name, reason);
+    if (reason)
+        storage->host_reason = reason;
+    return status;
 }
 
 clgl_status clgli_batch_copy_host(const struct batch *batch, const struct use *use, void *host,

@@ -63,6 +63,11 @@ clgl_status clgli_batch_order(const struct batch *batch);
 // clgli_storage_end_gl for all.
 void clgli_batch_end_gl(const struct batch *batch);
 
+// Copies an image to the GL buffer that it crosses through, or back from it, and accounts for what
+// the host had to do.
+clgl_status clgli_batch_move_texels(const struct batch *batch, const struct use *use,
+                                    struct texels *texels, GLuint buffer);
+
 // Enqueues a copy of the use's bytes from host memory into its cl_mem, or to GL out of it.
 clgl_status clgli_batch_copy_host(const struct batch *batch, const struct use *use, void *host,
                                   cl_bool blocking);

@@ -57,14 +57,13 @@ clgl_status clgli_stage_copy_in_gl(const struct batch *batch)
     const bool out = batch->direction == CLGL_TO_CL;
     bool buffers = false;
     for (const struct use *use = batch->uses; use < batch->uses + batch->count; use++) {
-        const struct stage *stage = use->storage->state;
+        struct stage *stage = use->storage->state;
         if (!out)
             clgli_mark_written(gl, &stage->mark);
         if (!is_staged(batch, use))
             continue;
         if (is_image(use->storage))
-            TRY((out ? clgli_texels_to_buffer : clgli_texels_from_buffer)(gl, &stage->texels,
-                                                                          stage->name));
+            TRY(clgli_batch_move_texels(batch, use, &stage->texels, stage->name));
         buffers |= !is_image(use->storage);
         clgli_count(batch->counters, COUNTER_DEVICE_BYTES, use->size);
     }

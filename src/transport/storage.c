@@ -1,5 +1,6 @@
 #include "transport/storage.h"
 
+#include "base/log.h"
 #include "driver/cl/image.h"
 #include "driver/cl/memory.h"
 #include "driver/gl/buffer.h"
@@ -32,15 +33,12 @@ clgl_status clgli_storage_stage_image(const struct transport *transport, struct 
 {
     TRY(clgli_storage_make_gl(transport->gl, storage));
     TRY(clgli_texels_open(transport->gl, storage->name, &storage->shape, storage->layout, texels));
+    storage->converted = !texels->direct;
+    storage->host_reason = texels->host_reason;
+    if (texels->host_reason)
+        LOG("the host converts GL %s %u: %s", noun(storage), storage->name, texels->host_reason);
     return clgli_cl_image(transport->cl, &storage->shape, storage->layout, &storage->mem,
                           &storage->backing);
-}
-
-const char *clgli_storage_needs_conversion(const struct storage *storage)
-{
-    if (!is_image(storage) || is_verbatim(storage->shape.format, storage->layout))
-        return NULL;
-    return "the CL device has no image in this very format, so the texels must be converted";
 }
 
 static clgl_status open_mark(const struct gl *gl, struct storage *storage)

@@ -18,6 +18,9 @@ struct storage {
     bool copied_by_gl; // in a hand-off
     bool skip_steps;   // the route has nothing to do for it in a hand-off
     bool held;         // the route's CL side has taken it
+    bool converted;    // its texels, in a hand-off
+    // Why the host last had to do that, or NULL. A hand-off may set it while another thread asks.
+    _Atomic(const char *) host_reason;
     struct write_mark mark;
     struct shape shape;
 
@@ -39,6 +42,12 @@ struct storage {
 static inline bool is_image(const struct storage *storage)
 {
     return storage->shape.kind != CLGL_BUFFER;
+}
+
+// Whether CL has no image in the very format of GL's.
+static inline bool needs_conversion(const struct storage *storage)
+{
+    return is_image(storage) && !is_verbatim(storage->shape.format, storage->layout);
 }
 
 // The CL buffer that holds its bytes; NULL for an image that has none.
@@ -74,7 +83,5 @@ clgl_status clgli_storage_make_gl(const struct gl *gl, struct storage *storage);
 // Sets up an image whose texels cross through a buffer: its GL storage, transfers and CL image.
 clgl_status clgli_storage_stage_image(const struct transport *transport, struct storage *storage,
                                       struct texels *texels);
-// Why CL cannot use a GL image's own texels, or NULL.
-const char *clgli_storage_needs_conversion(const struct storage *storage);
 
 #endif

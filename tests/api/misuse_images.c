@@ -40,9 +40,10 @@ static void bad_names_and_levels(UNUSED void **state)
     refuse_wrap(CLGL_ERROR_ZERO_SIZE, GL_TEXTURE_2D, image.wrapped, 1);
     refuse_wrap(CLGL_ERROR_OUT_OF_RANGE, GL_TEXTURE_2D, image.wrapped, -1);
     refuse_wrap(CLGL_ERROR_OUT_OF_RANGE, GL_TEXTURE_2D, image.wrapped, 99);
-    clgl_status bad_target = gl_is_es() ? CLGL_ERROR_GL_VERSION : CLGL_ERROR_INVALID_ARGUMENT;
-    refuse_wrap(bad_target, GL_ARRAY_BUFFER, image.wrapped, 0);
-    refuse_wrap(bad_target, GL_TEXTURE_CUBE_MAP, image.wrapped, 0);
+    refuse_wrap(CLGL_ERROR_INVALID_ARGUMENT, GL_ARRAY_BUFFER, image.wrapped, 0);
+    refuse_wrap(CLGL_ERROR_INVALID_ARGUMENT, GL_TEXTURE_CUBE_MAP, image.wrapped, 0);
+    if (gl_is_es())
+        refuse_wrap(CLGL_ERROR_GL_VERSION, GL_TEXTURE_1D, image.wrapped, 0);
     image_finish(&image);
 }
 
@@ -105,8 +106,7 @@ static void bad_formats_and_sizes(UNUSED void **state)
     refuse_create(CLGL_ERROR_TOO_LARGE, GL_RGBA8, (uint32_t)gl_integer(GL_MAX_TEXTURE_SIZE) + 1, 1,
                   0);
     refuse_create(CLGL_ERROR_TOO_LARGE, GL_RGBA8, UINT32_MAX, UINT32_MAX, 0);
-    if (!gl_is_es())
-        refuse_create(CLGL_ERROR_TOO_LARGE, GL_RGBA8, 1, 1, UINT32_MAX);
+    refuse_create(CLGL_ERROR_TOO_LARGE, GL_RGBA8, 1, 1, UINT32_MAX);
 }
 
 static void calls_for_another_kind(UNUSED void **state)
@@ -143,8 +143,7 @@ static void bad_ranges_and_resizes(UNUSED void **state)
           clgl_acquire(suite.cl.bridge, &(clgl_use){.object = object, .size = 4}, 1));
     GIVES(CLGL_ERROR_ZERO_SIZE, clgl_resize_texture(object, 0, 4, 0));
     GIVES(CLGL_ERROR_TOO_LARGE, clgl_resize_texture(object, 1U << 30, 4, 0));
-    GIVES(gl_is_es() ? CLGL_ERROR_GL_VERSION : CLGL_ERROR_INVALID_ARGUMENT,
-          clgl_resize_texture(object, 4, 4, 4));
+    GIVES(CLGL_ERROR_INVALID_ARGUMENT, clgl_resize_texture(object, 4, 4, 4));
     image_acquire(&image, CLGL_READ);
     GIVES(CLGL_ERROR_ALREADY_ACQUIRED, clgl_resize_texture(object, 4, 4, 0));
     image_check_cl(&image);

@@ -8,7 +8,7 @@ static const GLenum some_formats[] = {GL_RGBA8, GL_R32F, GL_RG16UI, GL_R8I, GL_R
 
 static void need_target(GLenum target)
 {
-    skip_unless(!gl_is_es() || target == GL_TEXTURE_2D || target == GL_RENDERBUFFER, "desktop GL");
+    skip_unless(gl_has_target(target), "desktop GL");
 }
 
 static bool is_face(GLenum target)
@@ -60,8 +60,7 @@ static size_t make_complete(struct checked_image *images, GLenum target, GLenum 
 // Checking all images at the end shows a write that strayed into another level or face.
 static void share_every_level(size_t f, uint32_t target)
 {
-    if ((target == GL_TEXTURE_BUFFER && some_formats[f] == GL_RGB8) ||
-        (gl_is_es() && some_formats[f] == GL_R32F))
+    if (target == GL_TEXTURE_BUFFER && some_formats[f] == GL_RGB8)
         return;
     struct checked_image images[18];
     size_t count = make_complete(images, target, some_formats[f]);
@@ -109,8 +108,8 @@ static void share_a_lone_level(size_t index, uint32_t target)
 static void incomplete_textures(void **state)
 {
     need_target(ARGUMENT(GLenum));
-    // ES cannot attach, and so cannot read, a higher level of an incomplete texture.
-    run_cases(share_a_lone_level, gl_is_es() ? 1 : 2, ARGUMENT(GLenum));
+    skip_unless(!gl_is_es() || !is_face(ARGUMENT(GLenum)), "desktop GL");
+    run_cases(share_a_lone_level, 2, ARGUMENT(GLenum));
 }
 
 static void a_buffer_texture_of_three_channels(UNUSED void **state)
@@ -153,8 +152,6 @@ static const struct shape created_shapes[] = {
 static void create_a_size(size_t index, uint32_t format)
 {
     struct shape shape = created_shapes[index];
-    if (gl_is_es() && shape.target == GL_TEXTURE_3D)
-        return;
     set_case("%ux%ux%u", shape.width, shape.height, shape.depth);
     struct checked_image image = image_create(&suite.cl, format, shape);
     image_round(&image);

@@ -79,7 +79,7 @@ static void hand_over_an_image(size_t index, uint32_t condition)
 {
     const struct format *format = format_at(index / 2);
     const GLenum target = index % 2 ? GL_RENDERBUFFER : GL_TEXTURE_2D;
-    if ((format->gl == GL_RGB565 && !gl_has(4, 1)) || (index % 2 && format->flags & NO_TARGET))
+    if (!(index % 2 ? gl_renders_to : gl_has_format)(format))
         return;
     set_case("%s %s", format->name, index % 2 ? "renderbuffer" : "texture");
     struct checked_image image =

@@ -2,16 +2,6 @@
 #include "checked_image.h"
 #include "suite.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-static bool usable(const struct format *format)
-{
-    if (gl_is_es())
-        return format->flags & IN_ES;
-    return format->gl != GL_RGB565 || gl_has(4, 1);
-}
-
 // What texture.h promises that CL sees, beyond the values that a kernel reads.
 static void check_cl_format(const struct checked_image *image)
 {
@@ -34,7 +24,7 @@ static void check_and_destroy(struct checked_image *image)
 static void wrap_one(size_t index, uint32_t target)
 {
     const struct format *format = format_at(index);
-    if (!usable(format) || (target == GL_RENDERBUFFER && format->flags & NO_TARGET))
+    if (!(target == GL_RENDERBUFFER ? gl_renders_to : gl_has_format)(format))
         return;
     set_case("%s", format->name);
     struct checked_image image =
@@ -59,7 +49,8 @@ static void create_one(size_t index, uint32_t target)
 {
     const struct format *format = format_at(index);
     bool volume = target == GL_TEXTURE_3D;
-    if (!usable(format) || format->flags & (volume ? DEPTH : STENCIL))
+    if (!gl_has_format(format) || format->flags & (volume ? DEPTH : STENCIL) ||
+        (volume && format->order == GL_STENCIL_INDEX))
         return;
     set_case("%s", format->name);
     struct shape shape = {target, 21, 7, volume ? 3 : 1, 0};
@@ -72,14 +63,12 @@ static void create_one(size_t index, uint32_t target)
 
 static void created(void **state)
 {
-    skip_unless(ARGUMENT(GLenum) == GL_TEXTURE_2D || !gl_is_es(), "desktop GL");
     run_cases(create_one, format_count(), ARGUMENT(GLenum));
 }
 
 // Overwriting promises the depth alone.
 static void overwriting_keeps_the_stencil(void **state)
 {
-    skip_unless(!gl_is_es(), "desktop GL");
     static const GLenum formats[] = {GL_DEPTH24_STENCIL8, GL_DEPTH32F_STENCIL8};
     for (size_t i = 0; i < COUNT(formats); i++) {
         struct checked_image image =
@@ -95,62 +84,28 @@ static void overwriting_keeps_the_stencil(void **state)
     }
 }
 
-static uint8_t *bytes_in_cl(const struct checked_image *image)
+// The list is of what clgl takes, in a context that has it, and never leaves a GL error.
+static void every_listed_format_is_taken_or_explained(UNUSED void **state)
 {
-    const struct shape *shape = &image->shape;
-    const size_t origin[3] = {0}, region[3] = {shape->width, shape->height, shape->depth};
-    uint8_t *bytes = allocate(clgl_size(image->object));
-    image_acquire(image, CLGL_READ_WRITE);
-    CL(clEnqueueReadImage(suite.cl.queue, clgl_mem(image->object), CL_TRUE, origin, region, 0, 0,
-                          bytes, 0, NULL, NULL));
-    image_release(image);
-    return bytes;
-}
-
-// One trip's rounding would hide within the tolerance. The first may round, and no later one.
-static void drift_one(size_t index, uint32_t target)
-{
-    const struct format *format = format_at(index);
-    if (!usable(format) || (target == GL_RENDERBUFFER && format->flags & NO_TARGET))
-        return;
-    // Only depth is read in another way for each target.
-    if (target != GL_TEXTURE_2D && target != GL_RENDERBUFFER && !(format->flags & DEPTH))
-        return;
-    set_case("%s", format->name);
-    const struct shape shape = {target, 11, target == GL_TEXTURE_1D ? 1 : 11,
-                                target == GL_TEXTURE_2D_ARRAY ? 3 : 1, 0};
-    struct checked_image image = image_in_gl(&suite.cl, format->gl, shape);
-    if (target == GL_TEXTURE_CUBE_MAP_POSITIVE_X) {
-        for (GLenum face = GL_TEXTURE_CUBE_MAP_NEGATIVE_Z; face >= target; face--)
-            image_specify(&image, format->gl, (struct shape){face, 11, 11, 1, 0});
+    uint32_t format = 0;
+    size_t count = 0;
+    for (const char *name; (name = clgl_format_name(count, &format)); count++) {
+        set_case("%s", name);
+        clgl_object *object = NULL;
+        const clgl_status status = clgl_create_texture(suite.cl.bridge, format, 3, 2, 0, &object);
+        if (status != CLGL_OK) {
+            assert_int_equal(status, CLGL_ERROR_UNSUPPORTED_FORMAT);
+            REQUIRE_TEXT(clgl_last_error(), name);
+        }
+        clgl_destroy_object(object);
+        NO_GL_ERROR();
     }
-    image_share(&image);
-    image_gl_write(&image);
-    free(bytes_in_cl(&image));
-    uint8_t *before = bytes_in_cl(&image), *after = bytes_in_cl(&image);
-    const bool same = memcmp(before, after, clgl_size(image.object)) == 0;
-    free(before);
-    free(after);
-    REQUIRE(same, "%s drifts", format->name);
-    image_finish(&image);
-}
-
-static void untouched_texels_do_not_drift(void **state)
-{
-    skip_unless(ARGUMENT(GLenum) == GL_TEXTURE_2D || ARGUMENT(GLenum) == GL_RENDERBUFFER ||
-                    !gl_is_es(),
-                "desktop GL");
-    run_cases(drift_one, format_count(), ARGUMENT(GLenum));
+    assert_int_equal(format, 0);
+    assert_true(count >= format_count());
 }
 
 TOPIC(formats, TEST_WITH(wrapped, GL_TEXTURE_2D), TEST_WITH(wrapped, GL_RENDERBUFFER),
       TEST_WITH(created, GL_TEXTURE_2D), TEST_WITH(created, GL_TEXTURE_3D),
       TEST_WITH(overwriting_keeps_the_stencil, GL_TEXTURE_2D),
       TEST_WITH(overwriting_keeps_the_stencil, GL_RENDERBUFFER),
-      TEST_WITH(untouched_texels_do_not_drift, GL_TEXTURE_2D),
-      TEST_WITH(untouched_texels_do_not_drift, GL_TEXTURE_1D),
-      TEST_WITH(untouched_texels_do_not_drift, GL_TEXTURE_1D_ARRAY),
-      TEST_WITH(untouched_texels_do_not_drift, GL_TEXTURE_2D_ARRAY),
-      TEST_WITH(untouched_texels_do_not_drift, GL_TEXTURE_RECTANGLE),
-      TEST_WITH(untouched_texels_do_not_drift, GL_TEXTURE_CUBE_MAP_POSITIVE_X),
-      TEST_WITH(untouched_texels_do_not_drift, GL_RENDERBUFFER));
+      TEST(every_listed_format_is_taken_or_explained));

@@ -6,7 +6,7 @@
 
 enum {
     MAX_BUFFERS = 4,
-    MAX_IMAGES = 8,
+    MAX_IMAGES = 10,
 };
 
 enum hazard {
@@ -53,6 +53,10 @@ static void prepare(struct workout *w, unsigned hazards)
     struct checked_image *next = w->images;
     *next++ = image_in_gl(w->cl, GL_RGBA8, odd_plane);
     *next++ = image_in_gl(w->cl, GL_RGB8, odd_plane);
+    *next++ = image_in_gl(w->cl, GL_R11F_G11F_B10F, odd_plane);
+    if (!(hazards & PROGRAM_IS_STUCK) || !gl_is_es())
+        *next++ = image_in_gl(w->cl, GL_DEPTH_COMPONENT24, odd_plane);
+    *next++ = image_in_gl(w->cl, GL_RGB5_A1, odd_plane);
     if (!(hazards & DRAWS_ARE_DISCARDED) || gl_has(4, 3))
         *next++ = image_in_gl(w->cl, GL_SRGB8_ALPHA8, renderbuffer);
     if (!gl_is_es()) {

@@ -1,9 +1,10 @@
 # The program that runs the rooms' topics on real drivers, and the runs of it. Each room's
 # CMakeLists.txt adds its topics, and main.c lists them.
 set(fixtures real/checked_buffer.c real/checked_image.c real/checked_image_cl.c
+    real/checked_image_es.c
     real/checked_image_gl.c real/checked_patterns.c real/cl_side.c real/format.c real/gl_side.c
     real/gl_state.c real/old_gl.c real/queue_block.c real/suite.c)
-set(programs real/images.cl real/step.comp real/step.vert real/steps.cl)
+set(programs real/images.cl real/sample.comp real/step.comp real/step.vert real/steps.cl)
 list(TRANSFORM fixtures PREPEND ../fixtures/)
 list(TRANSFORM programs PREPEND ../fixtures/)
 add_executable(clgl-suite main.c ${fixtures})
@@ -94,10 +95,10 @@ file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/no-vendors")
 
 # The variants run the topics that their difference can touch.
 set(gl_topics access buffers many_buffers misuse misuse_images destroy state formats textures rings
-    readback reduce model wrapping conditional)
+    readback reduce model wrapping conditional conversion)
 set(cl_topics access buffers commands many_buffers queues destroy formats rings readback model)
 
-set(compatibility PROFILE compatibility TOPICS state formats wrapping display_lists)
+set(compatibility PROFILE compatibility TOPICS state formats conversion wrapping display_lists)
 clgl_add_suite(NAME suite.compatibility.${first_system}.auto SYSTEM ${first_system} ${compatibility})
 if(WIN32)
     return()
@@ -136,6 +137,7 @@ if(NOT CLGL_SANITIZE)
 endif()
 # zink's faults show on lavapipe. Without that, the test is skipped.
 clgl_add_suite(NAME suite.zink.egl.auto SYSTEM egl RENDERER zink TOPICS rings formats conditional
+               conversion
                LABELS host ENVIRONMENT GALLIUM_DRIVER=zink LIBGL_ALWAYS_SOFTWARE=1)
 add_methods(suite.two-devices egl "${host_methods}" DEVICE beside-gpu TOPICS pingpong handoff
             ${cl_topics})

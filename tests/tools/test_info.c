@@ -65,6 +65,35 @@ static void shows_the_quirks_that_are_on(void **state)
     assert_has(err, "early_finish");
 }
 
+static const cJSON *find_format(const cJSON *info, const char *name)
+{
+    const cJSON *entry = member(info, "formats")->child;
+    while (entry && strcmp(text_of(entry, "format"), name) != 0)
+        entry = entry->next;
+    assert_non_null(entry);
+    return entry;
+}
+
+static void lists_the_formats(void **state)
+{
+    (void)state;
+    run(0, "CLGL_ROUTE=copy " INFO " --json");
+    const cJSON *info = parse(out);
+    const cJSON *plain = find_format(info, "GL_RGBA8");
+    assert_string_equal(text_of(plain, "cl_order"), "CL_RGBA");
+    assert_string_equal(text_of(plain, "route"), "copy");
+    assert_string_equal(text_of(plain, "conversion"), "none");
+    const cJSON *depth = find_format(info, "GL_DEPTH24_STENCIL8");
+    assert_string_equal(text_of(depth, "cl_type"), "CL_FLOAT");
+    assert_string_equal(text_of(depth, "conversion"), *text_of(depth, "reason") ? "host" : "gpu");
+    assert_string_equal(text_of(find_format(info, "GL_LUMINANCE16UI_EXT"), "cl_type"),
+                        "CL_UNSIGNED_INT16");
+    // Only ES has this one.
+    assert_false(truth_of(find_format(info, "GL_BGRA8_EXT"), "available"));
+    run(0, INFO);
+    assert_has(out, "GL_R11F_G11F_B10F            CL_RGBA CL_HALF_FLOAT");
+}
+
 static void no_cl_device_still_shows_gl(void **state)
 {
     (void)state;
@@ -125,6 +154,7 @@ int main(void)
         cmocka_unit_test(with_a_display),
         cmocka_unit_test(text_follows_a_forced_route),
         cmocka_unit_test(shows_the_quirks_that_are_on),
+        cmocka_unit_test(lists_the_formats),
         cmocka_unit_test(no_cl_device_still_shows_gl),
         cmocka_unit_test(an_impossible_choice_still_shows_what_works),
         cmocka_unit_test(an_unknown_device_lists_the_known),

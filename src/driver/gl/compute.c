@@ -12,47 +12,68 @@ static GLint program_value(const struct gl *gl, GLuint program, GLenum name)
     return value;
 }
 
-static clgl_status compile_and_link(const struct gl *gl, GLuint shader, GLuint program)
+static clgl_status attach(const struct gl *gl, GLuint program, GLenum stage, const char *defines,
+                          const char *source)
 {
+    const GLchar *parts[] = {gl->es ? "#version 310 es\n" : "#version 430\n",
+                             stage == GL_VERTEX_SHADER ? "#define VERTEX_SHADER\n" : "", defines,
+                             source};
+    const GLuint shader = program ? gl->fn.CreateShader(stage) : 0;
+    if (!shader)
+        return FAIL(CLGL_ERROR_GL, "GL could not create a program; the context may be lost");
     char log[512] = "";
     GLint compiled = GL_FALSE;
+    gl->fn.ShaderSource(shader, COUNT(parts), parts, NULL);
     gl->fn.CompileShader(shader);
     gl->fn.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (compiled) {
+    if (compiled)
         gl->fn.AttachShader(program, shader);
-        gl->fn.LinkProgram(program);
-        if (program_value(gl, program, GL_LINK_STATUS))
-            return CLGL_OK;
-        gl->fn.GetProgramInfoLog(program, sizeof log, NULL, log);
-    } else {
+    else
         gl->fn.GetShaderInfoLog(shader, sizeof log, NULL, log);
-    }
+    gl->fn.DeleteShader(shader);
+    return compiled ? CLGL_OK : FAIL(CLGL_ERROR_BUILD, "GL did not compile clgl's shader: %s", log);
+}
+
+static clgl_status link_program(const struct gl *gl, GLuint program)
+{
+    gl->fn.LinkProgram(program);
+    if (program_value(gl, program, GL_LINK_STATUS))
+        return CLGL_OK;
+    char log[512] = "";
+    gl->fn.GetProgramInfoLog(program, sizeof log, NULL, log);
     return FAIL(CLGL_ERROR_BUILD, "GL did not compile clgl's shader: %s", log);
 }
 
-clgl_status clgli_compute_build(const struct gl *gl, const char *defines, const char *source,
-                                GLuint *program)
+static clgl_status build(const struct gl *gl, bool draws, const char *defines, const char *source,
+                         GLuint *program)
 {
     if (!gl->compute)
         return FAIL(CLGL_ERROR_GL_VERSION,
                     "compute shaders need GL 4.3 or ES 3.1; acquire the buffers to use CL instead");
-    const GLchar *parts[] = {gl->es ? "#version 310 es\n" : "#version 430\n", defines, source};
-    const GLuint shader = gl->fn.CreateShader(GL_COMPUTE_SHADER);
     *program = gl->fn.CreateProgram();
-
-    clgl_status status;
-    if (shader && *program) {
-        gl->fn.ShaderSource(shader, COUNT(parts), parts, NULL);
-        status = compile_and_link(gl, shader, *program);
-    } else {
-        status = FAIL(CLGL_ERROR_GL, "GL could not create a program; the context may be lost");
-    }
-    gl->fn.DeleteShader(shader);
+    clgl_status status =
+        attach(gl, *program, draws ? GL_VERTEX_SHADER : GL_COMPUTE_SHADER, defines, source);
+    if (status == CLGL_OK && draws)
+        status = attach(gl, *program, GL_FRAGMENT_SHADER, defines, source);
+    if (status == CLGL_OK)
+        status = link_program(gl, *program);
     if (status != CLGL_OK) {
         gl->fn.DeleteProgram(*program);
         *program = 0;
     }
     return status;
+}
+
+clgl_status clgli_compute_build(const struct gl *gl, const char *defines, const char *source,
+                                GLuint *program)
+{
+    return build(gl, false, defines, source, program);
+}
+
+clgl_status clgli_compute_build_draw(const struct gl *gl, const char *defines, const char *source,
+                                     GLuint *program)
+{
+    return build(gl, true, defines, source, program);
 }
 
 // Any change of program resets the subroutine uniforms.

@@ -26,6 +26,9 @@ struct compute_state {
 // `defines` go between the version line, which this adds, and the source.
 clgl_status clgli_compute_build(const struct gl *gl, const char *defines, const char *source,
                                 GLuint *program);
+// The source is the vertex shader with VERTEX_SHADER defined, and the fragment shader without.
+clgl_status clgli_compute_build_draw(const struct gl *gl, const char *defines, const char *source,
+                                     GLuint *program);
 
 // Makes the program current. Fails if the application's could not be put back.
 clgl_status clgli_compute_begin(const struct gl *gl, GLuint program, struct compute_state *state);

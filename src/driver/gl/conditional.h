@@ -7,9 +7,11 @@
 #include "driver/gl/context.h"
 
 // False only if conditional rendering is off. Where it may be on and there is no other way, do the
-// work, then a trial of the same kind, and read the trial's result. The trial must come last, as
+// work, then a trial, and read the trial's result. The trial must come last, as
 // GL_QUERY_NO_WAIT starts to discard only when the query's result arrives.
 bool clgli_may_be_conditional(const struct gl *gl);
+// A trial for any kind of work. It waits for GL, and gives true if it cannot be made.
+bool clgli_is_discarding(const struct gl *gl);
 
 static inline clgl_status gl_discarded(const char *work)
 {

@@ -28,6 +28,18 @@ static clgl_status refuse_list(void)
                                "commands; call glEndList first");
 }
 
+// ES has these under the names of extensions.
+static void adopt_extensions(GladGLContext *fn)
+{
+    fn->BufferStorage = fn->BufferStorageEXT;
+    fn->ViewportIndexedfv = fn->ViewportIndexedfvOES;
+    if (fn->ES_VERSION_3_2)
+        return;
+    fn->Enablei = fn->EnableiOES;
+    fn->Disablei = fn->DisableiOES;
+    fn->ColorMaski = fn->ColorMaskiOES;
+}
+
 static clgl_status load_functions(struct gl *gl)
 {
     const PFNGLGETSTRINGPROC get_string =
@@ -46,7 +58,7 @@ static clgl_status load_functions(struct gl *gl)
     if (!loaded)
         return FAIL(CLGL_ERROR_GL, "GL's list of extensions could not be read");
     if (gl->es)
-        gl->fn.BufferStorage = gl->fn.BufferStorageEXT;
+        adopt_extensions(&gl->fn);
     return CLGL_OK;
 }
 

@@ -35,8 +35,11 @@ static clgl_status check_request(const struct gl *gl, GLuint name, const struct 
     const GLenum target = shape->target;
     if (is_multisample(target))
         return refuse_multisample("texture", name);
-    if (gl->es && target != GL_TEXTURE_2D)
-        return FAIL(CLGL_ERROR_GL_VERSION, "OpenGL ES shares only GL_TEXTURE_2D, not target 0x%04X",
+    if (gl->es && (target == GL_TEXTURE_1D || target == GL_TEXTURE_1D_ARRAY ||
+                   target == GL_TEXTURE_RECTANGLE || target == GL_TEXTURE_BUFFER))
+        return FAIL(CLGL_ERROR_GL_VERSION,
+                    "OpenGL ES shares 2D and 3D textures, 2D arrays and cube faces, not target "
+                    "0x%04X",
                     target);
     if (target == GL_TEXTURE_CUBE_MAP || target == GL_TEXTURE_CUBE_MAP_ARRAY)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
@@ -212,8 +215,12 @@ clgl_status clgli_describe(const struct gl *gl, GLuint name, struct shape *shape
 {
     if (shape->kind == CLGL_BUFFER)
         return clgli_buffer_describe(gl, name, &shape->size);
-    return shape->kind == CLGL_TEXTURE ? describe_texture(gl, name, shape)
-                                       : describe_renderbuffer(gl, name, shape);
+    TRY((shape->kind == CLGL_TEXTURE ? describe_texture : describe_renderbuffer)(gl, name, shape));
+    // A core context sees the textures of a compatibility context that it shares with, and a
+    // renderbuffer needs a texture of its format.
+    if (shape->kind == CLGL_RENDERBUFFER || (is_legacy(shape->format) && !gl->es))
+        return clgli_texture_check_format(gl, shape->format);
+    return CLGL_OK;
 }
 
 static GLint texture_value(const struct gl *gl, GLenum target, GLenum name)

@@ -1,20 +1,35 @@
 #include "driver/gl/framebuffer.h"
 
-struct attachment {
-    GLenum target;
-    GLuint framebuffer, before;
-};
-
-static void attach_layer(const struct gl *gl, GLenum target, GLuint name, const struct shape *shape,
-                         uint32_t layer)
+static GLbitfield buffers_of(const struct format *format)
 {
-    GLenum point = GL_COLOR_ATTACHMENT0;
-    if (is_depth(shape->format))
-        point = shape->format->class == FORMAT_DEPTH ? GL_DEPTH_ATTACHMENT
-                                                     : GL_DEPTH_STENCIL_ATTACHMENT;
+    if (format->base == GL_STENCIL_INDEX)
+        return GL_STENCIL_BUFFER_BIT;
+    if (format->class == FORMAT_DEPTH_STENCIL)
+        return GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT;
+    return format->class == FORMAT_DEPTH ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT;
+}
+
+static GLenum attachment_point(const struct format *format)
+{
+    switch (buffers_of(format)) {
+    case GL_COLOR_BUFFER_BIT:
+        return GL_COLOR_ATTACHMENT0;
+    case GL_DEPTH_BUFFER_BIT:
+        return GL_DEPTH_ATTACHMENT;
+    case GL_STENCIL_BUFFER_BIT:
+        return GL_STENCIL_ATTACHMENT;
+    default:
+        return GL_DEPTH_STENCIL_ATTACHMENT;
+    }
+}
+
+void clgli_framebuffer_attach_layer(const struct gl *gl, GLuint name, const struct shape *shape,
+                                    uint32_t layer)
+{
+    const GLenum target = GL_READ_FRAMEBUFFER, point = attachment_point(shape->format);
     if (shape->kind == CLGL_RENDERBUFFER)
         gl->fn.FramebufferRenderbuffer(target, point, GL_RENDERBUFFER, name);
-    else if (is_array(shape))
+    else if (is_array(shape) || shape->target == GL_TEXTURE_3D)
         gl->fn.FramebufferTextureLayer(target, point, name, shape->level, (GLint)layer);
     else if (shape->target == GL_TEXTURE_1D)
         gl->fn.FramebufferTexture1D(target, point, shape->target, name, shape->level);
@@ -22,36 +37,32 @@ static void attach_layer(const struct gl *gl, GLenum target, GLuint name, const 
         gl->fn.FramebufferTexture2D(target, point, shape->target, name, shape->level);
 }
 
-static struct attachment attach(const struct gl *gl, GLenum target, GLuint name,
-                                const struct shape *shape)
+// It is bound for drawing even to be read. With nothing complete to draw to, as in a context that
+// has no surface, NVIDIA 580 reads depth hundreds of times more slowly.
+struct attachment clgli_framebuffer_attach(const struct gl *gl, GLuint name,
+                                           const struct shape *shape)
 {
     struct attachment attachment = {
-        .target = target,
-        .before = gl_binding(gl, target == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
-                                                               : GL_DRAW_FRAMEBUFFER_BINDING),
+        .read_before = gl_binding(gl, GL_READ_FRAMEBUFFER_BINDING),
+        .draw_before = gl_binding(gl, GL_DRAW_FRAMEBUFFER_BINDING),
     };
     gl->fn.GenFramebuffers(1, &attachment.framebuffer);
-    gl->fn.BindFramebuffer(target, attachment.framebuffer);
-    attach_layer(gl, target, name, shape, 0);
+    gl->fn.BindFramebuffer(GL_READ_FRAMEBUFFER, attachment.framebuffer);
+    gl->fn.BindFramebuffer(GL_DRAW_FRAMEBUFFER, attachment.framebuffer);
+    clgli_framebuffer_attach_layer(gl, name, shape, 0);
 
     // Before GL 4.1, naming a colour buffer that is not there makes a framebuffer incomplete.
-    // The two are set through different bindings.
-    if (is_depth(shape->format)) {
-        const bool reading = target == GL_READ_FRAMEBUFFER;
-        const GLenum other = reading ? GL_DRAW_FRAMEBUFFER : GL_READ_FRAMEBUFFER;
-        const GLuint before =
-            gl_binding(gl, reading ? GL_DRAW_FRAMEBUFFER_BINDING : GL_READ_FRAMEBUFFER_BINDING);
-        gl->fn.BindFramebuffer(other, attachment.framebuffer);
+    if (buffers_of(shape->format) != GL_COLOR_BUFFER_BIT) {
         gl->fn.DrawBuffers(1, &(GLenum){GL_NONE});
         gl->fn.ReadBuffer(GL_NONE);
-        gl->fn.BindFramebuffer(other, before);
     }
     return attachment;
 }
 
-static void detach(const struct gl *gl, const struct attachment *attachment)
+void clgli_framebuffer_detach(const struct gl *gl, const struct attachment *attachment)
 {
-    gl->fn.BindFramebuffer(attachment->target, attachment->before);
+    gl->fn.BindFramebuffer(GL_READ_FRAMEBUFFER, attachment->read_before);
+    gl->fn.BindFramebuffer(GL_DRAW_FRAMEBUFFER, attachment->draw_before);
     gl->fn.DeleteFramebuffers(1, &attachment->framebuffer);
 }
 
@@ -66,63 +77,62 @@ static bool turn_off(const struct gl *gl, GLenum capability)
 
 bool clgli_framebuffer_accepts(const struct gl *gl, GLuint name, const struct shape *shape)
 {
-    const struct attachment attachment = attach(gl, GL_READ_FRAMEBUFFER, name, shape);
+    if (shape->target == GL_TEXTURE_BUFFER)
+        return false;
+    const struct attachment attachment = clgli_framebuffer_attach(gl, name, shape);
     const GLenum status = gl->fn.CheckFramebufferStatus(GL_READ_FRAMEBUFFER);
-    detach(gl, &attachment);
+    clgli_framebuffer_detach(gl, &attachment);
     return status == GL_FRAMEBUFFER_COMPLETE;
 }
 
 void clgli_framebuffer_read(const struct gl *gl, GLuint name, const struct shape *shape,
-                            GLenum format, GLenum type, void *pixels)
+                            struct pixels pixels, void *data)
 {
-    const struct attachment attachment = attach(gl, GL_READ_FRAMEBUFFER, name, shape);
+    const struct attachment attachment = clgli_framebuffer_attach(gl, name, shape);
     const bool srgb = turn_off(gl, GL_FRAMEBUFFER_SRGB);
     const GLenum clamp = gl->es ? GL_FALSE : (GLenum)gl_integer(gl, GL_CLAMP_READ_COLOR);
     if (clamp)
         gl->fn.ClampColor(GL_CLAMP_READ_COLOR, GL_FALSE);
 
-    const uint32_t rows = shape->target == GL_TEXTURE_1D_ARRAY ? 1 : shape->height;
-    const size_t layer_texels = (size_t)shape->width * rows;
-    for (uint32_t layer = 0; layer < texel_count(shape) / layer_texels; layer++) {
+    const uint32_t rows = layer_rows(shape);
+    const size_t layer_size = clgli_coded_size(pixels.coding) * shape->width * rows;
+    for (uint32_t layer = 0; layer < layer_count(shape); layer++) {
         if (layer)
-            attach_layer(gl, GL_READ_FRAMEBUFFER, name, shape, layer);
+            clgli_framebuffer_attach_layer(gl, name, shape, layer);
         // With a pack buffer bound, the pointer is only an offset, and may be null.
-        const uintptr_t at = (uintptr_t)pixels + layer * layer_texels * sizeof(GLuint);
-        gl->fn.ReadPixels(0, 0, (GLsizei)shape->width, (GLsizei)rows, format, type, (void *)at);
+        const uintptr_t at = (uintptr_t)data + layer * layer_size;
+        gl->fn.ReadPixels(0, 0, (GLsizei)shape->width, (GLsizei)rows, pixels.format, pixels.type,
+                          (void *)at);
     }
 
     if (clamp)
         gl->fn.ClampColor(GL_CLAMP_READ_COLOR, clamp);
     if (srgb)
         gl->fn.Enable(GL_FRAMEBUFFER_SRGB);
-    detach(gl, &attachment);
+    clgli_framebuffer_detach(gl, &attachment);
 }
 
-void clgli_framebuffer_blit(const struct gl *gl, GLuint name, const struct shape *shape,
-                            GLuint texture)
+void clgli_framebuffer_blit(const struct gl *gl, GLuint from, const struct shape *from_shape,
+                            GLuint to, const struct shape *to_shape)
 {
     static const GLenum hindrances[] = {GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD,
                                         GL_FRAMEBUFFER_SRGB};
-    // llvmpipe rounds a depth that is blitted without its stencil; the texture has both.
-    GLbitfield mask = is_depth(shape->format) ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT;
-    if (shape->format->class == FORMAT_DEPTH_STENCIL)
-        mask |= GL_STENCIL_BUFFER_BIT;
-    struct shape source = *shape;
-    source.kind = CLGL_TEXTURE;
-    source.target = GL_TEXTURE_2D;
-    const struct attachment from = attach(gl, GL_READ_FRAMEBUFFER, texture, &source);
-    const struct attachment to = attach(gl, GL_DRAW_FRAMEBUFFER, name, shape);
+    const struct attachment source = clgli_framebuffer_attach(gl, from, from_shape);
+    const struct attachment target = clgli_framebuffer_attach(gl, to, to_shape);
+    gl->fn.BindFramebuffer(GL_READ_FRAMEBUFFER, source.framebuffer);
     bool was_on[COUNT(hindrances)];
     for (size_t i = 0; i < COUNT(hindrances); i++)
         was_on[i] = turn_off(gl, hindrances[i]);
 
-    const GLint width = (GLint)shape->width;
-    const GLint height = (GLint)shape->height;
-    gl->fn.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, mask, GL_NEAREST);
+    // llvmpipe rounds a depth that is blitted without its stencil.
+    const GLint width = (GLint)to_shape->width;
+    const GLint height = (GLint)to_shape->height;
+    gl->fn.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, buffers_of(to_shape->format),
+                           GL_NEAREST);
 
     for (size_t i = 0; i < COUNT(hindrances); i++)
         if (was_on[i])
             gl->fn.Enable(hindrances[i]);
-    detach(gl, &to);
-    detach(gl, &from);
+    clgli_framebuffer_detach(gl, &target);
+    clgli_framebuffer_detach(gl, &source);
 }

@@ -1,5 +1,7 @@
 #include "driver/gl/texture.h"
 
+#include "driver/gl/pixels.h"
+
 #define TARGET(kind) "GL_TEXTURE_" #kind, GL_TEXTURE_##kind, GL_TEXTURE_BINDING_##kind
 const struct texture_target clgli_texture_targets[TEXTURE_TARGETS] = {
     {TARGET(1D)},
@@ -41,32 +43,86 @@ GLuint clgli_texture_bind(const struct gl *gl, GLenum target, GLuint name)
     return before;
 }
 
-// Some sized formats that glTexImage takes are not for glTexStorage, so only ES uses that.
+static bool has_legacy(const struct gl *gl, const struct format *format)
+{
+    const enum component component = format->layout.component;
+    if (gl->es)
+        return format->gl == GL_LUMINANCE8 || format->gl == GL_ALPHA8 ||
+               format->gl == GL_LUMINANCE8_ALPHA8;
+    if (!gl_is_compatibility(gl))
+        return false;
+    if (is_integer(component))
+        return gl->fn.EXT_texture_integer;
+    if (component == FLOAT16 || component == FLOAT32)
+        return gl->fn.ARB_texture_float;
+    return component == UNORM8 || component == UNORM16 || gl->fn.EXT_texture_snorm;
+}
+
+static bool has_format(const struct gl *gl, const struct format *format)
+{
+    const GladGLContext *fn = &gl->fn;
+    if (is_legacy(format))
+        return has_legacy(gl, format);
+    switch (format->gl) {
+    case GL_SR8_EXT:
+        return fn->EXT_texture_sRGB_R8;
+    case GL_SRG8_EXT:
+        return fn->EXT_texture_sRGB_RG8;
+    case GL_BGRA8_EXT:
+        return fn->EXT_texture_format_BGRA8888;
+    case GL_STENCIL_INDEX8:
+        return fn->VERSION_4_4 || fn->ES_VERSION_3_2 || fn->ARB_texture_stencil8 ||
+               fn->OES_texture_stencil8;
+    case GL_RGB565:
+        return gl->es || fn->VERSION_4_1 || fn->ARB_ES2_compatibility;
+    case GL_R3_G3_B2:
+    case GL_RGB4:
+    case GL_RGB5:
+    case GL_RGB10:
+    case GL_RGB12:
+    case GL_RGBA2:
+    case GL_RGBA12:
+    case GL_DEPTH_COMPONENT32:
+        return !gl->es;
+    default:
+        return !gl->es || format->class != FORMAT_PLAIN || fn->EXT_texture_norm16 ||
+               (format->layout.component != UNORM16 && format->layout.component != SNORM16);
+    }
+}
+
+clgl_status clgli_texture_check_format(const struct gl *gl, const struct format *format)
+{
+    if (has_format(gl, format))
+        return CLGL_OK;
+    return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT, "this GL context has no textures of %s; %s",
+                format->name,
+                is_legacy(format) && !gl->es ? "use a compatibility context, or a red or RG format"
+                                             : "use a format that clgl-info lists");
+}
+
+// Some sized formats that glTexImage takes are not for glTexStorage, and ES knows some only by the
+// name of their transfers.
 static void allocate(const struct gl *gl, const struct shape *shape)
 {
     const struct format *own = shape->format;
+    struct pixels pixels = clgli_stored_pixels(gl, own);
+    // The type is a hint for an unsized format. With this one, it is stored as a renderbuffer's is.
+    if (!gl->es && own->class == FORMAT_DEPTH)
+        pixels.type = GL_FLOAT;
     const GLsizei width = (GLsizei)shape->width;
     const GLsizei height = (GLsizei)shape->height;
-    const GLsizei depth = (GLsizei)shape->depth;
-    if (gl->es) {
-        gl->fn.TexStorage2D(shape->target, 1, own->gl, width, height);
-        return;
-    }
+    GLenum format = shape->given_format;
+    if (gl->es)
+        format = is_legacy(own) || own->packing == PACKED_BGRA ? pixels.format : own->gl;
 
-    GLenum format = is_depth(own) ? GL_DEPTH_COMPONENT : clgli_layout_gl_format(own->layout);
-    GLenum type = clgli_layout_gl_type(own->layout);
-    if (own->class == FORMAT_DEPTH_STENCIL) {
-        format = GL_DEPTH_STENCIL;
-        type = GL_UNSIGNED_INT_24_8;
-    }
     const GLuint unpack = gl_saved(gl, GL_PIXEL_UNPACK_BUFFER_BINDING, gl->fn.IsBuffer);
     gl->fn.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     if (shape->target == GL_TEXTURE_3D)
-        gl->fn.TexImage3D(shape->target, 0, (GLint)shape->given_format, width, height, depth, 0,
-                          format, type, NULL);
+        gl->fn.TexImage3D(shape->target, 0, (GLint)format, width, height, (GLsizei)shape->depth, 0,
+                          pixels.format, pixels.type, NULL);
     else
-        gl->fn.TexImage2D(shape->target, 0, (GLint)shape->given_format, width, height, 0, format,
-                          type, NULL);
+        gl->fn.TexImage2D(shape->target, 0, (GLint)format, width, height, 0, pixels.format,
+                          pixels.type, NULL);
     gl->fn.BindBuffer(GL_PIXEL_UNPACK_BUFFER, unpack);
 }
 
@@ -83,6 +139,15 @@ static void give_storage(const struct gl *gl, const struct shape *shape, GLuint 
         gl->fn.TexStorageMem2DEXT(shape->target, 1, shape->format->gl, width, height, memory, 0);
 }
 
+// A linear filter makes any other texture incomplete.
+static bool is_filterable(const struct gl *gl, const struct format *format)
+{
+    const enum component component = format->layout.component;
+    if (gl->es && (is_depth(format) || (format->class == FORMAT_PLAIN && component == FLOAT32)))
+        return !is_depth(format) && gl->fn.OES_texture_float_linear;
+    return !is_integer(component);
+}
+
 clgl_status clgli_texture_create(const struct gl *gl, const struct shape *shape, GLuint memory,
                                  GLuint *name)
 {
@@ -92,10 +157,7 @@ clgl_status clgli_texture_create(const struct gl *gl, const struct shape *shape,
     if (!*name)
         return FAIL(CLGL_ERROR_GL, "glGenTextures failed; the GL context may be lost");
 
-    // ES cannot filter 32-bit floats without an extension, and such a texture is incomplete.
-    const enum component component = shape->format->layout.component;
-    const bool nearest = is_integer(component) ||
-                         (gl->es && component == FLOAT32 && !gl->fn.OES_texture_float_linear);
+    const bool nearest = !is_filterable(gl, shape->format);
     const GLuint before = clgli_texture_bind(gl, target, *name);
     gl->fn.TexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
     gl->fn.TexParameteri(target, GL_TEXTURE_MIN_FILTER, nearest ? GL_NEAREST : GL_LINEAR);

@@ -16,6 +16,9 @@ GLenum clgli_texture_object_target(GLenum target);
 // The glGet name of a texture target's binding; 0 if this context has no such target.
 GLenum clgli_texture_binding(const struct gl *gl, GLenum target);
 
+// Fails unless the current context can make textures of it.
+clgl_status clgli_texture_check_format(const struct gl *gl, const struct format *format);
+
 // A 2D or 3D texture of one level, in `memory` if that is not 0. Its contents are undefined.
 clgl_status clgli_texture_create(const struct gl *gl, const struct shape *shape, GLuint memory,
                                  GLuint *name);

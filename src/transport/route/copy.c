@@ -41,11 +41,12 @@ static void free_gl(struct transport *transport, struct storage *storage, const 
     clgli_staging_destroy(gl, &copy->staging);
 }
 
-static clgl_status to_staging(const struct gl *gl, const struct use *use)
+static clgl_status to_staging(const struct batch *batch, const struct use *use)
 {
-    const struct copy *copy = use->storage->state;
+    const struct gl *gl = batch->transport->gl;
+    struct copy *copy = use->storage->state;
     if (is_image(use->storage))
-        TRY(clgli_texels_to_buffer(gl, &copy->texels, copy->staging.name));
+        TRY(clgli_batch_move_texels(batch, use, &copy->texels, copy->staging.name));
     else
         clgli_buffer_copy(gl, use->storage->name, use->offset, copy->staging.name, use->offset,
                           use->size);
@@ -53,12 +54,13 @@ static clgl_status to_staging(const struct gl *gl, const struct use *use)
 }
 
 // A copy from staging also reaches immutable buffers, which glBufferSubData does not.
-static clgl_status from_staging(const struct gl *gl, const struct use *use)
+static clgl_status from_staging(const struct batch *batch, const struct use *use)
 {
-    const struct copy *copy = use->storage->state;
+    const struct gl *gl = batch->transport->gl;
+    struct copy *copy = use->storage->state;
     clgli_staging_to_buffer(gl, &copy->staging, use->offset, use->size);
     if (is_image(use->storage))
-        return clgli_texels_from_buffer(gl, &copy->texels, copy->staging.name);
+        return clgli_batch_move_texels(batch, use, &copy->texels, copy->staging.name);
     clgli_buffer_copy(gl, copy->staging.name, use->offset, use->storage->name, use->offset,
                       use->size);
     return CLGL_OK;
@@ -68,8 +70,7 @@ static clgl_status copy_in_gl(const struct batch *batch)
 {
     for (const struct use *use = batch->uses; use < batch->uses + batch->count; use++)
         if (must_copy(batch, use))
-            TRY((batch->direction == CLGL_TO_CL ? to_staging : from_staging)(batch->transport->gl,
-                                                                             use));
+            TRY((batch->direction == CLGL_TO_CL ? to_staging : from_staging)(batch, use));
     return CLGL_OK;
 }
 

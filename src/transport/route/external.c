@@ -74,8 +74,8 @@ static clgl_status share_image(struct heap *heap, struct storage *storage)
 {
     struct external *external = storage->state;
     const struct gl *gl = heap->transport->gl;
-    storage->verbatim = !storage->wrapped && !clgli_storage_needs_conversion(storage) &&
-                        clgli_heap_has_room() && clgli_can_mark_textures(gl);
+    storage->verbatim = !storage->wrapped && !needs_conversion(storage) && clgli_heap_has_room() &&
+                        clgli_can_mark_textures(gl);
     if (!storage->verbatim)
         return clgli_heap_buffer(heap, storage->size, false, &external->region,
                                  &external->stage.name, &external->stage.mem);

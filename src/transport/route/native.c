@@ -1,4 +1,5 @@
-// The driver's own sharing: cl_khr_gl_sharing. What it would share wrongly goes through a stage.
+// The driver's own sharing: cl_khr_gl_sharing. What it cannot share, or would share wrongly, goes
+// through a stage.
 #include "driver/gl/buffer.h"
 #include "driver/gl/describe.h"
 #include "driver/gl/guard.h"
@@ -22,6 +23,8 @@ static const char *objection(const struct transport *transport, const struct sto
         return "with CLGL_MAY_ORPHAN, the driver's cl_mem could lose its storage unnoticed";
     if (quirks->sharing_needs_gl_thread && storage->in_ring)
         return "the driver's sharing would hold up a ring's filling thread, or race with GL";
+    if (needs_conversion(storage))
+        return clgli_stage_objection(transport, storage);
     if (storage->wrapped && clgli_texture_lacks_levels(gl, storage->name, shape))
         return "the texture is incomplete: its filter needs mipmaps that it does not have";
     if (quirks->no_gl_sub_buffers && buffer && (storage->flags & CLGL_SUB_BUFFERS))
@@ -36,7 +39,7 @@ static const char *objection(const struct transport *transport, const struct sto
         return "some drivers find the wrong layers in an array texture with mipmaps";
     if (quirks->ignores_texture_range && shape->target == GL_TEXTURE_BUFFER)
         return "some drivers ignore a buffer texture's range, and refuse it new storage";
-    return clgli_storage_needs_conversion(storage);
+    return NULL;
 }
 
 // Drivers may give RGBA8 as CL_BGRA, which a kernel cannot tell apart.
@@ -84,7 +87,8 @@ static clgl_status borrow(const struct transport *transport, GLuint name, const 
 static bool needs_stage(const struct transport *transport, const struct storage *storage)
 {
     const struct cl_quirks *quirks = &transport->cl->quirks;
-    if (storage->may_move || (quirks->misses_fast_clears && is_image(storage)))
+    if (needs_conversion(storage) || storage->may_move ||
+        (quirks->misses_fast_clears && is_image(storage)))
         return true;
     return quirks->wrong_levels && storage->wrapped && storage->shape.kind == CLGL_TEXTURE &&
            !clgli_texture_is_whole(transport->gl, storage->name, &storage->shape);
