@@ -28,7 +28,7 @@ typedef struct clgl_use {
 } clgl_use;
 
 typedef struct clgl_handoff_desc {
-    cl_command_queue queue;    // a queue of the bridge's context and device; NULL for the bridge's
+    cl_command_queue queue;    // any queue of the bridge's context; NULL for the bridge's own
     const cl_event *wait_list; // the CL side of the hand-off starts after these
     size_t wait_count;
     cl_event *event; // if not NULL, gets an event for the CL side's end; the caller releases it
@@ -54,7 +54,8 @@ CLGL_API clgl_status clgl_release(clgl_bridge *bridge, const clgl_use *uses, siz
 
 // The same on another queue, with a wait list and an event out; `desc` may be NULL. A release
 // also follows the work on the queue that acquired. As a release may block, a user event that it
-// depends on must be set by another thread.
+// depends on must be set by another thread. For a queue of another device (since 1.2), the hand-off
+// and its event are on the bridge's queue, and the two queues wait for each other.
 // Thread and blocking are those of the short forms. On failure `*desc->event` is NULL.
 CLGL_API clgl_status clgl_acquire_with(clgl_bridge *bridge, const clgl_use *uses, size_t count,
                                        const clgl_handoff_desc *desc);

@@ -40,7 +40,7 @@ typedef struct clgl_object_desc {
     size_t size;      // of a created buffer
     const void *data; // its contents, or NULL for zeros
 
-    uint32_t target; // of a wrapped texture
+    uint32_t target; // of a wrapped texture, or of a created array
     int32_t level;
 
     uint32_t format; // of a created texture
@@ -48,7 +48,10 @@ typedef struct clgl_object_desc {
 
     clgl_route route; // tried first, unless one is forced; the others remain as fallbacks
     uint32_t flags;
-    uint64_t reserved[8];
+
+    uint32_t levels; // of a chain: see texture.h. 0 for any other object. Since 1.2.
+    uint32_t reserved32;
+    uint64_t reserved[7];
 } clgl_object_desc;
 
 // Creates a buffer of `size` bytes, holding `data`, or zeros for NULL. GL may bind it, draw from
@@ -83,9 +86,15 @@ CLGL_API clgl_status clgl_resize_buffer(clgl_object *object, size_t size);
 // CLGL_ERROR_RESPECIFIED until a refresh succeeds.
 CLGL_API clgl_status clgl_refresh(clgl_object *object);
 
+// Points a wrapped object at another GL name of its kind and target, as immutable storage needs
+// for a new size. The old one is left as it is, and may be deleted afterwards. Otherwise this is
+// clgl_refresh: clgl_mem changes, and the size and the format may.
+// Thread: GL. May block. On failure the object stands for the old name. Since 1.2.
+CLGL_API clgl_status clgl_rewrap(clgl_object *object, uint32_t gl_name);
+
 // Frees the object, and the GL name of a created one. It is safe with work in flight. An object
 // that is still acquired is released first, if GL is current. Without the context, the GL side is
-// freed by a later call that has it. NULL is ignored, and so is a ring's slot.
+// freed by a later call that has it. NULL is ignored, and so is a ring's slot or a chain's level.
 // Thread: any. May block until the CL queue that last had the object is idle.
 CLGL_API void clgl_destroy_object(clgl_object *object);
 

@@ -1,5 +1,5 @@
-// Asynchronous readback: ask for a range of a buffer each frame, and take the results later, in
-// order. The side that has the buffer does the copy, so there is no stall and no switch.
+// Asynchronous readback: ask for a part of a buffer or an image each frame, and take the results
+// later, in order. The side that has the object does the copy, so there is no stall and no switch.
 #ifndef CLGL_READBACK_H
 #define CLGL_READBACK_H
 
@@ -18,6 +18,12 @@ typedef struct clgl_readback_result {
     uint64_t reserved[2];
 } clgl_readback_result;
 
+// Texels, counted as in clgl_texture_info. A size of 0 means to the end. Since 1.2.
+typedef struct clgl_region {
+    uint32_t x, y, z;
+    uint32_t width, height, depth;
+} clgl_region;
+
 // Creates a queue for up to `depth` waiting requests (at most 4096; 0 means 8), each of up to
 // `max_size` bytes. It works on a CLGL_GL_ONLY bridge too.
 // Thread: GL. May block while drivers allocate. The bridge owns the readback.
@@ -35,6 +41,15 @@ CLGL_API void clgl_destroy_readback(clgl_readback *readback);
 // On failure nothing is queued.
 CLGL_API clgl_status clgl_readback_request(clgl_readback *readback, clgl_object *buffer,
                                            size_t offset, size_t size, uint64_t frame);
+
+// The same for a texture or a renderbuffer; a NULL `region` means all of it. The result has no
+// padding, starts with row 0, and is the same on every driver and from both sides. A texel has the
+// channels and the type of the GL format, in the order RGBA, except that three channels become
+// four, packed colour is widened as texture.h says, and depth is one float.
+// Thread: GL, or any while CL has the image. Waits for neither side, unless the host must convert
+// the format. On failure nothing is queued. Since 1.2.
+CLGL_API clgl_status clgl_readback_request_image(clgl_readback *readback, clgl_object *image,
+                                                 const clgl_region *region, uint64_t frame);
 
 // Takes the oldest result, waiting up to `timeout_ns` for it: 0 polls, CLGL_FOREVER waits. Gives
 // CLGL_NOT_READY if it has not arrived. With nothing requested, a poll gives CLGL_NOT_READY and a

@@ -1,4 +1,4 @@
-// The minimum, maximum or sum of a buffer range, left on the GPU.
+// The minimum, maximum or sum of a buffer range or of an image's channel, left on the GPU.
 #ifndef CLGL_REDUCE_H
 #define CLGL_REDUCE_H
 
@@ -25,6 +25,10 @@ typedef enum clgl_scalar {
 } clgl_scalar;
 
 // Offsets and the stride are in bytes, and multiples of four.
+//
+// Since 1.2 the input may be an image. The values are then one channel of all its texels, as a
+// kernel would read them, and `offset`, `count` and `stride` stay 0. The type is that of an integer
+// format, and CLGL_SCALAR_FLOAT for any other.
 typedef struct clgl_reduce_desc {
     clgl_reduce_op op;
     clgl_scalar type;
@@ -34,10 +38,12 @@ typedef struct clgl_reduce_desc {
     size_t stride;       // from one value to the next; 0 means 4
     clgl_object *output; // gets one value; may be the input
     size_t output_offset;
-    uint64_t reserved[4];
+    uint32_t channel; // of an image: 0 for red or depth, up to 3 for alpha. Since 1.2.
+    uint32_t reserved32;
+    uint64_t reserved[3];
 } clgl_reduce_desc;
 
-// Reduces on the side that has both buffers, so it never adds a switch.
+// Reduces on the side that has both objects, so it never adds a switch.
 //
 // If CL has them, kernels run on the queue that acquired the output. The values must lie in the
 // acquired ranges, and the output must not be acquired as CLGL_READ.

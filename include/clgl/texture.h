@@ -83,6 +83,23 @@ CLGL_API clgl_status clgl_wrap_renderbuffer(clgl_bridge *bridge, uint32_t gl_ren
 CLGL_API clgl_status clgl_resize_texture(clgl_object *object, uint32_t width, uint32_t height,
                                          uint32_t depth);
 
+// A chain is one object for several levels of a texture. clgl_create_object makes one if
+// `desc.levels` is set: it wraps so many levels from `desc.level` on, or creates a texture that has
+// them, with a mipmap filter. A created texture may also have layers: its `target` is then
+// GL_TEXTURE_2D_ARRAY, and `depth` their number, which clgl_resize_texture also takes.
+//
+// A chain is handed over, resized, refreshed, rewrapped and destroyed whole. To any other call it
+// is its first level. A ring cannot hold chains or arrays. Since 1.2.
+#define CLGL_ALL_LEVELS UINT32_MAX // down to one texel, or to the last that a wrapped texture has
+
+// The number of a chain's levels, and the object of one, counted from its first. Each is an image
+// of its own to CL. A list may name single levels, each with its own access, in place of the chain.
+// Any other object is its own only level.
+// Thread: any. Never block. 0 for NULL, and NULL past the last. The objects are the chain's, and
+// last until it is resized, refreshed, rewrapped or destroyed. Since 1.2.
+CLGL_API uint32_t clgl_level_count(const clgl_object *object);
+CLGL_API clgl_object *clgl_level(clgl_object *object, uint32_t index);
+
 // Describes a texture or a renderbuffer, with the CL format that it got.
 // Thread: any. Never blocks. `info` is zeroed on failure.
 CLGL_API clgl_status clgl_get_texture_info(const clgl_object *object, clgl_texture_info *info);
