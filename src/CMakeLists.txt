@@ -70,18 +70,19 @@ clgl_room(transport
     transport/sync/semaphore.c transport/sync/semaphore_pool.c transport/sync/table.c)
 clgl_room(engine engine/device.c engine/handoff.c engine/method.c engine/place.c engine/probe.c)
 clgl_room(api
-    api/bridge.c api/bridge_queries.c api/checks.c api/handoff.c api/object.c api/object_queries.c
-    api/overlap.c api/params.c api/program.c api/request.c api/slab.c)
+    api/bridge.c api/bridge_queries.c api/chain.c api/change.c api/checks.c api/handoff.c api/object.c api/object_queries.c
+    api/overlap.c api/params.c api/program.c api/request.c api/slab.c api/view.c)
 # For the layer alone.
 clgl_room(api_embed api/embed.c)
 # The one file that calls the OpenCL loader. The layer, which lies below that, is built without it.
 clgl_room(api_create api/create.c)
 clgl_room(patterns
-    patterns/readback/readback.c patterns/reduce/in_cl.c patterns/reduce/in_gl.c
+    patterns/readback/readback.c patterns/readback/request.c patterns/reduce/channel.c
+    patterns/reduce/in_cl.c patterns/reduce/in_gl.c
     patterns/reduce/reduce.c patterns/ring/ring.c patterns/ring/turns.c)
 
 clgl_embed(clgl_driver ../shaders/copy.comp ../shaders/texels.glsl)
-clgl_embed(clgl_patterns ../kernels/reduce.cl ../shaders/reduce.comp)
+clgl_embed(clgl_patterns ../kernels/channel.cl ../kernels/reduce.cl ../shaders/reduce.comp)
 file(CONFIGURE OUTPUT "${glad}/guarded.c"
     CONTENT "#include \"driver/gl/glad_guard.h\"\n#include \"src/gl.c\"\n")
 set_source_files_properties("${glad}/guarded.c" PROPERTIES COMPILE_OPTIONS -w)

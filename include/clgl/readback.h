@@ -14,8 +14,9 @@ typedef struct clgl_readback clgl_readback;
 typedef struct clgl_readback_result {
     const void *data; // lasts until the next result is taken, or the readback is destroyed
     size_t size;
-    uint64_t frame; // as given with the request
-    uint64_t reserved[2];
+    uint64_t frame;         // as given with the request
+    cl_image_format format; // of an image's texels; zero for a buffer. Since 1.2.
+    uint64_t reserved[1];
 } clgl_readback_result;
 
 // Texels, counted as in clgl_texture_info. A size of 0 means to the end. Since 1.2.
@@ -45,7 +46,8 @@ CLGL_API clgl_status clgl_readback_request(clgl_readback *readback, clgl_object 
 // The same for a texture or a renderbuffer; a NULL `region` means all of it. The result has no
 // padding, starts with row 0, and is the same on every driver and from both sides. A texel has the
 // channels and the type of the GL format, in the order RGBA, except that three channels become
-// four, packed colour is widened as texture.h says, and depth is one float.
+// four, packed colour is widened as texture.h says, and depth is one channel. The result's
+// `format` says so.
 // Thread: GL, or any while CL has the image. Waits for neither side, unless the host must convert
 // the format. On failure nothing is queued. Since 1.2.
 CLGL_API clgl_status clgl_readback_request_image(clgl_readback *readback, clgl_object *image,

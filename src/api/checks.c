@@ -13,15 +13,21 @@ clgl_status clgli_object_check(const clgl_bridge *bridge, const clgl_object *obj
     return CLGL_OK;
 }
 
-clgl_status clgli_object_check_buffer(const clgl_bridge *bridge, const clgl_object *object)
+clgl_status clgli_object_check_usable(const clgl_bridge *bridge, const clgl_object *object)
 {
     TRY(clgli_object_check(bridge, object));
-    if (is_image(&object->storage))
-        return FAIL(CLGL_ERROR_WRONG_KIND, "GL %s %u is an image, and this call takes buffers",
-                    NAMED(object));
     if (object->owner == OWNER_RING)
         return FAIL(CLGL_ERROR_OUT_OF_TURN,
                     "GL %s %u is a slot that neither side has; use it between a begin and its end",
+                    NAMED(object));
+    return CLGL_OK;
+}
+
+clgl_status clgli_object_check_buffer(const clgl_bridge *bridge, const clgl_object *object)
+{
+    TRY(clgli_object_check_usable(bridge, object));
+    if (is_image(&object->storage))
+        return FAIL(CLGL_ERROR_WRONG_KIND, "GL %s %u is an image, where this call takes a buffer",
                     NAMED(object));
     return CLGL_OK;
 }
@@ -65,7 +71,7 @@ clgl_status clgli_object_check_fresh(clgl_object *object)
 {
     const struct storage *storage = &object->storage;
     const struct shape *was = &storage->shape;
-    if (!storage->wrapped)
+    if (!storage->wrapped || storage->fixed)
         return CLGL_OK;
 
     struct shape now;

@@ -6,7 +6,9 @@
 
 // That the object is there, and is this bridge's.
 clgl_status clgli_object_check(const clgl_bridge *bridge, const clgl_object *object);
-// And that it is a buffer that one side or the other has.
+// And that one side or the other has it.
+clgl_status clgli_object_check_usable(const clgl_bridge *bridge, const clgl_object *object);
+// And that it is a buffer.
 clgl_status clgli_object_check_buffer(const clgl_bridge *bridge, const clgl_object *object);
 // That a range lies in the buffer, and in what was acquired if CL has it.
 clgl_status clgli_object_check_range(const clgl_object *object, size_t offset, size_t size);

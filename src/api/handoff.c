@@ -1,31 +1,35 @@
 // Acquire and release: checks the arguments and the state, then runs the phases.
 #include "engine/handoff.h"
+#include "api/chain.h"
 #include "api/checks.h"
 #include "api/overlap.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static clgl_object *object_of(const struct use *use)
 {
     return (clgl_object *)(void *)((char *)use->storage - offsetof(clgl_object, storage));
 }
 
-// One block holds the batch's three arrays.
-static clgl_status make_room(clgl_bridge *bridge, struct batch *batch)
+// One block holds the batch's three arrays. Growing it keeps the uses so far.
+static clgl_status make_room(clgl_bridge *bridge, struct batch *batch, size_t count)
 {
-    if (batch->count > bridge->capacity) {
-        const size_t capacity = max_size(batch->count, max_size(2 * bridge->capacity, 16));
+    if (count > bridge->capacity) {
+        const size_t capacity = max_size(count, max_size(2 * bridge->capacity, 16));
         struct use *block = calloc(capacity, sizeof(struct room_for_one));
         if (!block)
             return FAIL_MEMORY();
+        if (batch->count)
+            memcpy(block, bridge->uses, batch->count * sizeof *block);
         free(bridge->uses);
         bridge->uses = block;
         bridge->capacity = capacity;
     }
-    if (batch->count) {
+    if (count) {
         batch->uses = bridge->uses;
-        batch->mems = (cl_mem *)(batch->uses + batch->count);
-        batch->names = (GLuint *)(batch->mems + batch->count);
+        batch->mems = (cl_mem *)(batch->uses + bridge->capacity);
+        batch->names = (GLuint *)(batch->mems + bridge->capacity);
     }
     return CLGL_OK;
 }
@@ -47,9 +51,8 @@ static clgl_status check_owner(const clgl_object *object, clgl_direction directi
     return CLGL_OK;
 }
 
-static clgl_status check_use(const clgl_use *use, struct use *checked)
+static clgl_status check_use(clgl_object *object, const clgl_use *use, struct use *checked)
 {
-    clgl_object *object = use->object;
     const size_t total = object->storage.size;
     if ((unsigned)use->access > CLGL_OVERWRITE)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
@@ -65,15 +68,33 @@ static clgl_status check_use(const clgl_use *use, struct use *checked)
     return CLGL_OK;
 }
 
-static clgl_status check_list(clgl_bridge *bridge, const clgl_use *uses, struct batch *batch,
-                              clgl_direction direction)
+static clgl_status add_use(clgl_bridge *bridge, clgl_object *object, const clgl_use *use,
+                           struct batch *batch)
 {
-    const size_t count = batch->count;
+    if (object->list_stamp == bridge->list_stamp)
+        return FAIL(CLGL_ERROR_DUPLICATE_OBJECT,
+                    "GL %s %u is in the list twice; give one use that covers both", NAMED(object));
+    object->list_stamp = bridge->list_stamp;
+    object->list_index = batch->count;
+    TRY(check_owner(object, batch->direction));
+    TRY(clgli_object_check_fresh(object));
+    struct use *added = &batch->uses[batch->count++];
+    if (batch->direction == CLGL_TO_GL) {
+        *added = object->use;
+        return CLGL_OK;
+    }
+    TRY(check_use(object, use, added));
+    return clgli_overlap_check(object, added, true);
+}
+
+static clgl_status check_list(clgl_bridge *bridge, const clgl_use *uses, size_t count,
+                              struct batch *batch)
+{
     if (count && !uses)
         return FAIL_NULL("uses");
-    if (count > UINT32_MAX)
+    if (count > UINT32_MAX / MAX_LEVELS)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "a list cannot have %zu objects", count);
-    TRY(make_room(bridge, batch));
+    TRY(make_room(bridge, batch, count));
     bridge->list_stamp++;
     for (size_t i = 0; i < count; i++) {
         clgl_object *object = uses[i].object;
@@ -81,25 +102,17 @@ static clgl_status check_list(clgl_bridge *bridge, const clgl_use *uses, struct 
             return FAIL(CLGL_ERROR_NULL_ARGUMENT,
                         "uses[%zu].object is NULL; check the status of the call that made it", i);
         TRY(clgli_object_check(bridge, object));
-        if (object->list_stamp == bridge->list_stamp)
-            return FAIL(CLGL_ERROR_DUPLICATE_OBJECT,
-                        "GL %s %u is in the list twice; give one use that covers both",
-                        NAMED(object));
-        object->list_stamp = bridge->list_stamp;
-        TRY(check_owner(object, direction));
-        TRY(clgli_object_check_fresh(object));
-        object->listed = &batch->uses[i];
-        if (direction == CLGL_TO_GL) {
-            batch->uses[i] = object->use;
-            continue;
-        }
-        TRY(check_use(&uses[i], &batch->uses[i]));
-        TRY(clgli_overlap_check(object, object->listed, bridge->list_stamp));
+        if (object->level_count)
+            TRY(make_room(bridge, batch, batch->count + object->level_count + count - i));
+        else
+            TRY(add_use(bridge, object, &uses[i], batch));
+        for (size_t level = 0; level < object->level_count; level++)
+            TRY(add_use(bridge, object->chain->levels[level], &uses[i], batch));
     }
     return CLGL_OK;
 }
 
-static clgl_status check_desc(const clgl_handoff_desc *desc, struct batch *batch)
+static clgl_status check_desc(const clgl_handoff_desc *desc, struct batch *batch, bool *foreign)
 {
     TRY(clgli_check_reserved("clgl_handoff_desc", 0, desc->reserved, COUNT(desc->reserved)));
     if (desc->wait_count && !desc->wait_list)
@@ -110,7 +123,7 @@ static clgl_status check_desc(const clgl_handoff_desc *desc, struct batch *batch
     if (!desc->queue || desc->queue == batch->queue)
         return CLGL_OK;
     batch->queue = desc->queue;
-    return clgli_cl_check_queue(batch->transport->cl, desc->queue, &batch->out_of_order);
+    return clgli_cl_check_queue(batch->transport->cl, desc->queue, &batch->out_of_order, foreign);
 }
 
 // For the objects that come from another queue: a release follows that queue, and each object needs
@@ -135,6 +148,21 @@ static clgl_status change_queues(const struct batch *batch, clgl_direction direc
     return CLGL_OK;
 }
 
+// Only the bridge's device is known to share with GL, so its queue does the hand-off, between the
+// work before and after it on the other.
+static clgl_status run_for_another_device(struct handoff handoff, clgl_direction direction)
+{
+    const struct cl *cl = handoff.batch.transport->cl;
+    cl_command_queue other = handoff.batch.queue;
+    handoff.batch.queue = cl->queue;
+    handoff.batch.out_of_order = cl->out_of_order;
+    TRY(clgli_cl_follow(cl, cl->queue, other));
+    TRY(clgli_handoff_run(&handoff, direction));
+    if (clgli_cl_follow(cl, other, cl->queue) != CLGL_OK)
+        clgli_cl_finish(cl, cl->queue);
+    return CLGL_OK;
+}
+
 static void commit(const struct batch *batch)
 {
     for (size_t i = 0; i < batch->count; i++) {
@@ -154,11 +182,12 @@ static clgl_status hand_over(clgl_bridge *bridge, const clgl_use *uses, size_t c
     struct handoff handoff = {.batch = clgli_batch_start(&bridge->transport, cl->queue),
                               .event = event};
     struct batch *batch = &handoff.batch;
-    batch->count = count;
+    batch->direction = direction;
+    bool foreign = false;
     TRY(clgli_bridge_require_cl(bridge));
-    TRY(check_list(bridge, uses, batch, direction));
+    TRY(check_list(bridge, uses, count, batch));
     if (desc)
-        TRY(check_desc(desc, batch));
+        TRY(check_desc(desc, batch, &foreign));
 
     if (desc && desc->wait_count)
         TRY(CALL_CL(cl, clEnqueueBarrierWithWaitList, batch->queue, (cl_uint)desc->wait_count,
@@ -171,7 +200,8 @@ static clgl_status hand_over(clgl_bridge *bridge, const clgl_use *uses, size_t c
     clgl_status status =
         bridge->other_queues ? change_queues(batch, direction, &references) : CLGL_OK;
     if (status == CLGL_OK)
-        status = clgli_handoff_run(&handoff, direction);
+        status = foreign ? run_for_another_device(handoff, direction)
+                         : clgli_handoff_run(&handoff, direction);
     if (status == CLGL_OK)
         commit(batch);
     for (; status != CLGL_OK && references; references--)

@@ -1,9 +1,10 @@
 // What an application can ask of an object.
-#include "api/object.h"
+#include "api/chain.h"
 #include "transport/leak.h"
 
 cl_mem clgl_mem(const clgl_object *object)
 {
+    object = first_level(object);
     return object ? object->storage.mem : NULL;
 }
 
@@ -14,16 +15,19 @@ uint32_t clgl_gl_name(const clgl_object *object)
 
 size_t clgl_size(const clgl_object *object)
 {
+    object = first_level(object);
     return object ? object->storage.size : 0;
 }
 
 clgl_route clgl_object_route(const clgl_object *object)
 {
+    object = first_level(object);
     return object ? object->storage.route : CLGL_ROUTE_AUTO;
 }
 
 clgl_sync clgl_object_sync(const clgl_object *object, clgl_direction direction)
 {
+    object = first_level(object);
     return object && (unsigned)direction < DIRECTIONS
                ? clgli_leak_sync(&object->resource.bridge->transport,
                                  object->storage.sync[direction])
@@ -32,6 +36,7 @@ clgl_sync clgl_object_sync(const clgl_object *object, clgl_direction direction)
 
 const char *clgl_object_reason(const clgl_object *object, clgl_route route)
 {
+    object = first_level(object);
     if (object && route == CLGL_ROUTE_AUTO)
         return object->storage.host_reason;
     return object && (unsigned)route < ROUTE_COUNT ? object->storage.passed_over[route] : NULL;
@@ -39,6 +44,7 @@ const char *clgl_object_reason(const clgl_object *object, clgl_route route)
 
 clgl_status clgl_get_texture_info(const clgl_object *object, clgl_texture_info *info)
 {
+    object = first_level(object);
     if (info)
         *info = (clgl_texture_info){0};
     if (!object || !info)

@@ -61,14 +61,16 @@ static bool conflict(const struct use *first, const struct use *second)
            (!is_bytes(a.storage) || (a.offset < b.offset + b.size && b.offset < a.offset + a.size));
 }
 
-clgl_status clgli_overlap_check(const clgl_object *object, const struct use *use, uint64_t stamp)
+clgl_status clgli_overlap_check(const clgl_object *object, const struct use *use, bool listed)
 {
+    const clgl_bridge *bridge = object->resource.bridge;
     if (!object->may_overlap)
         return CLGL_OK;
     for (const clgl_object *other = *chain_of(object); other; other = other->same_hash) {
         if (other == object || other->deleted || !same_gl_storage(use->storage, &other->storage))
             continue;
-        if (stamp && other->list_stamp == stamp && conflict(use, other->listed))
+        if (listed && other->list_stamp == bridge->list_stamp &&
+            conflict(use, &bridge->uses[other->list_index]))
             return FAIL(CLGL_ERROR_DUPLICATE_OBJECT,
                         "GL %s %u overlaps GL %s %u, which is in the list too, and CL would write "
                         "to one; use one object for both",

@@ -9,8 +9,7 @@
 void clgli_overlap_add(clgl_object *object);
 void clgli_overlap_remove(clgl_object *object);
 
-// Checks a use against what CL has, and against those so far in the list with this stamp; 0 is
-// none.
-clgl_status clgli_overlap_check(const clgl_object *object, const struct use *use, uint64_t stamp);
+// Checks a use against what CL has. If it is `listed`, also against the list so far.
+clgl_status clgli_overlap_check(const clgl_object *object, const struct use *use, bool listed);
 
 #endif

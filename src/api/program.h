@@ -4,8 +4,8 @@
 
 #include "driver/cl/context.h"
 
-// On CLGL_ERROR_BUILD, `*log` gets the compiler's log or NULL, for the caller to free.
-clgl_status clgli_program_build(const struct cl *cl, const char *source, const char *options,
-                                cl_program *program, char **log);
+// One of the library's own kernels. If it does not compile, the cause has the compiler's log.
+clgl_status clgli_program_kernel(const struct cl *cl, const char *source, const char *options,
+                                 const char *name, cl_kernel *kernel);
 
 #endif

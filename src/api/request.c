@@ -16,16 +16,24 @@ clgl_status clgli_shape_set_extent(const struct gl *gl, struct shape *shape, uin
     if (width == 0 || height == 0)
         return FAIL(CLGL_ERROR_ZERO_SIZE,
                     "a texture cannot be %ux%u; both sizes must be 1 at least", width, height);
-    if (depth && (is_depth(shape->format) || shape->format->base == GL_STENCIL_INDEX))
+    const bool array = is_array(shape), volume = depth && !array;
+    if (array && !depth)
+        return FAIL(CLGL_ERROR_ZERO_SIZE, "an array needs a layer at least; set the depth");
+    if (volume && (is_depth(shape->format) || shape->format->base == GL_STENCIL_INDEX))
         return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT, "GL has no 3D texture of %s; use GL_R32F",
                     shape->format->name);
     const uint32_t limit =
-        (uint32_t)gl_integer(gl, depth ? GL_MAX_3D_TEXTURE_SIZE : GL_MAX_TEXTURE_SIZE);
-    if (width > limit || height > limit || depth > limit)
+        (uint32_t)gl_integer(gl, volume ? GL_MAX_3D_TEXTURE_SIZE : GL_MAX_TEXTURE_SIZE);
+    const uint32_t layers = array ? (uint32_t)gl_integer(gl, GL_MAX_ARRAY_TEXTURE_LAYERS) : limit;
+    if (array && depth > layers)
+        return FAIL(CLGL_ERROR_TOO_LARGE, "%u layers are past GL's limit of %u; use several arrays",
+                    depth, layers);
+    if (width > limit || height > limit || depth > layers)
         return FAIL(CLGL_ERROR_TOO_LARGE,
                     "%ux%ux%u is past GL's limit of %u texels a side; use tiles", width, height,
                     depth, limit);
-    shape->target = depth ? GL_TEXTURE_3D : GL_TEXTURE_2D;
+    if (!array)
+        shape->target = depth ? GL_TEXTURE_3D : GL_TEXTURE_2D;
     shape->width = width;
     shape->height = height;
     shape->depth = depth ? depth : 1;
@@ -49,6 +57,8 @@ static clgl_status request_texture(const struct gl *gl, const clgl_object_desc *
                     "`data` is for buffers; fill a texture with glTexSubImage");
     TRY(clgli_texture_check_format(gl, shape->format));
     shape->given_format = shape->format->gl;
+    if (desc->target == GL_TEXTURE_2D_ARRAY)
+        shape->target = desc->target;
     return clgli_shape_set_extent(gl, shape, desc->width, desc->height, desc->depth);
 }
 
@@ -62,8 +72,12 @@ static clgl_status check_desc(const clgl_object_desc *desc)
     if (desc->gl_name && desc->data)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
                     "a wrapped object keeps its contents; leave `data` NULL");
+    if (desc->levels && desc->kind != CLGL_TEXTURE)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                    "only a texture has levels; check desc.kind, or leave desc.levels 0");
     TRY(CHECK_ENUM(clgl_route, desc->route, ROUTE_COUNT - 1));
-    return clgli_check_reserved("clgl_object_desc", 0, desc->reserved, COUNT(desc->reserved));
+    return clgli_check_reserved("clgl_object_desc", desc->reserved32, desc->reserved,
+                                COUNT(desc->reserved));
 }
 
 static clgl_status request(const struct gl *gl, const clgl_object_desc *desc, bool wrap,

@@ -179,12 +179,14 @@ static void consider_all(struct search *search)
     }
 }
 
-static clgl_status consider_context(struct search *search, cl_context context, cl_device_id only)
+static clgl_status consider_context(struct cl *cl, struct search *search, cl_context context,
+                                    cl_device_id only)
 {
     cl_device_id devices[MAX_DEVICES] = {0};
     size_t size = 0;
     TRY(CALL_CL(search->cl, clGetContextInfo, context, CL_CONTEXT_DEVICES, sizeof devices, devices,
                 &size));
+    cl->has_other_devices = size > sizeof devices[0];
     bool found = false;
     for (size_t i = 0; i < size / sizeof devices[0]; i++) {
         if (only && devices[i] != only)
@@ -299,7 +301,7 @@ static clgl_status adopt_context(struct cl *cl, struct search *search)
     if (params->queue && !device)
         TRY(CALL_CL(cl, clGetCommandQueueInfo, params->queue, CL_QUEUE_DEVICE, sizeof device,
                     &device, NULL));
-    TRY(consider_context(search, context, device));
+    TRY(consider_context(cl, search, context, device));
     const struct candidate *chosen = best(search);
     if (!chosen)
         return no_device(search);

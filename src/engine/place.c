@@ -36,8 +36,8 @@ static clgl_status try_route(struct methods *methods, struct storage *storage, c
 static bool may_move(struct methods *methods, const struct storage *storage)
 {
     const struct transport *transport = methods->transport;
-    if (!storage->wrapped || !transport->cl->shares_with || methods->forced_route ||
-        !clgli_is_mutable(transport->gl, storage->name, &storage->shape))
+    if (!storage->wrapped || storage->fixed || !transport->cl->shares_with ||
+        methods->forced_route || !clgli_is_mutable(transport->gl, storage->name, &storage->shape))
         return false;
     return !is_image(storage) || !clgli_method_follows(methods, storage->shape.kind);
 }

@@ -9,6 +9,11 @@
 
 #include <stdlib.h>
 
+bool clgli_storage_borrows(const struct storage *storage)
+{
+    return storage->route && clgli_routes[storage->route]->borrows;
+}
+
 void clgli_storage_begin_gl(const struct gl *gl, const struct storage *storage)
 {
     clgli_mark_written(gl, &storage->mark);

@@ -14,6 +14,7 @@ struct storage {
     clgl_sync sync[DIRECTIONS];
     GLuint imported; // the GL object in memory from Vulkan, which semaphores must name
     bool wrapped, in_ring;
+    bool fixed;        // wrapped, but only clgl can give it new storage
     bool verbatim;     // CL works on GL's own texels, so the two must agree on the format
     bool copied_by_gl; // in a hand-off
     bool skip_steps;   // the route has nothing to do for it in a hand-off
@@ -61,6 +62,9 @@ static inline const char *noun(const struct storage *storage)
     static const char *const nouns[] = {"buffer", "texture", "renderbuffer"};
     return nouns[storage->shape.kind];
 }
+
+// Whether its cl_mem is undefined once the GL object goes, even in queued work.
+bool clgli_storage_borrows(const struct storage *storage);
 
 // These go round each copy or dispatch of clgl's own on the GL object, for the quirk
 // stale_host_copies.

@@ -209,7 +209,7 @@ static void bad_sizes_and_descriptions(UNUSED void **state)
     refuse_object(invalid, (clgl_object_desc){.size = 4, .kind = (clgl_kind)3});
     refuse_object(invalid, (clgl_object_desc){.size = 4, .route = (clgl_route)5});
     refuse_object(invalid, (clgl_object_desc){.size = 4, .flags = 1U << 20});
-    refuse_object(invalid, (clgl_object_desc){.size = 4, .reserved[7] = 1});
+    refuse_object(invalid, (clgl_object_desc){.size = 4, .reserved[6] = 1});
 
     struct checked_buffer buffer = buffer_create(&suite.cl, CREATED, 100);
     cl_mem mem = clgl_mem(buffer.object);

@@ -1,1 +1,1 @@
-target_sources(clgl-suite PRIVATE readback.c reduce.c rings.c)
+target_sources(clgl-suite PRIVATE image_patterns.c readback.c reduce.c rings.c)

@@ -95,7 +95,7 @@ file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/no-vendors")
 
 # The variants run the topics that their difference can touch.
 set(gl_topics access buffers many_buffers misuse misuse_images destroy state formats textures rings
-    readback reduce model wrapping conditional conversion)
+    readback reduce model wrapping chains image_patterns conditional conversion)
 set(cl_topics access buffers commands many_buffers queues destroy formats rings readback model)
 
 set(compatibility PROFILE compatibility TOPICS state formats conversion wrapping display_lists)
@@ -141,3 +141,5 @@ clgl_add_suite(NAME suite.zink.egl.auto SYSTEM egl RENDERER zink TOPICS rings fo
                LABELS host ENVIRONMENT GALLIUM_DRIVER=zink LIBGL_ALWAYS_SOFTWARE=1)
 add_methods(suite.two-devices egl "${host_methods}" DEVICE beside-gpu TOPICS pingpong handoff
             ${cl_topics})
+add_methods(suite.one-context egl "${host_methods}" DEVICE pocl TOPICS two_queues LABELS host
+            ENVIRONMENT "POCL_DEVICES=pthread pthread")

@@ -9,7 +9,8 @@ clgl_status clgli_cl_require(const struct cl *cl, const char *extension)
     return CLGL_OK;
 }
 
-clgl_status clgli_cl_check_queue(const struct cl *cl, cl_command_queue queue, bool *out_of_order)
+clgl_status clgli_cl_check_queue(const struct cl *cl, cl_command_queue queue, bool *out_of_order,
+                                 bool *foreign)
 {
     cl_context context = NULL;
     cl_device_id device = NULL;
@@ -19,10 +20,10 @@ clgl_status clgli_cl_check_queue(const struct cl *cl, cl_command_queue queue, bo
     TRY(CALL_CL(cl, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL));
     TRY(CALL_CL(cl, clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties,
                 &properties, NULL));
-    if (context != cl->context || device != cl->device)
+    if (context != cl->context)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
-                    "the queue is of another CL %s; create it on clgl_context and clgl_device",
-                    context != cl->context ? "context" : "device");
+                    "the queue is of another CL context; create it on clgl_context");
+    *foreign = device != cl->device;
     *out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     return CLGL_OK;
 }
@@ -47,7 +48,11 @@ clgl_status clgli_cl_open(struct cl *cl, cl_command_queue queue)
     cl->max_size = max_size < PTRDIFF_MAX ? (size_t)max_size : PTRDIFF_MAX;
 
     if (queue) {
-        TRY(clgli_cl_check_queue(cl, queue, &cl->out_of_order));
+        bool foreign = false;
+        TRY(clgli_cl_check_queue(cl, queue, &cl->out_of_order, &foreign));
+        if (foreign)
+            return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                        "the queue in params is of another CL device; pass the queue alone");
         TRY(CALL_CL(cl, clRetainCommandQueue, queue));
         cl->queue = queue;
     } else {

@@ -24,6 +24,7 @@ struct cl {
     char name[NAME_SIZE];
     struct cl_quirks quirks;
     bool is_cpu;
+    bool has_other_devices;
     size_t max_size;
 
     // For each image type and number of channels, a bit for each component. Asked when needed.
@@ -38,8 +39,9 @@ void clgli_cl_close(struct cl *cl);
 // CLGL_ERROR_UNAVAILABLE unless the device or its platform lists the extension.
 clgl_status clgli_cl_require(const struct cl *cl, const char *extension);
 
-// Checks that a queue is of this context and device.
-clgl_status clgli_cl_check_queue(const struct cl *cl, cl_command_queue queue, bool *out_of_order);
+// Checks that a queue is of this context. `*foreign` tells whether it is of another device.
+clgl_status clgli_cl_check_queue(const struct cl *cl, cl_command_queue queue, bool *out_of_order,
+                                 bool *foreign);
 
 // Holds later commands behind the earlier ones, if the queue would not.
 clgl_status clgli_cl_order(const struct cl *cl, cl_command_queue queue);

@@ -102,26 +102,27 @@ clgl_status clgli_texture_check_format(const struct gl *gl, const struct format 
 
 // Some sized formats that glTexImage takes are not for glTexStorage, and ES knows some only by the
 // name of their transfers.
-static void allocate(const struct gl *gl, const struct shape *shape)
+static void allocate(const struct gl *gl, const struct shape *shape, GLint level)
 {
     const struct format *own = shape->format;
     struct pixels pixels = clgli_stored_pixels(gl, own);
     // The type is a hint for an unsized format. With this one, it is stored as a renderbuffer's is.
     if (!gl->es && own->class == FORMAT_DEPTH)
         pixels.type = GL_FLOAT;
-    const GLsizei width = (GLsizei)shape->width;
-    const GLsizei height = (GLsizei)shape->height;
+    const GLsizei width = (GLsizei)max_size(shape->width >> level, 1);
+    const GLsizei height = (GLsizei)max_size(shape->height >> level, 1);
+    const GLsizei depth = (GLsizei)max_size(shape->depth >> (is_array(shape) ? 0 : level), 1);
     GLenum format = shape->given_format;
     if (gl->es)
         format = is_legacy(own) || own->packing == PACKED_BGRA ? pixels.format : own->gl;
 
     const GLuint unpack = gl_saved(gl, GL_PIXEL_UNPACK_BUFFER_BINDING, gl->fn.IsBuffer);
     gl->fn.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    if (shape->target == GL_TEXTURE_3D)
-        gl->fn.TexImage3D(shape->target, 0, (GLint)format, width, height, (GLsizei)shape->depth, 0,
+    if (shape->target != GL_TEXTURE_2D)
+        gl->fn.TexImage3D(shape->target, level, (GLint)format, width, height, depth, 0,
                           pixels.format, pixels.type, NULL);
     else
-        gl->fn.TexImage2D(shape->target, 0, (GLint)format, width, height, 0, pixels.format,
+        gl->fn.TexImage2D(shape->target, level, (GLint)format, width, height, 0, pixels.format,
                           pixels.type, NULL);
     gl->fn.BindBuffer(GL_PIXEL_UNPACK_BUFFER, unpack);
 }
@@ -131,7 +132,7 @@ static void give_storage(const struct gl *gl, const struct shape *shape, GLuint 
     const GLsizei width = (GLsizei)shape->width;
     const GLsizei height = (GLsizei)shape->height;
     if (!memory)
-        allocate(gl, shape);
+        allocate(gl, shape, 0);
     else if (shape->target == GL_TEXTURE_3D)
         gl->fn.TexStorageMem3DEXT(shape->target, 1, shape->format->gl, width, height,
                                   (GLsizei)shape->depth, memory, 0);
@@ -175,6 +176,26 @@ clgl_status clgli_texture_create(const struct gl *gl, const struct shape *shape,
     clgli_texture_delete(gl, name);
     return FAIL(CLGL_ERROR_OUT_OF_MEMORY, "GL could not make a %ux%ux%u texture of %s",
                 shape->width, shape->height, shape->depth, shape->format->name);
+}
+
+clgl_status clgli_texture_add_levels(const struct gl *gl, GLuint name, const struct shape *shape,
+                                     uint32_t count)
+{
+    const GLuint before = clgli_texture_bind(gl, shape->target, name);
+    GLint width = 1;
+    for (GLint level = 1; level < (GLint)count && width; level++) {
+        allocate(gl, shape, level);
+        gl->fn.GetTexLevelParameteriv(shape->target, level, GL_TEXTURE_WIDTH, &width);
+    }
+    gl->fn.TexParameteri(shape->target, GL_TEXTURE_MAX_LEVEL, (GLint)count - 1);
+    if (count > 1)
+        gl->fn.TexParameteri(shape->target, GL_TEXTURE_MIN_FILTER,
+                             is_filterable(gl, shape->format) ? GL_LINEAR_MIPMAP_LINEAR
+                                                              : GL_NEAREST_MIPMAP_NEAREST);
+    clgli_texture_bind(gl, shape->target, before);
+    return width ? CLGL_OK
+                 : FAIL(CLGL_ERROR_OUT_OF_MEMORY, "GL could not make %u levels of %s", count,
+                        shape->format->name);
 }
 
 void clgli_texture_delete(const struct gl *gl, GLuint *name)

@@ -19,9 +19,13 @@ GLenum clgli_texture_binding(const struct gl *gl, GLenum target);
 // Fails unless the current context can make textures of it.
 clgl_status clgli_texture_check_format(const struct gl *gl, const struct format *format);
 
-// A 2D or 3D texture of one level, in `memory` if that is not 0. Its contents are undefined.
+// A 2D, 3D or 2D array texture of one level, in `memory` if that is not 0. Its contents are
+// undefined.
 clgl_status clgli_texture_create(const struct gl *gl, const struct shape *shape, GLuint memory,
                                  GLuint *name);
+// Gives such a texture, in no `memory`, so many levels in all, and a filter that uses them.
+clgl_status clgli_texture_add_levels(const struct gl *gl, GLuint name, const struct shape *shape,
+                                     uint32_t count);
 void clgli_texture_delete(const struct gl *gl, GLuint *name);
 void clgli_texture_copy_sampling(const struct gl *gl, GLenum target, GLuint from, GLuint to);
 

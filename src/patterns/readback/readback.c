@@ -1,9 +1,8 @@
 // Asynchronous readback: a queue of copies into host memory, each behind a fence or an event.
+#include "api/chain.h"
 #include "api/checks.h"
-#include "api/overlap.h"
 #include "driver/cl/memory.h"
-#include "driver/gl/buffer.h"
-#include "driver/gl/staging.h"
+#include "patterns/readback/request.h"
 #include "transport/wait.h"
 
 #include <stdlib.h>
@@ -12,16 +11,6 @@ enum {
     DEFAULT_DEPTH = 8,
     MAX_DEPTH = 4096,
     ALIGNMENT = 64,
-};
-
-struct request {
-    const struct staging *staging;
-    size_t offset;
-    size_t size;
-    uint64_t frame;
-    bool from_gl;
-    GLsync fence;
-    cl_event event;
 };
 
 // There is one request more than the depth, to hold the result that was taken last.
@@ -56,9 +45,11 @@ static void stop_readback(struct resource *resource, const struct gl *gl)
 static void free_readback(struct resource *resource, const struct gl *gl)
 {
     clgl_readback *readback = (clgl_readback *)resource;
-    for (size_t i = 0; gl && i < readback->capacity; i++)
-        if (readback->requests[i].fence)
+    for (size_t i = 0; i < readback->capacity; i++) {
+        if (gl && readback->requests[i].fence)
             gl->fn.DeleteSync(readback->requests[i].fence);
+        free(readback->requests[i].raw);
+    }
     for (size_t i = 0; i < readback->staging_count; i++)
         clgli_staging_destroy(gl, &readback->stagings[i]);
     clgli_mutex_destroy(&readback->taking);
@@ -138,47 +129,59 @@ void clgl_destroy_readback(clgl_readback *readback)
         clgli_resource_destroy(&readback->resource);
 }
 
-static clgl_status copy_in_gl(clgl_object *buffer, size_t offset, struct request *request)
+// What is asked for: a range of a buffer, or for `is_image` a region.
+struct part {
+    bool is_image;
+    size_t offset, size;
+    clgl_region region;
+};
+
+static clgl_status check_range(const clgl_bridge *bridge, const clgl_object *buffer,
+                               struct part *part)
 {
-    clgl_bridge *bridge = buffer->resource.bridge;
-    const struct gl *gl = &bridge->gl;
-    TRY(clgli_bridge_require_gl(bridge));
-    TRY(clgli_object_check_fresh(buffer));
-    TRY(clgli_overlap_check(buffer,
-                            &(struct use){&buffer->storage, CLGL_READ, offset, request->size}, 0));
-    gl_barrier(gl);
-    clgli_storage_begin_gl(gl, &buffer->storage);
-    clgli_buffer_copy(gl, buffer->storage.name, offset, request->staging->name, request->offset,
-                      request->size);
-    clgli_storage_end_gl(gl, &buffer->storage);
-    request->fence = gl_fence(gl);
+    TRY(clgli_object_check_buffer(bridge, buffer));
+    if (part->size == 0)
+        part->size =
+            max_size(buffer->storage.size - min_size(part->offset, buffer->storage.size), 1);
+    return clgli_object_check_range(buffer, part->offset, part->size);
+}
+
+// A size of 0 becomes the rest of the axis.
+static bool fits(uint32_t start, uint32_t *size, uint32_t total)
+{
+    if (*size == 0 && start < total)
+        *size = total - start;
+    return *size && range_inside(start, *size, 0, total);
+}
+
+static clgl_status check_region(const clgl_bridge *bridge, const clgl_object *image,
+                                struct part *part)
+{
+    TRY(clgli_object_check_usable(bridge, image));
+    const struct shape *shape = &image->storage.shape;
+    clgl_region *r = &part->region;
+    if (!is_image(&image->storage))
+        return FAIL(CLGL_ERROR_WRONG_KIND, "GL %s %u takes clgl_readback_request", NAMED(image));
+    if (!fits(r->x, &r->width, shape->width) || !fits(r->y, &r->height, shape->height) ||
+        !fits(r->z, &r->depth, shape->depth))
+        return FAIL(CLGL_ERROR_OUT_OF_RANGE,
+                    "a region of %ux%ux%u at %u,%u,%u is not inside the %ux%ux%u of GL %s %u",
+                    r->width, r->height, r->depth, r->x, r->y, r->z, shape->width, shape->height,
+                    shape->depth, NAMED(image));
+    part->size = (size_t)r->width * r->height * r->depth *
+                 clgli_texel_size(clgli_natural_layout(shape->format));
     return CLGL_OK;
 }
 
-static clgl_status copy_in_cl(const clgl_object *buffer, size_t offset, struct request *request)
-{
-    const struct cl *cl = &buffer->resource.bridge->cl;
-    cl_command_queue queue = buffer->queue ? buffer->queue : cl->queue;
-    TRY(clgli_cl_order(cl, queue));
-    TRY(CALL_CL(cl, clEnqueueReadBuffer, queue, buffer->storage.mem, CL_FALSE, offset,
-                request->size, request->staging->host + request->offset, 0, NULL, &request->event));
-    if (clgli_cl_order(cl, queue) != CLGL_OK || cl->fn.clFlush(queue) != CL_SUCCESS)
-        clgli_cl_finish(cl, queue);
-    return CLGL_OK;
-}
-
-static clgl_status add_request(clgl_readback *readback, clgl_object *buffer, size_t offset,
-                               size_t size, uint64_t frame)
+static clgl_status add_request(clgl_readback *readback, clgl_object *object, struct part part,
+                               uint64_t frame)
 {
     clgl_bridge *bridge = readback->resource.bridge;
-    TRY(clgli_object_check_buffer(bridge, buffer));
-    if (size == 0)
-        size = max_size(buffer->storage.size - min_size(offset, buffer->storage.size), 1);
-    TRY(clgli_object_check_range(buffer, offset, size));
-    if (size > readback->max_size)
+    TRY((part.is_image ? check_region : check_range)(bridge, object, &part));
+    if (part.size > readback->max_size)
         return FAIL(CLGL_ERROR_TOO_LARGE,
                     "%zu bytes is more than the readback's %zu; create it with a larger max_size",
-                    size, readback->max_size);
+                    part.size, readback->max_size);
     if (readback->count + 1 == readback->capacity)
         return FAIL(CLGL_ERROR_FULL,
                     "%zu results are waiting; take one first, or create a deeper readback",
@@ -186,28 +189,48 @@ static clgl_status add_request(clgl_readback *readback, clgl_object *buffer, siz
 
     struct request *request =
         &readback->requests[(readback->first + readback->count) % readback->capacity];
-    request->size = size;
-    request->frame = frame;
-    request->from_gl = buffer->owner == OWNER_GL;
-    TRY(request->from_gl ? copy_in_gl(buffer, offset, request)
-                         : copy_in_cl(buffer, offset, request));
+    free(request->raw);
+    *request = (struct request){
+        .staging = request->staging,
+        .offset = request->offset,
+        .size = part.size,
+        .frame = frame,
+        .from_gl = object->owner == OWNER_GL,
+    };
+    if (part.is_image)
+        request->layout = clgli_natural_layout(object->storage.shape.format);
+    TRY(part.is_image ? clgli_request_image(request, object, part.region)
+                      : clgli_request_buffer(request, object, part.offset));
     readback->count++;
-    clgli_count(&bridge->counters, COUNTER_HOST_BYTES, size);
+    clgli_count(&bridge->counters, COUNTER_HOST_BYTES, part.size);
     return CLGL_OK;
+}
+
+static clgl_status ask(const char *call, clgl_readback *readback, clgl_object *object,
+                       struct part part, uint64_t frame)
+{
+    if (!readback || !object)
+        return report(call, FAIL_NULL(!readback ? "readback" : part.is_image ? "image" : "buffer"));
+    clgl_bridge *bridge = readback->resource.bridge;
+    const uint64_t start = clgli_now();
+    clgli_bridge_enter(bridge);
+    const clgl_status status = add_request(readback, first_level(object), part, frame);
+    clgli_bridge_leave(bridge);
+    clgli_trace_call(&bridge->counters, "readback_request", start);
+    return report(call, status);
 }
 
 clgl_status clgl_readback_request(clgl_readback *readback, clgl_object *buffer, size_t offset,
                                   size_t size, uint64_t frame)
 {
-    if (!readback || !buffer)
-        return report(__func__, FAIL_NULL(readback ? "buffer" : "readback"));
-    clgl_bridge *bridge = readback->resource.bridge;
-    const uint64_t start = clgli_now();
-    clgli_bridge_enter(bridge);
-    const clgl_status status = add_request(readback, buffer, offset, size, frame);
-    clgli_bridge_leave(bridge);
-    clgli_trace_call(&bridge->counters, "readback_request", start);
-    return report(__func__, status);
+    return ask(__func__, readback, buffer, (struct part){.offset = offset, .size = size}, frame);
+}
+
+clgl_status clgl_readback_request_image(clgl_readback *readback, clgl_object *image,
+                                        const clgl_region *region, uint64_t frame)
+{
+    const struct part part = {.is_image = true, .region = region ? *region : (clgl_region){0}};
+    return ask(__func__, readback, image, part, frame);
 }
 
 static clgl_status wait_for(clgl_bridge *bridge, const struct request *request, uint64_t timeout)
@@ -237,10 +260,7 @@ static clgl_status arrive(clgl_bridge *bridge, struct request *request, uint64_t
         bridge->gl.fn.DeleteSync(request->fence);
     request->fence = NULL;
     clgli_cl_free_event(&bridge->cl, &request->event);
-    if (status == CLGL_OK && request->from_gl)
-        status =
-            clgli_staging_to_host(&bridge->gl, request->staging, request->offset, request->size);
-    return status;
+    return status == CLGL_OK ? clgli_request_complete(&bridge->gl, request) : status;
 }
 
 static clgl_status take(clgl_readback *readback, uint64_t timeout, clgl_readback_result *result)
@@ -265,6 +285,8 @@ static clgl_status take(clgl_readback *readback, uint64_t timeout, clgl_readback
         result->data = request->staging->host + request->offset;
         result->size = request->size;
         result->frame = request->frame;
+        if (request->layout.channels)
+            result->format = clgli_layout_to_cl(request->layout);
     }
     clgli_lock(&bridge->lock);
     readback->first = (readback->first + 1) % readback->capacity;

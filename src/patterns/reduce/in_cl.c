@@ -2,10 +2,10 @@
 
 #include "api/program.h"
 #include "driver/cl/memory.h"
+#include "patterns/reduce/channel.h"
 #include "reduce.cl.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum {
     GPU_GROUP_SIZE = 256,
@@ -39,18 +39,7 @@ static clgl_status build(const struct cl *cl, const clgl_reduce_desc *desc, cl_k
     char options[64];
     snprintf(options, sizeof options, "-DOP=%d -DTYPE=%d -DGROUP=%zu", (int)desc->op,
              (int)desc->type, *group_size);
-    cl_program program = NULL;
-    char *log = NULL;
-    const clgl_status status = clgli_program_build(cl, reduce_cl, options, &program, &log);
-    if (log)
-        clgli_set_cause("%s\n%s", clgli_cause(), log);
-    free(log);
-    if (status != CLGL_OK)
-        return status;
-    cl_int error = CL_SUCCESS;
-    *kernel = cl->fn.clCreateKernel(program, "reduce", &error);
-    cl->fn.clReleaseProgram(program);
-    return cl_made("clCreateKernel", *kernel, error);
+    return clgli_program_kernel(cl, reduce_cl, options, "reduce", kernel);
 }
 
 static clgl_status run_pass(const struct cl *cl, cl_command_queue queue, cl_kernel kernel,
@@ -68,25 +57,49 @@ static clgl_status run_pass(const struct cl *cl, cl_command_queue queue, cl_kern
                    NULL);
 }
 
+// The kernels are built for the bridge's device alone.
+static clgl_status choose_queue(const struct cl *cl, const clgl_object *output,
+                                cl_command_queue *queue)
+{
+    bool out_of_order = false, foreign = false;
+    if (output->queue && cl->has_other_devices)
+        TRY(clgli_cl_check_queue(cl, output->queue, &out_of_order, &foreign));
+    *queue = output->queue && !foreign ? output->queue : cl->queue;
+    return CLGL_OK;
+}
+
+static bool is_elsewhere(const clgl_object *object, cl_command_queue queue)
+{
+    return object->queue && object->queue != queue;
+}
+
 clgl_status clgli_reduce_in_cl(struct reducer *reducer, const clgl_reduce_desc *desc)
 {
     const struct cl *cl = &reducer->resource.bridge->cl;
-    cl_command_queue queue = desc->output->queue ? desc->output->queue : cl->queue;
+    const bool image = is_image(&desc->input->storage);
+    cl_command_queue queue = NULL;
+    TRY(choose_queue(cl, desc->output, &queue));
     cl_kernel *kernel = &reducer->kernels[desc->op][desc->type].kernel;
     size_t *group_size = &reducer->kernels[desc->op][desc->type].group_size;
     if (!*kernel)
         TRY(build(cl, desc, kernel, group_size));
-    if (reducer->queue != queue)
+    if (reducer->queue != queue) {
         clgli_cl_free_mem(cl, &reducer->cl_partials);
+        clgli_cl_free_mem(cl, &reducer->values);
+    }
     reducer->queue = queue;
     if (!reducer->cl_partials)
         TRY(clgli_cl_plain_buffer(cl, MAX_PARTIALS * SCALAR_SIZE, &reducer->cl_partials));
-    if (desc->input->queue && desc->input->queue != queue)
+    if (is_elsewhere(desc->input, queue))
         TRY(clgli_cl_follow(cl, queue, desc->input->queue));
+    if (is_elsewhere(desc->output, queue))
+        TRY(clgli_cl_follow(cl, queue, desc->output->queue));
+    if (image)
+        TRY(clgli_reduce_copy_channel(reducer, desc, queue));
 
     const size_t groups = reduce_groups(desc->count, *group_size, MAX_PARTIALS);
     const struct pass spread = {
-        .input = desc->input->storage.mem,
+        .input = image ? reducer->values : desc->input->storage.mem,
         .first = desc->offset / SCALAR_SIZE,
         .count = desc->count,
         .stride = desc->stride / SCALAR_SIZE,
@@ -103,10 +116,11 @@ clgl_status clgli_reduce_in_cl(struct reducer *reducer, const clgl_reduce_desc *
     };
     TRY(run_pass(cl, queue, *kernel, *group_size, &spread));
     // The input's release must come after the pass that reads it.
-    if (desc->input->queue && desc->input->queue != queue)
+    if (is_elsewhere(desc->input, queue))
         TRY(clgli_cl_follow(cl, desc->input->queue, queue));
     TRY(run_pass(cl, queue, *kernel, *group_size, &gather));
-    if (clgli_cl_order(cl, queue) != CLGL_OK)
+    if ((is_elsewhere(desc->output, queue) ? clgli_cl_follow(cl, desc->output->queue, queue)
+                                           : clgli_cl_order(cl, queue)) != CLGL_OK)
         clgli_cl_finish(cl, queue);
     return CLGL_OK;
 }

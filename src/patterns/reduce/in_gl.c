@@ -1,5 +1,6 @@
 #include "patterns/reduce/in_gl.h"
 
+#include "api/view.h"
 #include "driver/gl/buffer.h"
 #include "driver/gl/conditional.h"
 #include "reduce.comp.h"
@@ -56,16 +57,16 @@ static size_t values_per_piece(const struct gl *gl, size_t stride)
 }
 
 // Returns the number of partial results.
-static size_t spread(const struct gl *gl, const clgl_reduce_desc *desc, GLuint partials,
-                     size_t pieces)
+static size_t spread(const struct gl *gl, const clgl_reduce_desc *desc, GLuint input,
+                     GLuint partials, size_t pieces)
 {
     size_t made = 0;
     bind_range(gl, RESULTS, partials, 0, MAX_PARTIALS * SCALAR_SIZE);
     for (size_t piece = 0, done = 0; piece < pieces; piece++) {
         const size_t count = divide_up(desc->count - done, pieces - piece);
         const size_t groups = reduce_groups(count, group_size(gl), MAX_GROUPS / pieces);
-        run_pass(gl, desc->input->storage.name, desc->offset + done * desc->stride, count,
-                 desc->stride, (GLuint)made, groups);
+        run_pass(gl, input, desc->offset + done * desc->stride, count, desc->stride, (GLuint)made,
+                 groups);
         made += groups;
         done += count;
     }
@@ -120,6 +121,15 @@ clgl_status clgli_reduce_in_gl(struct reducer *reducer, const clgl_reduce_desc *
 {
     const struct gl *gl = &reducer->resource.bridge->gl;
     TRY(prepare(reducer, desc));
+    GLuint input = desc->input->storage.name;
+    clgl_reduce_desc in_view = *desc;
+    if (is_image(&desc->input->storage)) {
+        TRY(clgli_view_read(desc->input, true, &input));
+        in_view.offset = (size_t)desc->channel * SCALAR_SIZE;
+        in_view.stride =
+            (size_t)clgli_natural_layout(desc->input->storage.shape.format).channels * SCALAR_SIZE;
+        desc = &in_view;
+    }
     const size_t pieces = divide_up(desc->count, values_per_piece(gl, desc->stride));
     if (pieces > MAX_PARTIALS)
         return FAIL(CLGL_ERROR_TOO_LARGE,
@@ -128,7 +138,7 @@ clgl_status clgli_reduce_in_gl(struct reducer *reducer, const clgl_reduce_desc *
 
     gl_barrier(gl);
     clgli_storage_begin_gl(gl, &desc->input->storage);
-    const size_t partials = spread(gl, desc, reducer->gl_partials, pieces);
+    const size_t partials = spread(gl, desc, input, reducer->gl_partials, pieces);
     gl->fn.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     const GLuint place =
         bind_range(gl, RESULTS, desc->output->storage.name, desc->output_offset, SCALAR_SIZE);

@@ -1,4 +1,5 @@
-// Checks a reduction, and sends it to the side that has the buffers.
+// Checks a reduction, and sends it to the side that has the objects.
+#include "api/chain.h"
 #include "api/checks.h"
 #include "api/overlap.h"
 #include "driver/cl/memory.h"
@@ -7,6 +8,31 @@
 #include "patterns/reduce/in_gl.h"
 
 #include <stdlib.h>
+
+static clgl_status check_channel(const clgl_reduce_desc *desc)
+{
+    static const char *const names[SCALARS] = {"FLOAT", "INT", "UINT"};
+    const struct format *format = desc->input->storage.shape.format;
+    if (!format)
+        return desc->channel
+                   ? FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                          "a buffer has no channels; choose its values by offset and stride")
+                   : CLGL_OK;
+    if (desc->offset || desc->count || desc->stride)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                    "an image is reduced whole; leave the offset, the count and the stride 0");
+    if (desc->channel >= format->layout.channels)
+        return FAIL(CLGL_ERROR_OUT_OF_RANGE, "%s has no channel %u; the first is 0", format->name,
+                    desc->channel);
+    const enum component wide = clgli_widest_component(format->layout.component);
+    const clgl_scalar type = wide == SINT32   ? CLGL_SCALAR_INT
+                             : wide == UINT32 ? CLGL_SCALAR_UINT
+                                              : CLGL_SCALAR_FLOAT;
+    if (desc->type != type)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT, "the values of %s take CLGL_SCALAR_%s",
+                    format->name, names[type]);
+    return CLGL_OK;
+}
 
 static clgl_status check_ranges(const clgl_reduce_desc *desc)
 {
@@ -26,28 +52,33 @@ static clgl_status check_ranges(const clgl_reduce_desc *desc)
     const struct use in = {&desc->input->storage, CLGL_READ, desc->offset, span};
     const struct use out = {&desc->output->storage, CLGL_OVERWRITE, desc->output_offset,
                             SCALAR_SIZE};
-    TRY(clgli_overlap_check(desc->input, &in, 0));
-    return clgli_overlap_check(desc->output, &out, 0);
+    TRY(clgli_overlap_check(desc->input, &in, false));
+    return clgli_overlap_check(desc->output, &out, false);
 }
 
-static clgl_status check(clgl_bridge *bridge, const clgl_reduce_desc *desc)
+// Also fills in the defaults.
+static clgl_status check(clgl_bridge *bridge, clgl_reduce_desc *desc)
 {
-    clgl_object *input = desc->input;
+    clgl_object *input = desc->input = first_level(desc->input);
     clgl_object *output = desc->output;
-    TRY(clgli_check_reserved("clgl_reduce_desc", 0, desc->reserved, COUNT(desc->reserved)));
+    TRY(clgli_check_reserved("clgl_reduce_desc", desc->reserved32, desc->reserved,
+                             COUNT(desc->reserved)));
     TRY(CHECK_ENUM(clgl_reduce_op, desc->op, REDUCE_OPS - 1));
     TRY(CHECK_ENUM(clgl_scalar, desc->type, SCALARS - 1));
     if (!input || !output)
         return FAIL_NULL(input ? "desc.output" : "desc.input");
-    TRY(clgli_object_check_buffer(bridge, input));
+    TRY(clgli_object_check_usable(bridge, input));
     TRY(clgli_object_check_buffer(bridge, output));
+    TRY(check_channel(desc));
+    if (desc->stride == 0)
+        desc->stride = SCALAR_SIZE;
 
     if (input->owner != output->owner)
         return FAIL(input->owner == OWNER_CL ? CLGL_ERROR_NOT_ACQUIRED
                                              : CLGL_ERROR_ALREADY_ACQUIRED,
-                    "GL buffer %u is acquired and GL buffer %u is not; acquire both, or neither",
-                    (input->owner == OWNER_CL ? input : output)->storage.name,
-                    (input->owner == OWNER_CL ? output : input)->storage.name);
+                    "GL %s %u is acquired and GL %s %u is not; acquire both, or neither",
+                    NAMED(input->owner == OWNER_CL ? input : output),
+                    NAMED(input->owner == OWNER_CL ? output : input));
     if (output->owner == OWNER_CL && output->use.access == CLGL_READ)
         return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
                     "the output, GL buffer %u, was acquired as CLGL_READ; acquire it for writing",
@@ -72,6 +103,11 @@ static void free_reducer(struct resource *resource, const struct gl *gl)
                 gl->fn.DeleteProgram(reducer->programs[op][type]);
         }
     }
+    for (size_t image = 0; image < IMAGE_TYPE_COUNT; image++)
+        for (size_t type = 0; type < SCALARS; type++)
+            if (reducer->channel_kernels[image][type])
+                cl->fn.clReleaseKernel(reducer->channel_kernels[image][type]);
+    clgli_cl_free_mem(cl, &reducer->values);
     clgli_cl_free_mem(cl, &reducer->cl_partials);
     clgli_buffer_delete(gl, &reducer->gl_partials);
     free(reducer);
@@ -79,9 +115,9 @@ static void free_reducer(struct resource *resource, const struct gl *gl)
 
 static clgl_status reduce(clgl_bridge *bridge, clgl_reduce_desc desc)
 {
-    if (desc.stride == 0)
-        desc.stride = SCALAR_SIZE;
     TRY(check(bridge, &desc));
+    if (is_image(&desc.input->storage))
+        desc.count = texel_count(&desc.input->storage.shape);
     if (desc.count < 2)
         desc.stride = SCALAR_SIZE;
     struct reducer *reducer = (struct reducer *)bridge->reducer;

@@ -21,7 +21,10 @@ struct reducer {
         cl_kernel kernel;
         size_t group_size;
     } kernels[REDUCE_OPS][SCALARS];
+    cl_kernel channel_kernels[IMAGE_TYPE_COUNT][SCALARS];
     cl_mem cl_partials;
+    cl_mem values; // of an image's channel
+    size_t value_capacity;
     cl_command_queue queue;
 
     GLuint programs[REDUCE_OPS][SCALARS];
