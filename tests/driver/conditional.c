@@ -74,6 +74,34 @@ static void only_a_reduction_that_may_be_discarded_waits(UNUSED void **state)
     glDeleteQueries(1, &query);
 }
 
+// Mesa never gives a name out twice, so looking for queries must not be taken for having some.
+static void a_context_with_no_query_never_waits(UNUSED void **state)
+{
+    skip_unless(gl_has_compute(), "compute shaders");
+    struct gl_side gl;
+    gl_side_open(&gl, &suite.gl);
+    clgl_reduce_desc desc = {.type = CLGL_SCALAR_UINT, .count = 1};
+    OK(clgl_create_buffer(suite.cl.bridge, 4, NULL, &desc.input));
+    desc.output = desc.input;
+    clgl_reset_stats(suite.cl.bridge);
+    for (int frame = 0; frame < 4200; frame++)
+        OK(clgl_reduce(suite.cl.bridge, &desc));
+    clgl_stats stats;
+    OK(clgl_get_stats(suite.cl.bridge, &stats));
+    assert_int_equal(stats.host_waits, 0);
+
+    if (!gl_is_es()) {
+        make_query(FAILS);
+        glBeginConditionalRender(query, GL_QUERY_WAIT);
+        for (int frame = 0; frame < 2; frame++)
+            GIVES(CLGL_ERROR_GL, clgl_reduce(suite.cl.bridge, &desc));
+        glEndConditionalRender();
+    }
+    clgl_destroy_object(desc.input);
+    gl_side_close(&gl);
+    gl_side_use(&suite.gl);
+}
+
 // Only a blit may be refused, and then the image stays acquired, with the kernel's writes.
 static void hand_over_an_image(size_t index, uint32_t condition)
 {
@@ -111,5 +139,5 @@ static void images_of_every_format(void **state)
 }
 
 TOPIC(conditional, TEST_WITH(a_reduction_in_gl, PASSES), TEST_WITH(a_reduction_in_gl, FAILS),
-      TEST(only_a_reduction_that_may_be_discarded_waits), TEST_WITH(images_of_every_format, PASSES),
-      TEST_WITH(images_of_every_format, FAILS));
+      TEST(only_a_reduction_that_may_be_discarded_waits), TEST(a_context_with_no_query_never_waits),
+      TEST_WITH(images_of_every_format, PASSES), TEST_WITH(images_of_every_format, FAILS));

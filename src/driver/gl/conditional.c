@@ -10,18 +10,41 @@ enum {
     MAX_NAMES = 4096, // past this it costs more than it saves
 };
 
+static GLuint fresh_name(const struct gl *gl)
+{
+    GLuint name = 0;
+    gl->fn.GenQueries(1, &name);
+    gl->fn.DeleteQueries(1, &name);
+    return name;
+}
+
+// All the names that the application has generated lie below this one, or within NAME_GAP of it.
+// Mesa never gives a name out twice, so there the names that only these calls took must not count.
+static GLuint end_of_names(const struct gl *gl)
+{
+    static _Thread_local struct {
+        const void *context;
+        GLuint end, next; // `next` is the fresh name, unless the application has taken it
+    } last;
+    const void *context = gl->window.system->fn.get_context();
+    const GLuint fresh = fresh_name(gl), again = fresh_name(gl);
+    if (again == fresh || context != last.context || fresh != last.next)
+        last.end = fresh;
+    last.context = context;
+    last.next = again == fresh ? 0 : again + 1;
+    return last.end;
+}
+
 bool clgli_may_be_conditional(const struct gl *gl)
 {
     if (gl->unconditional || (gl->es && !gl->fn.NV_conditional_render))
         return false;
 
-    // Names that were generated and not yet used are no queries, but lie below a fresh name.
-    GLuint fresh = 0;
-    gl->fn.GenQueries(1, &fresh);
-    gl->fn.DeleteQueries(1, &fresh);
-    if (fresh > MAX_NAMES)
+    // A name that was generated and not yet used is no query, so the first gap is not the end.
+    const GLuint end = end_of_names(gl);
+    if (end > MAX_NAMES)
         return true;
-    for (GLuint name = 1; name < fresh + NAME_GAP; name++)
+    for (GLuint name = 1; name < end + NAME_GAP; name++)
         if (gl->fn.IsQuery(name))
             return true;
     return false;
