@@ -24,13 +24,25 @@ static clgl_status create_texture(const struct gl *gl, struct storage *request, 
     return clgli_texture_add_levels(gl, request->name, shape, *count);
 }
 
+static bool is_next_level(const struct shape *a, const struct shape *b)
+{
+    const size_t width = max_size(a->width / 2, 1);
+    const size_t height = a->target == GL_TEXTURE_1D_ARRAY ? a->height : max_size(a->height / 2, 1);
+    const size_t depth = is_array(a) ? a->depth : max_size(a->depth / 2, 1);
+    return b->width == width && b->height == height && b->depth == depth &&
+           b->format == a->format && texel_count(b) < texel_count(a);
+}
+
+// A mutable texture that was once larger keeps the old levels beyond its last one.
 static uint32_t count_levels(const struct gl *gl, struct storage level)
 {
-    uint32_t count = 0;
-    struct shape shape;
-    for (; count < MAX_LEVELS && clgli_shape_now(gl, &level, &shape) == CLGL_OK; count++)
+    for (uint32_t count = 1;; count++) {
+        struct shape next;
         level.shape.level++;
-    return count;
+        if (clgli_shape_now(gl, &level, &next) != CLGL_OK || !is_next_level(&level.shape, &next))
+            return count;
+        level.shape = next;
+    }
 }
 
 // clgl made the texture, so it also gives the level its first contents.

@@ -207,6 +207,41 @@ static void a_wrapped_chain_follows_a_new_name(UNUSED void **state)
     glDeleteTextures(1, &name);
 }
 
+// As a renderer resizes a mutable texture. GL keeps any old levels beyond the new last one.
+static void specify_with_mipmaps(GLuint name, GLsizei width, GLsizei height)
+{
+    glBindTexture(GL_TEXTURE_2D, name);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glBindTexture(GL_TEXTURE_2D, 0);
+}
+
+static struct checked_chain wrap_mutable_chain(GLsizei width, GLsizei height)
+{
+    struct checked_chain chain = {0};
+    clgl_object_desc desc = {.kind = CLGL_TEXTURE,
+                             .target = GL_TEXTURE_2D,
+                             .levels = CLGL_ALL_LEVELS,
+                             .flags = CLGL_MAY_ORPHAN};
+    glGenTextures(1, &desc.gl_name);
+    specify_with_mipmaps(desc.gl_name, width, height);
+    OK(clgl_create_object(suite.cl.bridge, &desc, &chain.object));
+    return chain;
+}
+
+static void a_smaller_texture_has_fewer_levels(UNUSED void **state)
+{
+    struct checked_chain chain = wrap_mutable_chain(64, 20);
+    const GLuint name = clgl_gl_name(chain.object);
+    assert_int_equal(clgl_level_count(chain.object), 7);
+    specify_with_mipmaps(name, 9, 5);
+    OK(clgl_refresh(chain.object));
+    follow(&chain, (struct shape){GL_TEXTURE_2D, 9, 5, 1, 0}, 4);
+    chain_round(&chain);
+    clgl_destroy_object(chain.object);
+    glDeleteTextures(1, &name);
+}
+
 static void a_buffer_follows_a_new_name(UNUSED void **state)
 {
     struct checked_buffer old = buffer_create(&suite.cl, WRAPPED, 1000);
@@ -254,4 +289,5 @@ TOPIC(chains, TEST_WITH(created_levels_and_layers, GL_TEXTURE_2D),
       TEST_WITH(a_resize_keeps_each_level, GL_TEXTURE_2D),
       TEST_WITH(a_resize_keeps_each_level, GL_TEXTURE_2D_ARRAY), TEST(levels_may_be_listed_alone),
       TEST(many_chains_fit_in_one_list), TEST(a_wrapped_chain_follows_a_new_name),
-      TEST(a_buffer_follows_a_new_name), TEST(what_cannot_be_a_chain_is_refused));
+      TEST(a_smaller_texture_has_fewer_levels), TEST(a_buffer_follows_a_new_name),
+      TEST(what_cannot_be_a_chain_is_refused));
