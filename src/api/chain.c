@@ -21,7 +21,7 @@ static clgl_status create_texture(const struct gl *gl, struct storage *request, 
                     "a texture of %ux%ux%u has at most %u levels, not %u; ask for CLGL_ALL_LEVELS",
                     shape->width, shape->height, shape->depth, most, asked);
     TRY(clgli_texture_create(gl, shape, 0, &request->name));
-    return clgli_texture_add_levels(gl, request->name, shape, *count);
+    return clgli_texture_add_levels(gl, request->name, shape, *count, asked > 1);
 }
 
 static bool is_next_level(const struct shape *a, const struct shape *b)

@@ -242,6 +242,20 @@ static void a_smaller_texture_has_fewer_levels(UNUSED void **state)
     glDeleteTextures(1, &name);
 }
 
+// A renderer may start at 1x1, before it knows the size of its window.
+static void a_chain_of_one_texel_has_a_mipmap_filter(UNUSED void **state)
+{
+    struct checked_chain chain =
+        create_chain(GL_RGBA8, (struct shape){GL_TEXTURE_2D, 1, 1, 1, 0}, CLGL_ALL_LEVELS, 1);
+    OK(clgl_resize_texture(chain.object, 16, 16, 0));
+    GLint filter = 0;
+    glBindTexture(GL_TEXTURE_2D, clgl_gl_name(chain.object));
+    glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, &filter);
+    glBindTexture(GL_TEXTURE_2D, 0);
+    assert_int_equal(filter, GL_LINEAR_MIPMAP_LINEAR);
+    clgl_destroy_object(chain.object);
+}
+
 static void a_buffer_follows_a_new_name(UNUSED void **state)
 {
     struct checked_buffer old = buffer_create(&suite.cl, WRAPPED, 1000);
@@ -289,5 +303,5 @@ TOPIC(chains, TEST_WITH(created_levels_and_layers, GL_TEXTURE_2D),
       TEST_WITH(a_resize_keeps_each_level, GL_TEXTURE_2D),
       TEST_WITH(a_resize_keeps_each_level, GL_TEXTURE_2D_ARRAY), TEST(levels_may_be_listed_alone),
       TEST(many_chains_fit_in_one_list), TEST(a_wrapped_chain_follows_a_new_name),
-      TEST(a_smaller_texture_has_fewer_levels), TEST(a_buffer_follows_a_new_name),
-      TEST(what_cannot_be_a_chain_is_refused));
+      TEST(a_smaller_texture_has_fewer_levels), TEST(a_chain_of_one_texel_has_a_mipmap_filter),
+      TEST(a_buffer_follows_a_new_name), TEST(what_cannot_be_a_chain_is_refused));

@@ -179,7 +179,7 @@ clgl_status clgli_texture_create(const struct gl *gl, const struct shape *shape,
 }
 
 clgl_status clgli_texture_add_levels(const struct gl *gl, GLuint name, const struct shape *shape,
-                                     uint32_t count)
+                                     uint32_t count, bool mipmaps)
 {
     const GLuint before = clgli_texture_bind(gl, shape->target, name);
     GLint width = 1;
@@ -188,7 +188,7 @@ clgl_status clgli_texture_add_levels(const struct gl *gl, GLuint name, const str
         gl->fn.GetTexLevelParameteriv(shape->target, level, GL_TEXTURE_WIDTH, &width);
     }
     gl->fn.TexParameteri(shape->target, GL_TEXTURE_MAX_LEVEL, (GLint)count - 1);
-    if (count > 1)
+    if (mipmaps)
         gl->fn.TexParameteri(shape->target, GL_TEXTURE_MIN_FILTER,
                              is_filterable(gl, shape->format) ? GL_LINEAR_MIPMAP_LINEAR
                                                               : GL_NEAREST_MIPMAP_NEAREST);

@@ -23,9 +23,10 @@ clgl_status clgli_texture_check_format(const struct gl *gl, const struct format 
 // undefined.
 clgl_status clgli_texture_create(const struct gl *gl, const struct shape *shape, GLuint memory,
                                  GLuint *name);
-// Gives such a texture, in no `memory`, so many levels in all, and a filter that uses them.
+// Gives such a texture, in no `memory`, so many levels in all. `mipmaps` sets a filter that uses
+// them; it is for a single level too, if a resize can add more.
 clgl_status clgli_texture_add_levels(const struct gl *gl, GLuint name, const struct shape *shape,
-                                     uint32_t count);
+                                     uint32_t count, bool mipmaps);
 void clgli_texture_delete(const struct gl *gl, GLuint *name);
 void clgli_texture_copy_sampling(const struct gl *gl, GLenum target, GLuint from, GLuint to);
 
