@@ -39,6 +39,32 @@ static clgl_status resize(clgl_object *object, const struct shape *wanted)
     return clgli_object_replace(object, request);
 }
 
+// CL may have what has lost its storage, as no release can take that back. Nor can one take back a
+// chain that has lost a level, so its other levels too are dropped without what CL wrote.
+static clgl_status check_rewrap(clgl_object *object, bool same)
+{
+    const uint32_t count = clgl_level_count(object);
+    bool lost = false;
+    for (uint32_t i = 0; i < count; i++) {
+        clgl_object *level = clgl_level(object, i);
+        // The old name may be a texture of another target by now, and looking could raise an error.
+        if (!same && level->owner != OWNER_CL)
+            continue;
+        const clgl_status state = clgli_object_check_fresh(level);
+        if (state == CLGL_ERROR_DELETED && same)
+            return state;
+        lost |= level->owner == OWNER_CL &&
+                (state == CLGL_ERROR_RESPECIFIED || state == CLGL_ERROR_DELETED);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        clgl_object *level = clgl_level(object, i);
+        if (!lost)
+            TRY(clgli_object_check_idle(level));
+        level->refresh_failed |= level->owner == OWNER_CL;
+    }
+    return CLGL_OK;
+}
+
 static clgl_status rewrap(clgl_object *object, GLuint name)
 {
     const struct gl *gl = &object->resource.bridge->gl;
@@ -47,14 +73,7 @@ static clgl_status rewrap(clgl_object *object, GLuint name)
         return FAIL(CLGL_ERROR_WRONG_KIND,
                     "GL %s %u was created by clgl, and needs no refresh; resize it instead",
                     NAMED(object));
-    // CL may have what has lost its storage, as no release can take that back.
-    for (uint32_t i = 0; i < clgl_level_count(object); i++) {
-        const clgl_status state = clgli_object_check_fresh(clgl_level(object, i));
-        if (state == CLGL_ERROR_DELETED && same)
-            return state;
-        if (state != CLGL_ERROR_RESPECIFIED && state != CLGL_ERROR_DELETED)
-            TRY(clgli_object_check_idle(clgl_level(object, i)));
-    }
+    TRY(check_rewrap(object, same));
     struct storage request = request_of(&object->storage, name);
     struct shape shape;
     TRY(clgli_shape_now(gl, &request, &shape));

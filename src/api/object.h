@@ -14,7 +14,7 @@ enum owner {
 struct clgl_object {
     struct resource resource;
     enum owner owner;
-    bool refresh_failed; // it gave up the cl_mem, and could not make a new one
+    bool refresh_failed; // it gave up the cl_mem or what CL wrote, and has no new one yet
     bool deleted;        // while it was acquired; the name may since have gone to another object
     bool may_overlap, in_chain;
     uint8_t level_count; // 0 unless it is a chain

@@ -242,6 +242,27 @@ static void a_smaller_texture_has_fewer_levels(UNUSED void **state)
     glDeleteTextures(1, &name);
 }
 
+// One texel more changes the size of the first level alone.
+static void a_chain_is_refreshed_while_acquired(UNUSED void **state)
+{
+    struct checked_chain chain = wrap_mutable_chain(16, 8);
+    const GLuint name = clgl_gl_name(chain.object);
+    const clgl_use use = {.object = chain.object};
+    follow(&chain, (struct shape){GL_TEXTURE_2D, 16, 8, 1, 0}, 5);
+    OK(clgl_acquire(suite.cl.bridge, &use, 1));
+    image_cl_write(&chain.levels[1]);
+    GIVES(CLGL_ERROR_ALREADY_ACQUIRED, clgl_refresh(chain.object));
+    specify_with_mipmaps(name, 17, 8);
+    image_gl_write(&chain.levels[1]);
+    GIVES(CLGL_ERROR_RESPECIFIED, clgl_release(suite.cl.bridge, &use, 1));
+    OK(clgl_refresh(chain.object));
+    follow(&chain, (struct shape){GL_TEXTURE_2D, 17, 8, 1, 0}, 5);
+    image_check(&chain.levels[1]);
+    chain_round(&chain);
+    clgl_destroy_object(chain.object);
+    glDeleteTextures(1, &name);
+}
+
 // A renderer may start at 1x1, before it knows the size of its window.
 static void a_chain_of_one_texel_has_a_mipmap_filter(UNUSED void **state)
 {
@@ -254,6 +275,22 @@ static void a_chain_of_one_texel_has_a_mipmap_filter(UNUSED void **state)
     glBindTexture(GL_TEXTURE_2D, 0);
     assert_int_equal(filter, GL_LINEAR_MIPMAP_LINEAR);
     clgl_destroy_object(chain.object);
+}
+
+// A renderer that deletes all its attachments and makes them again gets the names in a new order.
+static void the_old_name_may_have_another_target(UNUSED void **state)
+{
+    skip_unless(suite.profile != CONTEXT_CORE, "a GL in which a program may choose a name");
+    struct checked_image old = image_wrap(&suite.cl, GL_RGBA8, odd_plane);
+    struct checked_image next = image_in_gl(&suite.cl, GL_RGBA8, odd_plane);
+    glDeleteTextures(1, &old.wrapped);
+    glBindTexture(GL_TEXTURE_3D, old.wrapped);
+    OK(clgl_rewrap(old.object, next.wrapped));
+    NO_GL_ERROR();
+    next.object = old.object;
+    image_round(&next);
+    image_finish(&next);
+    glDeleteTextures(1, &old.wrapped);
 }
 
 static void a_buffer_follows_a_new_name(UNUSED void **state)
@@ -303,5 +340,6 @@ TOPIC(chains, TEST_WITH(created_levels_and_layers, GL_TEXTURE_2D),
       TEST_WITH(a_resize_keeps_each_level, GL_TEXTURE_2D),
       TEST_WITH(a_resize_keeps_each_level, GL_TEXTURE_2D_ARRAY), TEST(levels_may_be_listed_alone),
       TEST(many_chains_fit_in_one_list), TEST(a_wrapped_chain_follows_a_new_name),
-      TEST(a_smaller_texture_has_fewer_levels), TEST(a_chain_of_one_texel_has_a_mipmap_filter),
+      TEST(a_smaller_texture_has_fewer_levels), TEST(a_chain_is_refreshed_while_acquired),
+      TEST(a_chain_of_one_texel_has_a_mipmap_filter), TEST(the_old_name_may_have_another_target),
       TEST(a_buffer_follows_a_new_name), TEST(what_cannot_be_a_chain_is_refused));
