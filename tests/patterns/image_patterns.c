@@ -193,9 +193,10 @@ static void a_request_does_not_wait_for_cl(UNUSED void **state)
     OK(clgl_create_readback(suite.cl.bridge, MAX_RESULT, 0, &readback));
     image_acquire(&image, CLGL_OVERWRITE);
     image_cl_write(&image);
-    cl_delay(&suite.cl, 4);
     clgl_reset_stats(suite.cl.bridge);
+    struct queue_block *block = block_queue(&suite.cl, 5000);
     OK(clgl_readback_request_image(readback, image.object, NULL, 0));
+    assert_true(unblock_queue(block));
     clgl_stats stats;
     OK(clgl_get_stats(suite.cl.bridge, &stats));
     assert_int_equal(stats.host_waits + stats.acquires + stats.releases, 0);
