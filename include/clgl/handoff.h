@@ -39,8 +39,8 @@ typedef struct clgl_handoff_desc {
 // thread, see all work issued on the current GL context before the call. clgl issues the memory
 // barriers. An empty list hands nothing over.
 // Where two objects stand for the same bytes or texels, CL may have both at once only as CLGL_READ;
-// any other use is refused. GL does not tell which textures are views of each other, so those are
-// the caller's to keep apart.
+// any other use is refused. Objects of different bridges, and textures that are views of each
+// other, are the caller's to keep apart.
 // Thread: GL. Does not block on `semaphore`; may on other syncs.
 // On failure no object has changed hands.
 CLGL_API clgl_status clgl_acquire(clgl_bridge *bridge, const clgl_use *uses, size_t count);

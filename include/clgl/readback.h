@@ -44,12 +44,13 @@ CLGL_API clgl_status clgl_readback_request(clgl_readback *readback, clgl_object 
                                            size_t offset, size_t size, uint64_t frame);
 
 // The same for a texture or a renderbuffer; a NULL `region` means all of it. The result has no
-// padding, starts with row 0, and is the same on every driver and from both sides. A texel has the
-// channels and the type of the GL format, in the order RGBA, except that three channels become
-// four, packed colour is widened as texture.h says, and depth is one channel. The result's
-// `format` says so.
-// Thread: GL, or any while CL has the image. Waits for neither side, unless the host must convert
-// the format. On failure nothing is queued. Since 1.2.
+// padding, starts with row 0, and has the same layout on every driver and from both sides. A texel
+// has the channels and the type of the GL format, in the order RGBA, except that three channels
+// become four, packed colour is widened as texture.h says, and depth is one channel. The result's
+// `format` says so. From CL, the values are as kernels left them, before a release rounds or drops
+// any. From GL, the whole image is copied on the GPU, to a buffer that the object keeps.
+// Thread: GL, or any while CL has the image. Waits for neither side, except that a format which GL
+// must convert waits where a hand-off does: see texture.h. On failure nothing is queued. Since 1.2.
 CLGL_API clgl_status clgl_readback_request_image(clgl_readback *readback, clgl_object *image,
                                                  const clgl_region *region, uint64_t frame);
 

@@ -28,7 +28,8 @@ typedef enum clgl_scalar {
 //
 // Since 1.2 the input may be an image. The values are then one channel of all its texels, as a
 // kernel would read them, and `offset`, `count` and `stride` stay 0. The type is that of an integer
-// format, and CLGL_SCALAR_FLOAT for any other.
+// format, and CLGL_SCALAR_FLOAT for any other. GL reads packed colour before it is widened, so the
+// two sides can differ by that rounding. In GL, the object keeps a buffer of four bytes a channel.
 typedef struct clgl_reduce_desc {
     clgl_reduce_op op;
     clgl_scalar type;

@@ -86,7 +86,8 @@ CLGL_API clgl_status clgl_resize_texture(clgl_object *object, uint32_t width, ui
 // A chain is one object for several levels of a texture. clgl_create_object makes one if
 // `desc.levels` is set: it wraps so many levels from `desc.level` on, or creates a texture that has
 // them, with a mipmap filter. A created texture may also have layers: its `target` is then
-// GL_TEXTURE_2D_ARRAY, and `depth` their number, which clgl_resize_texture also takes.
+// GL_TEXTURE_2D_ARRAY, and `depth` their number, which clgl_resize_texture also takes. The
+// levels of such a texture cross as wrapped ones do, so `external` copies them.
 //
 // A chain is handed over, resized, refreshed, rewrapped and destroyed whole. To any other call it
 // is its first level. A ring cannot hold chains or arrays. Since 1.2.
