@@ -117,7 +117,7 @@ static void calls_for_another_kind(UNUSED void **state)
     struct checked_buffer buffer = buffer_create(&suite.cl, CREATED, 100);
     struct checked_readback readback = checked_readback_open(&suite.cl, 100, 1);
     clgl_texture_info info = {.width = 1};
-    clgl_reduce_desc reduce = {.input = created.object, .output = buffer.object};
+    clgl_reduce_desc reduce = {.input = buffer.object, .output = created.object};
     GIVES(wrong_kind, clgl_get_texture_info(buffer.object, &info));
     assert_int_equal(info.width, 0);
     GIVES(wrong_kind, clgl_resize_texture(buffer.object, 4, 4, 0));
