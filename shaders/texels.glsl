@@ -234,9 +234,10 @@ VALUE value_of(uint texel)
 {
     VALUE value = fetch(position(min(texel, COUNT - 1u)));
 #if SRGB
-    // Sampling has decoded it.
+    // Sampling has decoded it. Rounding gives back the stored byte, whatever pow's precision.
     value.rgb = mix(1.055 * pow(value.rgb, vec3(1.0 / 2.4)) - 0.055, value.rgb * 12.92,
                     lessThan(value.rgb, vec3(0.0031308)));
+    value.rgb = roundEven(value.rgb * 255.0) / 255.0;
 #endif
     value = value.ORDER;
     for (int c = OWN_CHANNELS; c < 4; c++)

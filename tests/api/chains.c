@@ -218,11 +218,10 @@ static void specify_with_mipmaps(GLuint name, GLsizei width, GLsizei height)
 
 static struct checked_chain wrap_mutable_chain(GLsizei width, GLsizei height)
 {
+    skip_unless(suite.route != CLGL_ROUTE_NATIVE, "a route that follows new storage");
     struct checked_chain chain = {0};
-    clgl_object_desc desc = {.kind = CLGL_TEXTURE,
-                             .target = GL_TEXTURE_2D,
-                             .levels = CLGL_ALL_LEVELS,
-                             .flags = CLGL_MAY_ORPHAN};
+    clgl_object_desc desc = {
+        .kind = CLGL_TEXTURE, .target = GL_TEXTURE_2D, .levels = CLGL_ALL_LEVELS};
     glGenTextures(1, &desc.gl_name);
     specify_with_mipmaps(desc.gl_name, width, height);
     OK(clgl_create_object(suite.cl.bridge, &desc, &chain.object));
