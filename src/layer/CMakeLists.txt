@@ -7,9 +7,10 @@ endif()
 find_package(Threads REQUIRED)
 
 clgl_room(layer_hooks
-    callbacks.c commands.c context.c deferred.c devices.c enqueue.c events.c extensions.c fences.c
-    group.c handoff.c layer.c memory.c move.c queues.c registry.c shared.c sharing.c snapshot.c
-    user_events.c)
+    callbacks.c commands.c context.c convert.c deferred.c devices.c enqueue.c events.c extensions.c
+    facade.c fences.c group.c handoff.c layer.c memory.c move.c queues.c registry.c shared.c
+    sharing.c snapshot.c transfers.c user_events.c)
+target_link_libraries(clgl_layer_hooks PUBLIC m)
 target_include_directories(clgl_layer_hooks SYSTEM PRIVATE ${CLGL_LAYER_HEADERS})
 
 add_library(clgl_layer MODULE)

@@ -36,10 +36,13 @@ void context_hold(struct context *context)
 void context_drop(struct context *context)
 {
     registry_lock();
-    const bool last = --context->holds == 0 && context->entry.references == 0;
-    struct group *group =
-        last && !process_is_exiting() ? atomic_exchange(&context->group, NULL) : NULL;
+    const bool last =
+        --context->holds == 0 && context->entry.references == 0 && !process_is_exiting();
+    struct group *group = last ? atomic_exchange(&context->group, NULL) : NULL;
+    cl_program converter = last ? atomic_exchange(&context->converter, NULL) : NULL;
     registry_unlock();
+    if (converter)
+        next.clReleaseProgram(converter);
     group_close(group);
 }
 
@@ -84,13 +87,10 @@ static cl_context fresh(cl_context handle)
     return handle;
 }
 
-static bool tells_of_destruction(cl_platform_id platform, cl_device_id device)
+static bool tells_of_destruction(cl_platform_id platform, const struct cl_quirks *quirks)
 {
     cl_version version;
-    struct cl_quirks quirks;
-    return next.clSetContextDestructorCallback &&
-           clgli_cl_find_quirks(&next_api, platform, device, &quirks) == CLGL_OK &&
-           !quirks.destructor_callback_hangs &&
+    return next.clSetContextDestructorCallback && !quirks->destructor_callback_hangs &&
            next.clGetPlatformInfo(platform, CL_PLATFORM_NUMERIC_VERSION, sizeof version, &version,
                                   NULL) == CL_SUCCESS &&
            CL_VERSION_MAJOR(version) >= 3;
@@ -127,7 +127,10 @@ static struct context *add_context(cl_context handle, const struct request *requ
     registry_lock();
     registry_add(&contexts, &context->entry, handle);
     registry_unlock();
-    if (tells_of_destruction(request->devices.platform, context->desc.device))
+    cl_platform_id platform = request->devices.platform;
+    if (clgli_cl_find_quirks(&next_api, platform, context->desc.device, &context->quirks) ==
+            CLGL_OK &&
+        tells_of_destruction(platform, &context->quirks))
         next.clSetContextDestructorCallback(handle, forget_context, NULL);
     return context;
 }

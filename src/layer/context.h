@@ -5,6 +5,10 @@
 #include "layer/group.h"
 #include "layer/registry.h"
 
+enum {
+    STAND_IN_ORDERS = 5,
+};
+
 // The record lasts at least as long as the driver's context. The group would keep that alive for
 // ever, so it goes as soon as the program has no reference, and nothing has a hold.
 struct context {
@@ -13,9 +17,15 @@ struct context {
     _Atomic(struct group *) group; // once it is there, it stays while there is a hold
 
     struct group_desc desc;
+    struct cl_quirks quirks;
     cl_context_properties *properties; // as the program gave them
     size_t properties_size;
     atomic_bool sets_own_events; // a thread has set a user event after a release that it held back
+
+    // For images that have a facade. The program goes when the group does. The table, under the
+    // registry's lock, has what the driver holds for each format that such an image has shown.
+    _Atomic(cl_program) converter;
+    struct layout stand_ins[STAND_IN_ORDERS][COMPONENT_COUNT];
 };
 
 // NULL for a context that the layer leaves to the driver.

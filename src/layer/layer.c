@@ -6,10 +6,12 @@
 #include "layer/enqueue.h"
 #include "layer/events.h"
 #include "layer/extensions.h"
+#include "layer/facade.h"
 #include "layer/fences.h"
 #include "layer/memory.h"
 #include "layer/queues.h"
 #include "layer/sharing.h"
+#include "layer/transfers.h"
 
 #include <CL/cl_layer.h>
 #include <stddef.h>
@@ -71,6 +73,8 @@ EXPORTED cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispat
     hook_queues(&hooks);
     hook_commands(&hooks);
     hook_callbacks(&hooks);
+    hook_transfers(&hooks);
+    hook_facades(&hooks);
 
     *num_entries_ret = (cl_uint)(size / sizeof(void *));
     *layer_dispatch_ret = &hooks;

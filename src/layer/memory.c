@@ -10,6 +10,12 @@ struct memory *memory_find(cl_mem handle)
     return memory && memory->shared ? memory : NULL;
 }
 
+struct facade *memory_facade(cl_mem handle)
+{
+    const struct memory *memory = registry_get(&memories, handle);
+    return memory ? memory->facade : NULL;
+}
+
 // The object under a cl_mem or a child of one; NULL for any other handle.
 static struct shared *shared_under(cl_mem handle)
 {
@@ -119,8 +125,9 @@ static cl_int CL_API_CALL release_memory(cl_mem handle)
     cl_int error = next.clReleaseMemObject(handle);
     if (memory->parent)
         release_memory(memory->parent);
-    else
+    else if (memory->shared)
         free_shared_memory(memory);
+    facade_free(memory->facade);
     free(memory);
     return error;
 }
@@ -151,7 +158,10 @@ cl_mem memory_create(struct context *context, struct gl_object gl, cl_mem_flags 
     struct view view = {0};
     struct memory *spare = calloc(1, sizeof *spare);
     cl_int error = spare ? shared_open(context, gl, &shared, &view) : CL_OUT_OF_HOST_MEMORY;
-    cl_mem handle = shared ? handle_for(shared, view, &error) : NULL;
+    struct facade *facade = NULL;
+    if (shared && !is_buffer(shared))
+        error = facade_of_object(context, shared->object, &facade);
+    cl_mem handle = shared && error == CL_SUCCESS ? handle_for(shared, view, &error) : NULL;
     if (handle) {
         registry_lock();
         struct memory *memory = registry_find(&memories, handle);
@@ -161,7 +171,7 @@ cl_mem memory_create(struct context *context, struct gl_object gl, cl_mem_flags 
         } else {
             memory = spare;
             spare = NULL;
-            *memory = (struct memory){.gl = gl, .shared = shared, .flags = flags};
+            *memory = (struct memory){.gl = gl, .shared = shared, .facade = facade, .flags = flags};
             registry_add(&memories, &memory->entry, handle);
         }
         memory->shares++;
@@ -169,6 +179,8 @@ cl_mem memory_create(struct context *context, struct gl_object gl, cl_mem_flags 
     }
     if (spare && shared)
         shared_drop(shared);
+    if (spare)
+        facade_free(facade);
     free(spare);
     return created(handle, error, error_ret);
 }
@@ -181,23 +193,38 @@ static cl_mem_flags flags_of(const struct memory *memory)
     return flags;
 }
 
+static bool add_record(cl_mem handle, struct memory contents)
+{
+    struct memory *memory = malloc(sizeof *memory);
+    if (!memory)
+        return false;
+    *memory = contents;
+    registry_lock();
+    registry_add(&memories, &memory->entry, handle);
+    registry_unlock();
+    return true;
+}
+
+cl_int memory_add_twin(cl_mem image, cl_mem_flags flags, struct facade *facade)
+{
+    if (facade && add_record(image, (struct memory){.facade = facade, .flags = flags}))
+        return CL_SUCCESS;
+    facade_free(facade);
+    return CL_OUT_OF_HOST_MEMORY;
+}
+
 // The driver cannot know that the parent's memory is the library's, which must outlive the child.
 static cl_mem adopt_child(cl_mem child, cl_mem parent, cl_mem_flags flags, cl_int *error_ret)
 {
     if (!child)
         return NULL;
-    struct memory *memory = calloc(1, sizeof *memory);
-    if (!memory) {
+    if (!(flags & ACCESS_FLAGS))
+        flags |= flags_of(registry_get(&memories, parent)) & ACCESS_FLAGS;
+    if (!add_record(child, (struct memory){.flags = flags, .parent = parent})) {
         next.clReleaseMemObject(child);
         return created(NULL, CL_OUT_OF_HOST_MEMORY, error_ret);
     }
-    if (!(flags & ACCESS_FLAGS))
-        flags |= flags_of(registry_get(&memories, parent)) & ACCESS_FLAGS;
-    *memory = (struct memory){.flags = flags, .parent = parent};
     retain_memory(parent);
-    registry_lock();
-    registry_add(&memories, &memory->entry, child);
-    registry_unlock();
     return child;
 }
 

@@ -4,7 +4,7 @@ find_package(X11 REQUIRED)
 
 add_executable(clgl-layer-test
     main.c fixture.c buffers.c leniency.c choice.c closing.c contexts.c discovery.c events.c
-    images.c threads.c contents.c jobs.c waiting.c)
+    formats.c images.c threads.c contents.c jobs.c waiting.c)
 clgl_strict(clgl-layer-test)
 target_link_libraries(clgl-layer-test PRIVATE
     clgl_context OpenCL::OpenCL OpenGL::EGL PkgConfig::CMOCKA Threads::Threads X11::X11)
@@ -26,7 +26,7 @@ function(add_layer_test name)
         LABELS "${arg_LABELS}" ENVIRONMENT "${arg_ENVIRONMENT}")
 endfunction()
 
-set(topics discovery contexts buffers images contents events failures leniency jobs closing)
+set(topics discovery contexts buffers images formats contents events failures leniency jobs closing)
 set(two_devices "POCL_DEVICES=pthread pthread")
 foreach(system IN ITEMS egl glx)
     set(program clgl-layer-test ${system})
@@ -50,6 +50,10 @@ add_layer_test(pass-through COMMAND clgl-layer-test egl choice buffers images ev
 clgl_add_shim(clgl_as_nvidia as_nvidia.c)
 add_layer_test(as-nvidia COMMAND clgl-layer-test egl contexts leniency LABELS host
     ENVIRONMENT "OPENCL_LAYERS=$<TARGET_FILE:clgl_as_nvidia>:${layer}")
+clgl_add_shim(clgl_few_formats few_formats.c)
+add_layer_test(few-formats COMMAND clgl-layer-test egl formats
+    ENVIRONMENT "OPENCL_LAYERS=$<TARGET_FILE:clgl_few_formats>:${layer}"
+    CLGL_QUIRKS=+no_copy_to_1d_array)
 clgl_add_shim(clgl_as_intel as_intel.c)
 target_link_libraries(clgl_as_intel PRIVATE ${CMAKE_DL_LIBS})
 add_layer_test(as-intel COMMAND clgl-layer-test egl contexts LABELS host

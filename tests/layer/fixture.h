@@ -101,6 +101,7 @@ void sleep_ms(long milliseconds);
     X(discovery)                                                                                   \
     X(contexts)                                                                                    \
     X(buffers)                                                                                     \
+    X(formats)                                                                                     \
     X(images)                                                                                      \
     X(events) X(leniency) X(threads) X(choice) X(closing) X(waiting) X(contents) X(jobs) X(failures)
 #define DECLARE(name) int name##_topic(void);
