@@ -48,6 +48,8 @@ endfunction()
 clgl_sample(particles particles.c reference.c sunset.c stir.cl stir.comp splat.glsl develop.glsl)
 clgl_sample(dilate dilate.c reference.c seeds.c grow.cl grow.comp relief.glsl)
 clgl_sample(heightfield heightfield.c reference.c weather.c wave.cl wave.comp water.glsl)
+clgl_sample(deferred deferred.c city.c reference.c render.c cull.cl cull.comp meter.cl meter.comp
+    pyramid.cl pyramid.comp develop.glsl light.glsl streets.glsl towers.glsl)
 
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)

@@ -29,10 +29,11 @@ struct sample {
     unsigned headless_frames; // the default for --frames without a window
     bool solid;               // draws triangles: gets a backdrop, a depth test and multisampling
 
-    void (*load)(void);  // reads the input, before any driver is started; may be NULL
-    void (*start)(void); // creates the GL and CL objects
-    void (*reset)(void); // sets the state of frame 0
-    void (*step)(void);  // advances by one frame, with any hand-offs
+    void (*load)(void);    // reads the input, before any driver is started; may be NULL
+    void (*start)(void);   // creates the GL and CL objects
+    void (*reset)(void);   // sets the state of frame 0
+    void (*prepare)(void); // draws what the step reads, outside its time; may be NULL
+    void (*step)(void);    // advances by one frame, with any hand-offs
     void (*draw)(void);
     void (*witness)(void); // for --verify, after each step: keeps some of what GL sees
     void (*verify)(void);  // gives `compare` all that GL saw, beside the CPU reference

@@ -210,6 +210,13 @@ void use_program(const struct program *program)
     glBindVertexArray(no_vertices);
 }
 
+void bind_texture(unsigned unit, GLuint texture)
+{
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glActiveTexture(GL_TEXTURE0);
+}
+
 void draw_whole_screen(void)
 {
     glDisable(GL_DEPTH_TEST);

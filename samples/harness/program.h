@@ -40,6 +40,9 @@ void use_program(const struct program *program);
 // The location of a uniform of the shader in use.
 GLint uniform(const char *name);
 
+// Binds a 2D texture to a unit, and leaves unit 0 active.
+void bind_texture(unsigned unit, GLuint texture);
+
 // Draws the one triangle of common.glsl's `whole_screen`, without a depth test.
 void draw_whole_screen(void);
 

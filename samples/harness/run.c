@@ -79,6 +79,8 @@ static void reset(void)
 
 static void step(void)
 {
+    if (sample->prepare)
+        sample->prepare();
     begin_timed_step();
     sample->step();
     end_timed_step();

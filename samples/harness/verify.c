@@ -43,10 +43,12 @@ void start_witness(size_t size)
     if (!app.verify)
         return;
     witness.size = size;
-    witness.room = WITNESS_BYTES / size;
+    witness.room = size < WITNESS_BYTES ? WITNESS_BYTES / size : 1;
     if (app.frames && app.frames < witness.room)
         witness.room = app.frames;
-    glGenFramebuffers(1, &witness.framebuffer);
+    if (!witness.framebuffer)
+        glGenFramebuffers(1, &witness.framebuffer);
+    glDeleteBuffers(1, &witness.buffer);
     witness.buffer = create_gl_buffer(GL_COPY_WRITE_BUFFER, size * witness.room, NULL);
 }
 
@@ -55,21 +57,25 @@ static size_t place_of(unsigned frame)
     return frame % witness.room * witness.size;
 }
 
+size_t bind_witness(GLenum target)
+{
+    glBindBuffer(target, witness.buffer);
+    return place_of(app.frame);
+}
+
 void witness_buffer(GLuint buffer, size_t offset)
 {
     glBindBuffer(GL_COPY_READ_BUFFER, buffer);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, witness.buffer);
     glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)offset,
-                        (GLintptr)place_of(app.frame), (GLsizeiptr)witness.size);
+                        (GLintptr)bind_witness(GL_COPY_WRITE_BUFFER), (GLsizeiptr)witness.size);
 }
 
 void witness_row(GLuint texture, int row)
 {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, witness.framebuffer);
     glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, witness.buffer);
     glReadPixels(0, row, (GLsizei)(witness.size / 4), 1, GL_RGBA, GL_UNSIGNED_BYTE,
-                 (void *)place_of(app.frame));
+                 (void *)bind_witness(GL_PIXEL_PACK_BUFFER));
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 }
 

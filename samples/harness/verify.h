@@ -17,11 +17,15 @@ void record_input(unsigned step, struct input input);
 struct input recorded_input(unsigned step);
 
 // Makes room to keep `size` bytes of each frame, for as many of the latest as fit in 128 MiB.
+// Another call drops what was kept.
 void start_witness(size_t size);
 
 // Keeps those bytes for this frame, from a buffer or from one row of an RGBA8 texture.
 void witness_buffer(GLuint buffer, size_t offset);
 void witness_row(GLuint texture, int row);
+
+// For anything else: binds the buffer that keeps them, and returns this frame's offset in it.
+size_t bind_witness(GLenum target);
 
 // What was kept of a frame, or NULL if that is too long ago. Any thread may call it.
 const void *witnessed(unsigned frame);

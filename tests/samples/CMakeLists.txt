@@ -20,7 +20,7 @@ function(sample_test name)
     endif()
 endfunction()
 
-foreach(sample minimal particles softbody dilate heightfield)
+foreach(sample minimal particles softbody dilate heightfield deferred)
     if(CLGL_SANITIZE AND TARGET clgl-${sample})
         target_sources(clgl-${sample} PRIVATE "${here}/keep_loaded.c")
     endif()
@@ -45,8 +45,9 @@ set(frames_particles 12)
 set(frames_softbody 36)
 set(frames_dilate 4)
 set(frames_heightfield 24)
+set(frames_deferred 4)
 
-foreach(sample particles softbody dilate heightfield)
+foreach(sample particles softbody dilate heightfield deferred)
     if(NOT TARGET clgl-${sample})
         continue()
     endif()
@@ -56,9 +57,13 @@ foreach(sample particles softbody dilate heightfield)
     endforeach()
 
     # Mesa reports GL 3.3 and refuses newer shaders; the copy route is all that 3.3 promises.
+    set(on_gl33 ${verifies})
+    if(sample STREQUAL deferred)
+        set(on_gl33 sh "${here}/expect.sh" 2 "needs OpenGL 4.3, and this is 3.3")
+    endif()
     sample_test(${sample}.gl33 HOST
         ENV MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330 CLGL_ROUTE=copy
-        RUN ${verifies} clgl-${sample} --headless ${small} --frames 3)
+        RUN ${on_gl33} clgl-${sample} --headless ${small} --frames 3)
 
     add_executable(faulty-${sample})
     target_link_libraries(faulty-${sample} PRIVATE clgl_${sample} clgl_sample_faults)
@@ -71,9 +76,14 @@ foreach(sample particles softbody dilate heightfield)
 endforeach()
 
 foreach(backend cl gl)
+    # The pyramid gains a level, and has odd sizes.
+    sample_test(deferred.resize.${backend} ENV FAULT=resize
+        RUN ${verifies} $<TARGET_FILE:faulty-deferred> --headless ${small} --backend ${backend})
     sample_test(reload.${backend}
         RUN sh "${here}/reload.sh" "${folder}" "${here}/files/rgb.png" ${backend})
 endforeach()
+
+sample_test(deferred.culling RUN sh "${here}/culling.sh")
 
 function(sample_suite name)
     add_executable(test_sample_${name} test_${name}.c ${ARGN})

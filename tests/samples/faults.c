@@ -1,6 +1,6 @@
 // Linked into a sample with --wrap, this makes one mistake in frame 2 that --verify must catch.
 // FAULT=step leaves out one kernel or dispatch. FAULT=sync lets GL see the frame before, as it
-// would if it did not wait for CL.
+// would if it did not wait for CL. FAULT=resize is no mistake: it changes the size of the picture.
 #include "harness.h"
 
 #include <stdlib.h>
@@ -25,16 +25,25 @@ static bool strikes(const char *fault)
     return true;
 }
 
+static bool loses_step(void)
+{
+    if (strikes("resize")) {
+        app.width += 301;
+        app.height -= 21;
+    }
+    return strikes("step");
+}
+
 void __wrap_launch(struct program *program, size_t width, size_t height,
                    const struct argument *arguments, size_t count)
 {
-    if (!strikes("step"))
+    if (!loses_step())
         __real_launch(program, width, height, arguments, count);
 }
 
 void __wrap_dispatch(const struct program *program, size_t width, size_t height)
 {
-    if (!strikes("step"))
+    if (!loses_step())
         __real_dispatch(program, width, height);
 }
 

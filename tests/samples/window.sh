@@ -104,6 +104,14 @@ restart "$(picture)"
 resume
 close
 
+open clgl-deferred
+await title_has "[0-9] of 4096 towers"
+pause
+xdotool windowsize "$window" 201 333
+resume
+close
+[ "$(identify -format %wx%h last.png)" = 201x333 ] || fail "the G-buffer kept its size"
+
 command -v clgl-softbody >/dev/null || exit 0
 
 # The body is the only red thing. This is true if there is none in the window's right half.
