@@ -181,6 +181,120 @@ static void a_reduction_is_read_back(void **state)
     assert_int_equal((int)latest, 40);
 }
 
+static GLuint new_texture(GLenum format, GLsizei width, GLsizei height)
+{
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexStorage2D(GL_TEXTURE_2D, 1, format, width, height);
+    return texture;
+}
+
+static float take_float(clgl_readback *readback)
+{
+    clgl_readback_result result;
+    check(clgl_readback_take(readback, CLGL_FOREVER, &result));
+    assert_int_equal(result.size, sizeof(float));
+    return *(const float *)result.data;
+}
+
+static void a_channel_is_summed(void **state)
+{
+    (void)state;
+    if (!GLAD_GL_VERSION_4_3)
+        skip();
+    clgl_object *picture = NULL, *sum = new_buffer(sizeof(float), NULL);
+    GLuint texture = new_texture(GL_R11F_G11F_B10F, 2, 2);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 2, 2, GL_RGB, GL_FLOAT, start);
+    check(clgl_wrap_texture(stage.bridge, GL_TEXTURE_2D, texture, 0, &picture));
+    sum_green(stage.bridge, picture, sum);
+    clgl_readback *readback = make_readback(stage.bridge);
+    watch(readback, sum, 0, &(float){0});
+    const float total = take_float(readback);
+    assert_float_equal(total, 1 + 40 + 7 + 10, 0);
+}
+
+// The depth rises along each row and from row to row, so the last texel is the farthest.
+static void assert_pyramid(const struct depths *depths, GLsizei width, GLsizei height,
+                           uint32_t levels)
+{
+    uint32_t texels[256];
+    for (uint32_t i = 0; i < 256; i++)
+        texels[i] = i << 24;
+    glBindTexture(GL_TEXTURE_2D, clgl_gl_name(depths->buffer));
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8,
+                    texels);
+    cl_kernel shrink = new_kernel("shrink");
+    build_pyramid(depths, stage.bridge, shrink);
+    clReleaseKernel(shrink);
+
+    float level[64];
+    assert_int_equal(clgl_level_count(depths->pyramid), levels);
+    glBindTexture(GL_TEXTURE_2D, clgl_gl_name(depths->pyramid));
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RED, GL_FLOAT, level);
+    assert_float_equal(level[0] * 256, (float)width + 1, 1e-3);
+    glGetTexImage(GL_TEXTURE_2D, (GLint)levels - 1, GL_RED, GL_FLOAT, level);
+    assert_float_equal(level[0] * 256, (float)(width * height - 1), 1e-3);
+
+    clgl_readback *readback = make_readback(stage.bridge);
+    pick(readback, depths->buffer, 3, 2, 0);
+    const float picked = take_float(readback);
+    assert_float_equal(picked * 256, (float)(2 * width + 3), 1e-3);
+}
+
+static void a_pyramid_follows_a_resize(void **state)
+{
+    (void)state;
+    if (!GLAD_GL_VERSION_4_2)
+        skip();
+    struct depths depths;
+    depths_open(&depths, stage.bridge, new_texture(GL_DEPTH24_STENCIL8, 8, 8));
+    assert_pyramid(&depths, 8, 8, 3);
+    depths_resize(&depths, 23, 11);
+    assert_pyramid(&depths, 23, 11, 4);
+}
+
+// Transform feedback catches the z of each point that is drawn.
+static void a_kernel_chooses_what_is_drawn(void **state)
+{
+    (void)state;
+    if (!GLAD_GL_VERSION_4_2)
+        skip();
+    const char *source = "#version 330\nin vec3 at; out float z;\n"
+                         "void main() { z = at.z; gl_Position = vec4(0, 0, 0, 1); }";
+    GLuint program = glCreateProgram(), shader = glCreateShader(GL_VERTEX_SHADER);
+    glShaderSource(shader, 1, &source, NULL);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glBindAttribLocation(program, 0, "at");
+    glTransformFeedbackVaryings(program, 1, (const char *[]){"z"}, GL_INTERLEAVED_ATTRIBS);
+    glLinkProgram(program);
+    glUseProgram(program);
+
+    GLuint framebuffer = 0, array = 0, caught = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, new_texture(GL_RGBA8, 1, 1), 0);
+    glGenVertexArrays(1, &array);
+    glBindVertexArray(array);
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, NULL);
+    glEnableVertexAttribArray(0);
+    glGenBuffers(1, &caught);
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, caught);
+    glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, SIZE, (float[FLOATS]){0}, GL_DYNAMIC_READ);
+
+    clgl_object *list = new_buffer((5 + VERTICES) * sizeof(cl_uint), NULL);
+    cl_kernel keep = new_kernel("keep_inside");
+    glEnable(GL_RASTERIZER_DISCARD);
+    glBeginTransformFeedback(GL_POINTS);
+    draw_inside(&stage, keep, (cl_float4){{0, 1, 0, -8}}, list); // y is at least 8
+    glEndTransformFeedback();
+    clReleaseKernel(keep);
+    draw(caught);
+    assert_int_equal((int)(drawn[0] + drawn[1]), 5 + 99);
+    assert_int_equal((int)drawn[2], 0);
+}
+
 static void adopting(void **state)
 {
     (void)state;
@@ -267,6 +381,9 @@ int main(void)
         TEST(textures),
         TEST(a_full_ring_of_three_is_two_frames_late),
         TEST(a_reduction_is_read_back),
+        TEST(a_channel_is_summed),
+        TEST(a_pyramid_follows_a_resize),
+        TEST(a_kernel_chooses_what_is_drawn),
         TEST(adopting),
         TEST(two_windows),
         TEST(another_queue),
