@@ -202,9 +202,8 @@ static cl_int CL_API_CALL finish(cl_command_queue queue)
 {
     struct call call = {.command.queue = queue, .blocking = true};
     before(&call);
-    // The layer has flushed a deferred hand-off, which the quirk early_finish would not wait for.
-    const struct group *group = call.queue ? call.queue->context->group : NULL;
-    if (group && group->unset_events)
+    // The layer has flushed its deferred hand-offs.
+    if (call.queue && call.queue->context->quirks.early_finish)
         next.clEnqueueMarkerWithWaitList(queue, 0, NULL, NULL);
     return next.clFinish(queue);
 }

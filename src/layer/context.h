@@ -20,7 +20,7 @@ struct context {
     struct cl_quirks quirks;
     cl_context_properties *properties; // as the program gave them
     size_t properties_size;
-    atomic_bool sets_own_events; // a thread has set a user event after a release that it held back
+    atomic_uint vain_waits; // releases in a row that have waited in vain for another thread
 
     // For images that have a facade. The program goes when the group does. The table, under the
     // registry's lock, has what the driver holds for each format that such an image has shown.

@@ -11,6 +11,7 @@
 // so each gives up after this long. No event depends on it.
 enum {
     GRACE_NS = 200000000,
+    MAX_VAIN_WAITS = 3,
     NAP_NS = 200000,
     RETRY_NS = 1000000,
 };
@@ -103,17 +104,22 @@ static void run(struct job *job, bool has_gl)
     context_drop(context);
 }
 
-// No other thread is expected if none has come for an earlier release.
+// No other thread is expected if none has come for an earlier release that is still held back, or
+// for the last few, or if a thread has set the event that it waited for itself.
 static void await_release(struct context *context, cl_event end, bool is_first)
 {
-    const uint64_t deadline = context->sets_own_events || !is_first ? 0 : clgli_now() + GRACE_NS;
+    const bool expects = is_first && context->vain_waits < MAX_VAIN_WAITS;
+    const uint64_t deadline = expects ? clgli_now() + GRACE_NS : 0;
     while (event_is_held_back(end)) {
         if (clgli_now() >= deadline) {
             gave_up_in = context;
+            context->vain_waits += expects;
             return;
         }
         clgli_sleep(NAP_NS);
     }
+    if (expects)
+        context->vain_waits = 0;
     next.clWaitForEvents(1, &end);
 }
 
@@ -135,7 +141,7 @@ cl_int set_and_await(struct context *context, cl_event user_event, cl_int status
     const cl_int error = next.clSetUserEventStatus(user_event, status);
     failing -= status < 0;
     if (gave_up_in == context)
-        context->sets_own_events = true;
+        context->vain_waits = MAX_VAIN_WAITS;
     const void *gl_context = clgli_window_current(context->desc.gl.system).context;
     const uint64_t deadline = clgli_now() + GRACE_NS;
     while (gl_context && may_block() && must_await(context, gl_context, clgli_now() < deadline))
@@ -174,7 +180,7 @@ cl_int defer_move(struct queue *queue, const struct move *move, cl_event ready,
     deferred->gl_context = gl_context;
     deferred->ready = ready;
     deferred->move = *move;
-    deferred->move.may_retry = true;
+    deferred->move.is_deferred = true;
     deferred->move.items = memcpy(deferred->items, move->items, move->count * sizeof *move->items);
     deferred->move.uses = calloc(move->count + 1, sizeof *move->uses);
     const cl_int error =

@@ -40,9 +40,14 @@ static cl_int take_waits(const struct call *call, struct handoff *handoff)
             return CL_INVALID_EVENT_WAIT_LIST;
         if (context != desc->context)
             return CL_INVALID_CONTEXT;
+        // A command behind an event that has failed may never end, and a release would wait for it.
+        cl_int state = CL_COMPLETE;
+        next.clGetEventInfo(handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+        if (state < CL_COMPLETE)
+            return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
         const struct event *event = event_find(handle);
         handoff->follows_other_gl |=
-            event && event->gl_context && !cl_event_has_ended(&next_api, handle) &&
+            event && event->gl_context && state != CL_COMPLETE &&
             event->gl_context != clgli_window_current(desc->gl.system).context;
         next.clRetainEvent(handle);
         handoff->waits[handoff->wait_count++] = handle;

@@ -83,17 +83,24 @@ void *current_gl(const struct group *group)
     return clgli_window_current(group->desc.gl.system).context;
 }
 
-// The version comes first, as an older context answers the other queries with an error.
-const struct gl *gl_here(const struct group *group)
+// GL's functions, if this thread's context takes the same calls as the bridge's, in whatever share
+// group. The version comes first, as an older context answers the other query with an error.
+static const struct gl *gl_alike(const struct group *group)
 {
     if (!group->bridge || !current_gl(group))
         return NULL;
     const struct gl *gl = clgli_embed_gl(group->bridge);
     const char *version = (const char *)gl->fn.GetString(GL_VERSION);
-    const bool suits = version &&
+    const bool alike = version &&
                        strncmp(version, group->version, sizeof group->version - 1) == 0 &&
-                       gl_is_compatibility(gl) == group->compatibility && clgli_gl_current(gl);
-    return suits ? gl : NULL;
+                       gl_is_compatibility(gl) == group->compatibility;
+    return alike ? gl : NULL;
+}
+
+const struct gl *gl_here(const struct group *group)
+{
+    const struct gl *gl = gl_alike(group);
+    return gl && clgli_gl_current(gl) ? gl : NULL;
 }
 
 static clgl_status create_bridge(struct group *group)
@@ -114,7 +121,8 @@ static clgl_status create_bridge(struct group *group)
 }
 
 // The bridge learns what GL can do from the context that it is made in, so that should be the
-// program's, where most of the work will be done. One that is too old leaves it to the GL thread.
+// program's, where most of the work will be done. One that is too old, or is recording a display
+// list, leaves it to the GL thread.
 static cl_int start_bridge(struct group *group, bool in_private_context)
 {
     if (group->bridge || (!in_private_context && current_gl(group) != group->desc.gl.context))
@@ -122,7 +130,9 @@ static cl_int start_bridge(struct group *group, bool in_private_context)
     group_lock(group);
     const clgl_status status =
         group->bridge ? CLGL_OK : report("clCreateContext", create_bridge(group));
-    const bool fine = status == CLGL_OK || (status == CLGL_ERROR_GL_VERSION && !in_private_context);
+    const bool fine =
+        status == CLGL_OK ||
+        (!in_private_context && (status == CLGL_ERROR_GL_VERSION || status == CLGL_ERROR_GL));
     const cl_int error = fine ? CL_SUCCESS : library_failed(group, status);
     group_unlock(group);
     return error;
@@ -187,7 +197,10 @@ cl_int with_gl(struct group *group, gl_work *work, void *argument)
                       "the GL context must be current, as the layer was refused its own");
 
     // It may be of the share group, and only too old for the library or recording a display list.
-    if (!on_gl_thread() && current_gl(group))
+    gl = on_gl_thread() ? NULL : gl_alike(group);
+    if (gl)
+        clgli_gl_finish(gl);
+    else if (!on_gl_thread() && current_gl(group))
         gl_thread_gl(group->thread)->fn.Finish();
     struct work_job task = {{.run = run_work_job}, group, work, argument, CL_SUCCESS};
     gl_thread_run(group->thread, &task.job);

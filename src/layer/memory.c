@@ -32,15 +32,13 @@ void memory_note_write(cl_mem handle)
         shared->host_wrote = true;
 }
 
-// Programs write to read-only buffers in kernels, and drivers let them. Copying one back changes no
-// other byte, unless the host can write to it meanwhile.
+// Programs write to read-only buffers in kernels, and drivers let them.
 static struct item item_of(const struct memory *memory, clgl_direction direction)
 {
     struct shared *shared = memory->shared;
     const bool host_wrote = direction == CLGL_TO_GL && atomic_exchange(&shared->host_wrote, false);
     return (struct item){shared,
-                         host_wrote || memory->flags != CL_MEM_READ_ONLY ||
-                             (memory->gl.type == CL_GL_OBJECT_BUFFER && !shared->needs_snapshot)};
+                         host_wrote || memory->flags != CL_MEM_READ_ONLY || is_buffer(shared)};
 }
 
 int memory_join(struct memory *memory, struct handoff *handoff)

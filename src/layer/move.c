@@ -13,8 +13,8 @@ bool can_move_by_semaphores(const struct move *move)
 
 static cl_int failed(struct group *group, const struct move *move, clgl_status status)
 {
-    return status == CLGL_ERROR_BUFFER_MAPPED && move->may_retry ? TRY_AGAIN
-                                                                 : library_failed(group, status);
+    return status == CLGL_ERROR_BUFFER_MAPPED && move->is_deferred ? TRY_AGAIN
+                                                                   : library_failed(group, status);
 }
 
 // A cl_mem outlives its GL object, and keeps what it had. One whose GL object was re-specified is
@@ -156,6 +156,9 @@ cl_int move_objects(struct group *group, const struct gl *gl, void *argument)
         await_gl(gl);
     group_lock(group);
     const cl_int error = move_locked(group, gl, move);
+    // The call has long returned, so the program will pair it with the opposite one all the same.
+    if (move->is_deferred && error != CL_SUCCESS && error != TRY_AGAIN)
+        count_users(move, 1);
     const bool stayed = error == CL_SUCCESS && note_moved(group, move);
     group_unlock(group);
     if (error != CL_SUCCESS || move->direction == CLGL_TO_CL)

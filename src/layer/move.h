@@ -21,8 +21,8 @@ struct move {
     // the bridge's queue. A release then needs CL's work to have ended, and returns when GL has the
     // data.
     clgl_handoff_desc desc;
-    bool may_retry; // a mapped buffer then gives TRY_AGAIN, and no report
-    size_t moved;   // out: how many objects
+    bool is_deferred; // a mapped buffer then gives TRY_AGAIN, and no report
+    size_t moved;     // out: how many objects
 };
 
 enum {

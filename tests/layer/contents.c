@@ -148,13 +148,14 @@ static void the_host_and_cl_may_write_parts_of_a_persistent_map(void **state)
         skip();
     static const GLbitfield kinds[] = {GL_MAP_COHERENT_BIT, GL_MAP_FLUSH_EXPLICIT_BIT};
     const GLbitfield map_bits = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT;
-    for (size_t kind = 0; kind < 2; kind++) {
+    for (size_t which = 0; which < 4; which++) {
+        const size_t kind = which % 2;
         uint8_t expected[300] = {0}, seen[sizeof expected];
         GLuint name;
         glGenBuffers(1, &name);
         glBindBuffer(GL_ARRAY_BUFFER, name);
         glBufferStorage(GL_ARRAY_BUFFER, sizeof expected, expected, map_bits | GL_MAP_COHERENT_BIT);
-        cl_mem mem = share_buffer(name, CL_MEM_READ_WRITE);
+        cl_mem mem = share_buffer(name, which < 2 ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY);
         uint8_t *map = glMapBufferRange(GL_ARRAY_BUFFER, 100, 100, map_bits | kinds[kind]);
         for (uint8_t round = 1; round <= 2; round++) {
             acquire(mem);
@@ -276,14 +277,27 @@ static void a_display_list_takes_no_part_of_a_handoff(void **state)
     (void)state;
     require_layer();
     start_over(CONTEXT_COMPATIBILITY);
-    cl_mem image = share_texture(GL_TEXTURE_2D, make_texture(GL_RGBA8, 1), CL_MEM_READ_WRITE);
-    glNewList(glGenLists(1), GL_COMPILE);
-    acquire(image);
-    write_texel(image, cl_texel(image) + 10);
-    release(image);
-    glEndList();
-    assert_int_equal(gl_texel(), 11);
-    CL(clReleaseMemObject(image));
+    for (int from_the_start = 0; from_the_start < 2; from_the_start++) {
+        const GLuint name = make_texture(GL_RGBA8, 1), list = glGenLists(1);
+        glNewList(list, GL_COMPILE);
+        if (from_the_start) {
+            close_cl();
+            open_cl(fx.properties);
+        }
+        cl_mem image = share_texture(GL_TEXTURE_2D, name, CL_MEM_READ_WRITE);
+        acquire(image);
+        write_texel(image, cl_texel(image) + 10);
+        release(image);
+        glEndList();
+        assert_int_equal(gl_texel(), 11);
+
+        specify_texture(name, GL_RGBA8, 20);
+        glCallList(list);
+        acquire(image);
+        assert_int_equal(cl_texel(image), 20);
+        release(image);
+        CL(clReleaseMemObject(image));
+    }
 }
 
 // The compatibility profile takes any name, so the new buffer is sure to have the old one's.

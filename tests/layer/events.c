@@ -126,6 +126,49 @@ static void a_user_event_may_be_set_after_the_release(void **state)
     buffer_close(&buffer);
 }
 
+// The buffer has another size when the acquire's turn comes, and then its own again.
+static void fail_a_deferred_acquire(struct checked_buffer *buffer)
+{
+    cl_command_queue queue = clCreateCommandQueue(fx.context, fx.device, 0, NULL);
+    cl_event held = clCreateUserEvent(fx.context, NULL), acquired;
+    CL(clEnqueueAcquireGLObjects(queue, 1, &buffer->mem, 1, &held, &acquired));
+    glBufferData(GL_ARRAY_BUFFER, 2 * BYTES, NULL, GL_DYNAMIC_DRAW);
+    glFinish();
+    complete_event(held);
+    while (event_int(acquired, CL_EVENT_COMMAND_EXECUTION_STATUS) > CL_COMPLETE)
+        sleep_ms(1);
+    assert_true(event_int(acquired, CL_EVENT_COMMAND_EXECUTION_STATUS) < 0);
+    glBufferData(GL_ARRAY_BUFFER, BYTES, buffer->expected, GL_DYNAMIC_DRAW);
+    release(buffer->mem);
+    CL(clReleaseEvent(acquired));
+    CL(clReleaseCommandQueue(queue));
+}
+
+static void wait_for_a_failed_event(struct checked_buffer *buffer)
+{
+    cl_event failed = clCreateUserEvent(fx.context, NULL);
+    CL(clSetUserEventStatus(failed, -1));
+    acquire(buffer->mem);
+    assert_int_equal(clEnqueueReleaseGLObjects(fx.queue, 1, &buffer->mem, 1, &failed, NULL),
+                     CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    release(buffer->mem);
+    CL(clReleaseEvent(failed));
+}
+
+static void a_buffer_crosses_again_after_a_failure(void **state)
+{
+    (void)state;
+    require_layer();
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    for (int i = 0; i < 2; i++) {
+        (i ? wait_for_a_failed_event : fail_a_deferred_acquire)(&buffer);
+        round_trip(&buffer);
+        assert_gl_has_it(&buffer);
+    }
+    buffer_close(&buffer);
+}
+
 static double seconds(void)
 {
     struct timespec now;
@@ -172,4 +215,5 @@ static void an_unrelated_user_event_delays_nothing(void **state)
 }
 
 TOPIC(events, TEST(handoffs_give_events_of_their_type), TEST(a_fence_makes_an_event),
-      TEST(a_user_event_may_be_set_after_the_release), TEST(an_unrelated_user_event_delays_nothing))
+      TEST(a_buffer_crosses_again_after_a_failure), TEST(a_user_event_may_be_set_after_the_release),
+      TEST(an_unrelated_user_event_delays_nothing))

@@ -178,6 +178,49 @@ static void a_draw_may_follow_a_release_that_another_thread_lets_go(void **state
     buffer_close(&buffer);
 }
 
+static _Atomic bool release_returned;
+
+// Returns NULL if the release was still waiting for it.
+static void *complete_event_after_release(void *user_event)
+{
+    for (int i = 0; i < 100 && !release_returned; i++)
+        sleep_ms(1);
+    void *result = release_returned ? user_event : NULL;
+    clSetUserEventStatus(user_event, CL_COMPLETE);
+    return result;
+}
+
+// The worker learns of each frame only once it is enqueued, so no wait for it can succeed.
+static void releases_stop_waiting_for_a_thread_that_comes_after_them(void **state)
+{
+    (void)state;
+    require_layer();
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    void *did_not_wait = NULL;
+    for (int i = 0; i < 20 && !did_not_wait; i++) {
+        const bool trial = i >= 3;
+        cl_event user_event = clCreateUserEvent(fx.context, NULL);
+        acquire(buffer.mem);
+        CL(enqueue_step(&buffer, buffer.mem, &user_event));
+        release_returned = false;
+        if (!trial)
+            release(buffer.mem);
+        pthread_t thread;
+        assert_int_equal(pthread_create(&thread, NULL, complete_event_after_release, user_event),
+                         0);
+        if (trial)
+            release(buffer.mem);
+        release_returned = true;
+        assert_int_equal(pthread_join(thread, trial ? &did_not_wait : NULL), 0);
+        CL(clFinish(fx.queue));
+        assert_gl_has_it(&buffer);
+        CL(clReleaseEvent(user_event));
+    }
+    assert_non_null(did_not_wait);
+    buffer_close(&buffer);
+}
+
 static _Atomic bool called_back;
 
 static void CL_CALLBACK free_mem(cl_event event, cl_int status, void *mem)
@@ -212,4 +255,5 @@ TOPIC(threads, TEST(a_thread_needs_no_gl_context),
       TEST(a_thread_may_have_a_context_of_the_share_group), TEST(a_fence_stands_in_for_finishing),
       TEST(cl_may_start_on_a_thread_without_gl), TEST(a_released_context_shares_from_any_thread),
       TEST(a_draw_may_follow_a_release_that_another_thread_lets_go),
+      TEST(releases_stop_waiting_for_a_thread_that_comes_after_them),
       TEST(a_callback_may_free_an_object))
