@@ -46,10 +46,25 @@ static void before(struct call *call)
         note_command(&call->command, queue->out_of_order, NULL);
 }
 
+// A release may wait for this command before the program has flushed the queues that it waits for.
+static void flush_other_queues(const struct command *command)
+{
+    for (cl_uint i = 0; i < command->wait_count; i++) {
+        cl_command_queue other = NULL;
+        next.clGetEventInfo(command->waits[i], CL_EVENT_COMMAND_QUEUE, sizeof other, &other, NULL);
+        struct queue *queue = other && other != command->queue ? queue_hold(other, NULL) : NULL;
+        if (queue)
+            next.clFlush(other);
+        queue_drop(queue);
+    }
+}
+
 static cl_int after(const struct call *call, cl_int error)
 {
-    if (call->queue && error == CL_SUCCESS)
+    if (call->queue && error == CL_SUCCESS) {
         note_command(&call->command, call->queue->out_of_order, call->made);
+        flush_other_queues(&call->command);
+    }
     if (call->made)
         *call->event = call->made;
     return error;

@@ -6,7 +6,7 @@ bool can_move_by_semaphores(const struct move *move)
 {
     for (const struct item *item = move->items; item < move->items + move->count; item++)
         if (clgl_object_sync(item->shared->object, move->direction) != CLGL_SYNC_SEMAPHORE ||
-            (item->shared->needs_snapshot && item->writes))
+            item->shared->needs_snapshot)
             return false;
     return true;
 }
@@ -141,7 +141,7 @@ static bool note_moved(struct group *group, const struct move *move)
         } else if (move->direction == CLGL_TO_GL) {
             shared->written = false;
             snapshot_drop(shared);
-        } else if (shared->needs_snapshot && item->writes) {
+        } else if (shared->needs_snapshot) {
             snapshot_take(shared);
         }
     }

@@ -7,7 +7,7 @@
 // One cl_mem in a hand-off. Several may be of one object.
 struct item {
     struct shared *shared;
-    bool writes; // CL may change the object, or in a release may have
+    bool writes; // in a release: CL may have changed the object
 };
 
 struct move {

@@ -37,7 +37,7 @@ static struct queue *hold_or_add(cl_command_queue handle, struct queue *spare)
 struct queue *queue_hold(cl_command_queue handle, struct context *context)
 {
     struct queue *queue = hold_or_add(handle, NULL);
-    struct queue *spare = queue ? NULL : calloc(1, sizeof *spare);
+    struct queue *spare = queue || !context ? NULL : calloc(1, sizeof *spare);
     if (!spare)
         return queue;
     cl_command_queue_properties properties = 0;

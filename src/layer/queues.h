@@ -20,7 +20,7 @@ struct queue {
 struct queue *queue_find(cl_command_queue handle);
 
 // Gives the record with a hold, and makes it if the queue came by a call that the layer does not
-// see. NULL when out of memory.
+// see. NULL when out of memory, or if there is no record and no `context` to make one for.
 struct queue *queue_hold(cl_command_queue handle, struct context *context);
 void queue_drop(struct queue *queue); // NULL is ignored
 

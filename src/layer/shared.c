@@ -213,7 +213,7 @@ static cl_int share_anew(struct group *group, const struct gl *gl, struct openin
               clgl_sync_name(clgl_object_sync(shared->object, CLGL_TO_CL)));
     shared->context = opening->context;
     shared->gl = object;
-    shared->needs_snapshot = snapshot_is_needed(gl, object.name, &shape);
+    shared->needs_snapshot = is_buffer(shared) && snapshot_is_needed(gl, object.name);
     note_label(shared, gl);
     context_hold(shared->context);
     registry_lock();

@@ -19,11 +19,8 @@ static size_t buffer_value(const struct gl *gl, GLenum name)
     return (size_t)value;
 }
 
-bool snapshot_is_needed(const struct gl *gl, GLuint name, const struct shape *shape)
+bool snapshot_is_needed(const struct gl *gl, GLuint name)
 {
-    if (shape->kind != CLGL_BUFFER)
-        return shape->given_format == GL_DEPTH_COMPONENT32 ||
-               shape->given_format == GL_DEPTH_COMPONENT;
     GLint flags = 0;
     const GLuint before = bind_buffer(gl, name);
     if (gl->fn.BufferStorage)
@@ -39,15 +36,8 @@ static uint8_t *read_from_cl(const struct shared *shared)
     cl_mem mem = clgl_mem(shared->object);
     const size_t size = clgl_size(shared->object);
     uint8_t *bytes = malloc(size);
-    clgl_texture_info info;
-    cl_int error = CL_OUT_OF_HOST_MEMORY;
-    if (bytes && is_buffer(shared))
-        error = next.clEnqueueReadBuffer(queue, mem, CL_TRUE, 0, size, bytes, 0, NULL, NULL);
-    else if (bytes && clgl_get_texture_info(shared->object, &info) == CLGL_OK)
-        error = next.clEnqueueReadImage(queue, mem, CL_TRUE, (size_t[3]){0},
-                                        (size_t[3]){info.width, info.height, info.depth}, 0, 0,
-                                        bytes, 0, NULL, NULL);
-    if (error == CL_SUCCESS)
+    if (bytes &&
+        next.clEnqueueReadBuffer(queue, mem, CL_TRUE, 0, size, bytes, 0, NULL, NULL) == CL_SUCCESS)
         return bytes;
     free(bytes);
     return NULL;
@@ -127,9 +117,8 @@ bool snapshot_write_changes(struct shared *shared, const struct gl *gl)
 {
     const size_t size = clgl_size(shared->object);
     uint8_t *old = shared->snapshot, *now = old ? read_from_cl(shared) : NULL;
-    bool done = now && memcmp(old, now, size) == 0;
-    if (now && !done && is_buffer(shared))
-        done = patch_buffer(gl, shared->gl.name, old, now, size);
+    const bool done =
+        now && (memcmp(old, now, size) == 0 || patch_buffer(gl, shared->gl.name, old, now, size));
     free(now);
     return !done;
 }

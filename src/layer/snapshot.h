@@ -1,19 +1,17 @@
-// For objects that a release must not simply copy back: the layer keeps what CL got, and gives GL
-// only what has changed. Each call needs the group's lock, and an object that CL has.
+// For a buffer that the host may be writing through a persistent map: the layer keeps what CL got,
+// and gives GL only what has changed. Each call needs the group's lock, and a buffer that CL has.
 #ifndef CLGL_LAYER_SNAPSHOT_H
 #define CLGL_LAYER_SNAPSHOT_H
 
 #include "layer/shared.h"
 
-// True of a buffer that the host may be writing through a persistent map, and of a depth image that
-// does not survive the trip through floats.
-bool snapshot_is_needed(const struct gl *gl, GLuint name, const struct shape *shape);
+bool snapshot_is_needed(const struct gl *gl, GLuint name);
 
 // Out of memory, there is none, and all is copied back.
 void snapshot_take(struct shared *shared);
 void snapshot_drop(struct shared *shared);
 
-// Writes a buffer's changed bytes to GL. Returns whether all must still be copied back.
+// Writes the changed bytes to GL. Returns whether all must still be copied back.
 bool snapshot_write_changes(struct shared *shared, const struct gl *gl);
 
 #endif

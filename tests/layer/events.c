@@ -169,6 +169,27 @@ static void a_buffer_crosses_again_after_a_failure(void **state)
     buffer_close(&buffer);
 }
 
+// The program would flush the other queue only once the release has returned.
+static void a_release_may_wait_for_a_queue_that_is_not_flushed(void **state)
+{
+    (void)state;
+    require_layer();
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    cl_command_queue other = clCreateCommandQueue(fx.context, fx.device, 0, NULL);
+    cl_event filled;
+    acquire(buffer.mem);
+    CL(clFinish(fx.queue));
+    buffer.expected[0] = 500;
+    CL(clEnqueueFillBuffer(other, buffer.mem, buffer.expected, 4, 0, 4, 0, NULL, &filled));
+    CL(clEnqueueReleaseGLObjects(fx.queue, 1, &buffer.mem, 1, &filled, NULL));
+    CL(clFlush(other));
+    assert_gl_has_it(&buffer);
+    CL(clReleaseEvent(filled));
+    CL(clReleaseCommandQueue(other));
+    buffer_close(&buffer);
+}
+
 static double seconds(void)
 {
     struct timespec now;
@@ -215,5 +236,6 @@ static void an_unrelated_user_event_delays_nothing(void **state)
 }
 
 TOPIC(events, TEST(handoffs_give_events_of_their_type), TEST(a_fence_makes_an_event),
-      TEST(a_buffer_crosses_again_after_a_failure), TEST(a_user_event_may_be_set_after_the_release),
-      TEST(an_unrelated_user_event_delays_nothing))
+      TEST(a_buffer_crosses_again_after_a_failure),
+      TEST(a_release_may_wait_for_a_queue_that_is_not_flushed),
+      TEST(a_user_event_may_be_set_after_the_release), TEST(an_unrelated_user_event_delays_nothing))
