@@ -4,10 +4,12 @@
 #include <pthread.h>
 
 static struct checked_buffer buffer, other;
+static cl_mem spun; // the long kernel's, kept to the end as NVIDIA's release waits for the kernel
 
 static void open_buffers(void)
 {
     require_layer();
+    spun = NULL;
     buffer_open(&buffer, CL_MEM_READ_WRITE);
     buffer_open(&other, CL_MEM_READ_WRITE);
     acquire(buffer.mem);
@@ -23,6 +25,8 @@ static void close_buffers(void)
     assert_gl_has_it(&other);
     buffer_close(&buffer);
     buffer_close(&other);
+    if (spun)
+        CL(clReleaseMemObject(spun));
 }
 
 static cl_event user_event(void)
@@ -87,8 +91,8 @@ static cl_event enqueue_long_kernel(const cl_event *after)
     cl_program program = clCreateProgramWithSource(fx.context, 1, &source, NULL, NULL);
     CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
     cl_kernel kernel = clCreateKernel(program, "spin", NULL);
-    cl_mem out = clCreateBuffer(fx.context, CL_MEM_READ_WRITE, sizeof(cl_uint), NULL, NULL);
-    CL(clSetKernelArg(kernel, 0, sizeof out, &out));
+    spun = clCreateBuffer(fx.context, CL_MEM_READ_WRITE, sizeof(cl_uint), NULL, NULL);
+    CL(clSetKernelArg(kernel, 0, sizeof spun, &spun));
     cl_command_queue timed = new_queue(CL_QUEUE_PROFILING_ENABLE);
     cl_event event;
     const cl_uint trial = 1 << 22;
@@ -112,7 +116,6 @@ static cl_event enqueue_long_kernel(const cl_event *after)
     CL(clEnqueueTask(fx.queue, kernel, after != NULL, after, &event));
     CL(clFlush(fx.queue));
     CL(clReleaseCommandQueue(timed));
-    CL(clReleaseMemObject(out));
     CL(clReleaseKernel(kernel));
     CL(clReleaseProgram(program));
     return event;
@@ -389,10 +392,29 @@ static void fill_first_word(struct checked_buffer *of, const cl_event *after, cl
     CL(clReleaseEvent(filled));
 }
 
+// NVIDIA takes the flag, and still runs the commands in order.
+static bool plain_commands_overtake(void)
+{
+    cl_mem plain = clCreateBuffer(fx.context, CL_MEM_READ_WRITE, 4, NULL, NULL);
+    cl_event held = user_event(), first = marker(fx.queue, &held), second;
+    CL(clEnqueueFillBuffer(fx.queue, plain, &(uint32_t){0}, 4, 0, 4, 0, NULL, &second));
+    CL(clFlush(fx.queue));
+    for (int i = 0; i < 200 && !has_ended(second); i++)
+        sleep_ms(10);
+    const bool overtook = has_ended(second);
+    set_event(held);
+    wait_and_release(first);
+    wait_and_release(second);
+    CL(clReleaseMemObject(plain));
+    return overtook;
+}
+
 static void held_commands_of_an_out_of_order_queue_hold_no_others(void **state)
 {
     (void)state;
     use_out_of_order_queue();
+    if (!plain_commands_overtake())
+        skip();
     open_buffers();
     cl_event held = user_event(), unrelated = marker(fx.queue, &held), released, last;
     fill_first_word(&buffer, NULL, &released);
