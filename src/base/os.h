@@ -75,6 +75,8 @@ bool clgli_descriptor_is_open(const struct descriptor *descriptor);
 // Closes it, unless a driver has.
 void clgli_descriptor_reclaim(const struct descriptor *descriptor);
 void clgli_descriptor_close(int fd);
+// Gives it a number of at least `lowest`, if there is one to be had.
+int clgli_descriptor_move(int fd, int lowest);
 size_t clgli_descriptor_limit(void);
 
 #endif

@@ -176,6 +176,15 @@ void clgli_descriptor_close(int fd)
     close(fd);
 }
 
+int clgli_descriptor_move(int fd, int lowest)
+{
+    const int moved = fd < lowest ? fcntl(fd, F_DUPFD_CLOEXEC, lowest) : -1;
+    if (moved < 0)
+        return fd;
+    close(fd);
+    return moved;
+}
+
 size_t clgli_descriptor_limit(void)
 {
     struct rlimit limit;

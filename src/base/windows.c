@@ -149,6 +149,12 @@ void clgli_descriptor_close(int fd)
     (void)fd;
 }
 
+int clgli_descriptor_move(int fd, int lowest)
+{
+    (void)lowest;
+    return fd;
+}
+
 size_t clgli_descriptor_limit(void)
 {
     return 0;

@@ -73,6 +73,9 @@ static const struct quirk {
      "NVIDIA 580's sharing ignores a buffer texture's range, and refuses it new storage"},
     {OF_CL(refuses_tex_image), NVIDIA,
      "while NVIDIA 580 shares a texture, glTexImage2D on it gives GL_INVALID_OPERATION"},
+    {OF_CL(keeps_queues_in_order), NVIDIA,
+     "on NVIDIA 580's out-of-order queues, a command that waits for a user event holds back all "
+     "later ones"},
     {OF_CL(implicit_first_context), EVERY,
      "by its source, AMD's driver syncs only with the GL context that the CL context was made "
      "with"},

@@ -43,7 +43,7 @@ static void before(struct call *call)
         follow_gl(queue, call->blocking);
     // Another thread may enqueue behind it while it blocks.
     if (call->blocking)
-        note_command(&call->command, queue->out_of_order, NULL);
+        note_command(&call->command, queue->overtakes, NULL);
 }
 
 // A release may wait for this command before the program has flushed the queues that it waits for.
@@ -62,7 +62,7 @@ static void flush_other_queues(const struct command *command)
 static cl_int after(const struct call *call, cl_int error)
 {
     if (call->queue && error == CL_SUCCESS) {
-        note_command(&call->command, call->queue->out_of_order, call->made);
+        note_command(&call->command, call->queue->overtakes, call->made);
         flush_other_queues(&call->command);
     }
     if (call->made)
@@ -168,7 +168,7 @@ cl_int enqueue_point(const struct queue *queue, enum command_kind kind, cl_uint 
                      const cl_event *waits, cl_event *event)
 {
     waits = count ? waits : NULL;
-    if (kind != COMMAND_PLAIN || !queue->out_of_order)
+    if (kind != COMMAND_PLAIN || !queue->overtakes)
         return enqueue_sync(&(struct command){queue->handle, count, waits, kind}, event);
     cl_int error;
     cl_mem empty =

@@ -48,6 +48,7 @@ struct queue *queue_hold(cl_command_queue handle, struct context *context)
     spare->handle = handle;
     spare->context = context;
     spare->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    spare->overtakes = spare->out_of_order && !context->quirks.keeps_queues_in_order;
     queue = hold_or_add(handle, spare);
     if (queue != spare)
         free_queue(spare);

@@ -11,6 +11,7 @@ struct queue {
     struct context *context; // held
     cl_device_id device;
     bool out_of_order;
+    bool overtakes; // a command can pass one that a user event holds back
 
     // Its commands can end before GL has the data of its last release; see group_note_release.
     atomic_bool ahead_of_gl;

@@ -96,11 +96,11 @@ void user_event_remove(cl_event event, bool is_set)
     pthread_mutex_unlock(&lock);
 }
 
-void note_command(const struct command *command, bool out_of_order, cl_event event)
+void note_command(const struct command *command, bool overtakes, cl_event event)
 {
     if (!pending_user_events)
         return;
-    const bool blocks = !out_of_order || command->kind == COMMAND_BARRIER;
+    const bool blocks = !overtakes || command->kind == COMMAND_BARRIER;
     pthread_mutex_lock(&lock);
     for (struct pending *pending = pending_user_events; pending; pending = pending->next) {
         const bool held = holds(pending, command);

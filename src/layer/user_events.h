@@ -27,7 +27,7 @@ bool user_event_add(cl_event event);
 void user_event_remove(cl_event event, bool is_set);
 
 // For each command that is enqueued. `event` may be NULL.
-void note_command(const struct command *command, bool out_of_order, cl_event event);
+void note_command(const struct command *command, bool overtakes, cl_event event);
 
 // For a new queue or event, which may have the handle of one that is gone.
 void forget_holds_on(const void *handle);

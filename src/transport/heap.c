@@ -153,6 +153,7 @@ static clgl_status import_to_cl(const struct heap *heap, const struct block *blo
     const struct cl *cl = heap->transport->cl;
     int fd = -1;
     TRY(clgli_vulkan_export_memory(heap->transport->vulkan, &block->memory, &fd));
+    fd = clgli_cl_memory_fd(fd);
     const cl_mem_properties properties[] = {EXTERNAL_MEMORY_HANDLE_OPAQUE_FD, (cl_mem_properties)fd,
                                             0};
     cl_int error = CL_SUCCESS;

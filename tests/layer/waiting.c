@@ -4,12 +4,17 @@
 #include <pthread.h>
 
 static struct checked_buffer buffer, other;
-static cl_mem spun; // the long kernel's, kept to the end as NVIDIA's release waits for the kernel
+
+// Kept until the test ends, as a release may wait for the kernel.
+static struct {
+    cl_kernel kernel;
+    cl_mem out;
+} spin;
 
 static void open_buffers(void)
 {
     require_layer();
-    spun = NULL;
+    spin.kernel = NULL;
     buffer_open(&buffer, CL_MEM_READ_WRITE);
     buffer_open(&other, CL_MEM_READ_WRITE);
     acquire(buffer.mem);
@@ -25,8 +30,10 @@ static void close_buffers(void)
     assert_gl_has_it(&other);
     buffer_close(&buffer);
     buffer_close(&other);
-    if (spun)
-        CL(clReleaseMemObject(spun));
+    if (spin.kernel) {
+        CL(clReleaseKernel(spin.kernel));
+        CL(clReleaseMemObject(spin.out));
+    }
 }
 
 static cl_event user_event(void)
@@ -90,9 +97,10 @@ static cl_event enqueue_long_kernel(const cl_event *after)
                          "{ uint x = *out; while (turns--) x = x * x + turns; *out = x; }";
     cl_program program = clCreateProgramWithSource(fx.context, 1, &source, NULL, NULL);
     CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
-    cl_kernel kernel = clCreateKernel(program, "spin", NULL);
-    spun = clCreateBuffer(fx.context, CL_MEM_READ_WRITE, sizeof(cl_uint), NULL, NULL);
-    CL(clSetKernelArg(kernel, 0, sizeof spun, &spun));
+    cl_kernel kernel = spin.kernel = clCreateKernel(program, "spin", NULL);
+    CL(clReleaseProgram(program));
+    spin.out = clCreateBuffer(fx.context, CL_MEM_READ_WRITE, sizeof(cl_uint), NULL, NULL);
+    CL(clSetKernelArg(kernel, 0, sizeof spin.out, &spin.out));
     cl_command_queue timed = new_queue(CL_QUEUE_PROFILING_ENABLE);
     cl_event event;
     const cl_uint trial = 1 << 22;
@@ -107,6 +115,7 @@ static cl_event enqueue_long_kernel(const cl_event *after)
         CL(clReleaseEvent(event));
         best = end - start < best ? end - start : best;
     }
+    CL(clReleaseCommandQueue(timed));
     const double wanted = 1.3e9 / (double)best * trial;
     if (!turns && wanted > UINT32_MAX)
         skip(); // the driver cuts loops short
@@ -115,9 +124,6 @@ static cl_event enqueue_long_kernel(const cl_event *after)
     CL(clSetKernelArg(kernel, 1, sizeof turns, &turns));
     CL(clEnqueueTask(fx.queue, kernel, after != NULL, after, &event));
     CL(clFlush(fx.queue));
-    CL(clReleaseCommandQueue(timed));
-    CL(clReleaseKernel(kernel));
-    CL(clReleaseProgram(program));
     return event;
 }
 

@@ -1,5 +1,7 @@
 #include "driver/cl/memory.h"
 
+#include <stdatomic.h>
+
 enum {
     OVERREAD = 16, // a double, the widest element, with room to spare
 };
@@ -68,4 +70,19 @@ cl_mem clgli_cl_pin(const struct cl *cl, void *memory, size_t size)
     cl_int error = CL_SUCCESS;
     return cl->fn.clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size, memory,
                                  &error);
+}
+
+static atomic_int past_semaphore_fds;
+
+void clgli_cl_note_semaphore_fd(int fd)
+{
+    clgli_lock_process();
+    if (fd >= atomic_load(&past_semaphore_fds))
+        atomic_store(&past_semaphore_fds, fd + 1);
+    clgli_unlock_process();
+}
+
+int clgli_cl_memory_fd(int fd)
+{
+    return clgli_descriptor_move(fd, atomic_load(&past_semaphore_fds));
 }

@@ -18,4 +18,9 @@ clgl_status clgli_cl_buffer(const struct cl *cl, size_t size, cl_mem *mem);
 // NULL where that is not needed or not possible.
 cl_mem clgli_cl_pin(const struct cl *cl, void *memory, size_t size);
 
+// NVIDIA never closes memory's descriptor if a semaphore was imported under the same number, and
+// the memory leaks with it. So note each semaphore's, and import memory under the number returned.
+void clgli_cl_note_semaphore_fd(int fd);
+int clgli_cl_memory_fd(int fd);
+
 #endif

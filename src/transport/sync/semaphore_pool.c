@@ -31,6 +31,7 @@ static clgl_status share(const struct semaphore_pool *pool, struct semaphore *se
     // The device list is left out: its enum changed value in 2023.
     int fd = -1;
     TRY(clgli_vulkan_export_semaphore(transport->vulkan, semaphore->gl.vulkan, &fd));
+    clgli_cl_note_semaphore_fd(fd);
     const cl_ulong properties[] = {SEMAPHORE_TYPE, SEMAPHORE_TYPE_BINARY,
                                    SEMAPHORE_HANDLE_OPAQUE_FD, (cl_ulong)fd, 0};
     cl_int error = CL_SUCCESS;
