@@ -44,19 +44,19 @@ void fence_release(struct fence *fence, const struct gl *gl)
     free(fence);
 }
 
+static void await_sync(const struct gl *gl, GLsync sync)
+{
+    const GLuint64 second = 1000000000;
+    while (gl->fn.ClientWaitSync(sync, 0, second) == GL_TIMEOUT_EXPIRED)
+        continue;
+}
+
 void fence_wait(const struct fence *fence, const struct gl *gl)
 {
     if (fence && !fence->needs_gl)
         backend_of(fence->where.system)->await(fence->where.display, fence->handle);
     else if (fence && gl)
         await_sync(gl, fence->handle);
-}
-
-void await_sync(const struct gl *gl, GLsync sync)
-{
-    const GLuint64 second = 1000000000;
-    while (gl->fn.ClientWaitSync(sync, 0, second) == GL_TIMEOUT_EXPIRED)
-        continue;
 }
 
 void await_gl(const struct gl *gl)

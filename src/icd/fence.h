@@ -20,9 +20,6 @@ struct fence *fence_retain(struct fence *fence);
 void fence_release(struct fence *fence, const struct gl *gl);
 void fence_wait(const struct fence *fence, const struct gl *gl);
 
-// Blocks until a GLsync that has been flushed is passed.
-void await_sync(const struct gl *gl, GLsync sync);
-
 // Blocks until the current context has done all its work.
 void await_gl(const struct gl *gl);
 

@@ -31,6 +31,8 @@ static void handoffs_give_events_of_their_type(void **state)
     fx.queue = clCreateCommandQueue(
         fx.context, fx.device, CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
         NULL);
+    if (!fx.queue)
+        skip();
     struct checked_buffer buffer;
     buffer_open(&buffer, CL_MEM_READ_WRITE);
     for (cl_uint count = passes_through(); count < 2; count++) {
