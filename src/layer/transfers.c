@@ -137,7 +137,7 @@ static void copy(struct chain *chain, cl_mem image, const size_t *origin, struct
     const struct cl_quirks *quirks = &chain->context->quirks;
     cl_mem_object_type type = 0;
     next.clGetMemObjectInfo(image, CL_MEM_TYPE, sizeof type, &type, NULL);
-    if ((type == CL_MEM_OBJECT_IMAGE1D_ARRAY && to_image && quirks->no_copy_to_1d_array) ||
+    if ((type == CL_MEM_OBJECT_IMAGE1D_ARRAY && quirks->no_copy_to_1d_array) ||
         (type == CL_MEM_OBJECT_IMAGE1D_BUFFER && quirks->no_copy_of_buffer_image)) {
         void *map = map_buffer(chain, texels.buffer, to_image ? CL_MAP_READ : CL_MAP_WRITE,
                                texels_in(chain->region) * clgli_texel_size(texels.layout));
