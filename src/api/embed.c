@@ -15,7 +15,6 @@ clgl_status clgli_embed_create(const struct cl_api *cl, const clgl_params *param
 {
     TRY(clgli_bridge_create(cl, params, bridge));
     (*bridge)->transport.debugging = false;
-    (*bridge)->gl.compute &= !(*bridge)->gl.quirks.confuses_contexts;
     return CLGL_OK;
 }
 

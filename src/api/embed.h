@@ -12,7 +12,6 @@ clgl_status clgli_embed_read_method(const char *route_variable, const char *sync
                                     clgl_params *params);
 
 // clgl_create without CLGL_DEBUG or the variables that force a choice, calling OpenCL through `cl`.
-// The bridge is fit for use in several GL contexts.
 clgl_status clgli_embed_create(const struct cl_api *cl, const clgl_params *params,
                                clgl_bridge **bridge);
 

@@ -372,6 +372,31 @@ static void a_channel_that_gl_lacks_lasts_until_the_release(UNUSED void **state)
     image_finish(&image);
 }
 
+static void two_contexts_may_take_turns(UNUSED void **state)
+{
+    struct gl_side second;
+    gl_side_open(&second, &suite.gl);
+    for (size_t i = 0; i < COUNT(some_formats); i++) {
+        const struct format *format = find_format(some_formats[i]);
+        if (!gl_has_format(format))
+            continue;
+        set_case("%s", format->name);
+        gl_side_use(&suite.gl);
+        struct checked_image image = image_wrap(&suite.cl, format->gl, odd_plane);
+        for (int turn = 0; turn < 6; turn++) {
+            image_acquire(&image, CLGL_READ_WRITE);
+            image_cl_write(&image);
+            glFinish();
+            gl_side_use(turn % 2 ? &suite.gl : &second);
+            image_release(&image);
+            image_check(&image);
+        }
+        image_finish(&image);
+    }
+    gl_side_close(&second);
+    gl_side_use(&suite.gl);
+}
+
 TOPIC(conversion, TEST_WITH(unwritten_texels_keep_their_bits, NOTHING),
       TEST_WITH(unwritten_texels_keep_their_bits, A_QUERY),
       TEST_WITH(unwritten_texels_keep_their_bits, A_FAILING_CONDITION),
@@ -385,6 +410,7 @@ TOPIC(conversion, TEST_WITH(unwritten_texels_keep_their_bits, NOTHING),
       TEST_WITH(so_do_those_of_immutable_storage, GL_TEXTURE_2D_ARRAY),
       TEST_WITH(so_do_those_of_immutable_storage, GL_TEXTURE_CUBE_MAP_NEGATIVE_Y),
       TEST(shaders_convert_every_format), TEST(the_host_says_when_it_converts),
+      TEST(two_contexts_may_take_turns),
       TEST_WITH(sampling_parameters_are_ignored_and_kept, GL_DEPTH24_STENCIL8),
       TEST_WITH(sampling_parameters_are_ignored_and_kept, GL_RGB10_A2UI),
       TEST_WITH(values_are_rounded_and_clamped, NOTHING),

@@ -207,6 +207,13 @@ static const char *begin(const struct job *job, enum converter_pass pass,
 {
     const struct gl *gl = job->gl;
     struct converter *converter = job->converter;
+    if (gl->quirks.confuses_contexts) {
+        const void *context = clgli_gl_current(gl);
+        if (!converter->first_context)
+            converter->first_context = context;
+        if (converter->first_context != context)
+            return "the driver could crash, as another GL context's shaders have used the image";
+    }
     if (!build(job, pass))
         return no_program;
     if (!have_buffer(gl, given_size(job), &converter->given))
@@ -325,6 +332,16 @@ static const char *store(const struct job *job)
     return NULL;
 }
 
+static void forget_other_contexts_draw(const struct gl *gl, struct converter *converter)
+{
+    const void *context = clgli_gl_current(gl);
+    if (converter->programs[PASS_DRAW] && converter->draw_context != context) {
+        gl->fn.DeleteProgram(converter->programs[PASS_DRAW]);
+        converter->programs[PASS_DRAW] = 0;
+    }
+    converter->draw_context = context;
+}
+
 // Fragments are slow on some GPUs. So a compute shader finds the changes, and if there are none,
 // leaves a command that draws nothing.
 static const char *draw(const struct job *job)
@@ -334,6 +351,8 @@ static const char *draw(const struct job *job)
     const struct shape *shape = &image->shape;
     if (clgli_draw_is_counted(gl))
         return "a query is running that would count clgl's draw";
+    if (gl->quirks.programs_per_context)
+        forget_other_contexts_draw(gl, job->converter);
     struct compute_state saved;
     const char *reason = build(job, PASS_DRAW) ? begin(job, PASS_COMPARE, &saved) : no_program;
     if (reason)
