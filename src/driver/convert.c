@@ -41,8 +41,9 @@ static double load(const uint8_t *bytes, enum component component)
         return clamp(value.s8 / (double)INT8_MAX, -1, 1);
     case SNORM16:
         return clamp(value.s16 / (double)INT16_MAX, -1, 1);
-    case FLOAT16:
-        return cl_half_to_float(value.u16);
+    case FLOAT16: // cl_half_to_float overflows an int in shifting the sign
+        return value.u16 >> 15 ? -cl_half_to_float(value.u16 & 0x7FFF)
+                               : cl_half_to_float(value.u16);
     case SINT8:
         return value.s8;
     case SINT16:
