@@ -314,6 +314,18 @@ static void sampling_parameters_are_ignored_and_kept(void **state)
     image_finish(&image);
 }
 
+// Its filters start linear, and it refuses those of mipmaps.
+static void an_integer_rectangle_is_sampled(UNUSED void **state)
+{
+    skip_unless(gl_has_compute() && !gl_is_es(), "GL 4.3");
+    struct checked_image image =
+        image_wrap(&suite.cl, GL_RGB10_A2UI, (struct shape){GL_TEXTURE_RECTANGLE, 9, 5, 1, 0});
+    image_round(&image);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    assert_int_equal(conversion_of(&image), CLGL_CONVERSION_GPU);
+    image_finish(&image);
+}
+
 static const struct {
     GLenum format;
     union {
@@ -413,6 +425,6 @@ TOPIC(conversion, TEST_WITH(unwritten_texels_keep_their_bits, NOTHING),
       TEST(two_contexts_may_take_turns),
       TEST_WITH(sampling_parameters_are_ignored_and_kept, GL_DEPTH24_STENCIL8),
       TEST_WITH(sampling_parameters_are_ignored_and_kept, GL_RGB10_A2UI),
-      TEST_WITH(values_are_rounded_and_clamped, NOTHING),
+      TEST(an_integer_rectangle_is_sampled), TEST_WITH(values_are_rounded_and_clamped, NOTHING),
       TEST_WITH(values_are_rounded_and_clamped, A_FAILING_CONDITION),
       TEST(a_channel_that_gl_lacks_lasts_until_the_release));

@@ -72,10 +72,15 @@ static bool is_in_a_chain(const struct gl *gl, GLenum target, const struct shape
     return level.level >= shape->level;
 }
 
-static bool is_complete_with(const struct gl *gl, GLenum target, const struct shape *shape)
+static bool uses_mipmaps(const struct gl *gl, GLenum target)
 {
     const GLint filter = parameter(gl, target, GL_TEXTURE_MIN_FILTER);
-    return ((filter == GL_NEAREST || filter == GL_LINEAR) &&
+    return filter != GL_NEAREST && filter != GL_LINEAR;
+}
+
+static bool is_complete_with(const struct gl *gl, GLenum target, const struct shape *shape)
+{
+    return (!uses_mipmaps(gl, target) &&
             shape->level == parameter(gl, target, GL_TEXTURE_BASE_LEVEL) &&
             shape->level <= parameter(gl, target, GL_TEXTURE_MAX_LEVEL)) ||
            is_in_a_chain(gl, target, shape);
@@ -138,8 +143,8 @@ const char *clgli_sampling_begin(const struct gl *gl, GLuint name, const struct 
     sampling->lod = shape->level - parameter(gl, target, GL_TEXTURE_BASE_LEVEL);
     if (is_integer(format->layout.component)) {
         set(gl, sampling, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-        if (parameter(gl, target, GL_TEXTURE_MIN_FILTER) != GL_NEAREST)
-            set(gl, sampling, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+        set(gl, sampling, GL_TEXTURE_MIN_FILTER,
+            uses_mipmaps(gl, target) ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
     }
 
     for (GLenum c = 0; c < (format->base ? 4 : format->layout.channels); c++)
