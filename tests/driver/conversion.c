@@ -326,6 +326,24 @@ static void an_integer_rectangle_is_sampled(UNUSED void **state)
     image_finish(&image);
 }
 
+static void a_units_bias_does_not_choose_a_faces_level(UNUSED void **state)
+{
+    skip_unless(gl_has_compute() && suite.profile == CONTEXT_COMPATIBILITY, "glTexEnv and GL 4.3");
+    struct checked_image image = {.cl = &suite.cl,
+                                  .format = find_format(GL_RGB8),
+                                  .shape = {GL_TEXTURE_CUBE_MAP_NEGATIVE_Y, 4, 4, 1, 1}};
+    glGenTextures(1, &image.wrapped);
+    glTexStorage2D(image_bind(&image), 3, GL_RGB8, 8, 8);
+    image_gl_write(&image);
+    image_share(&image);
+    glTexEnvf(GL_TEXTURE_FILTER_CONTROL, GL_TEXTURE_LOD_BIAS, -1);
+    image_acquire(&image, CLGL_READ);
+    glTexEnvf(GL_TEXTURE_FILTER_CONTROL, GL_TEXTURE_LOD_BIAS, 0);
+    image_check_cl(&image);
+    image_release(&image);
+    image_finish(&image);
+}
+
 static const struct {
     GLenum format;
     union {
@@ -425,6 +443,7 @@ TOPIC(conversion, TEST_WITH(unwritten_texels_keep_their_bits, NOTHING),
       TEST(two_contexts_may_take_turns),
       TEST_WITH(sampling_parameters_are_ignored_and_kept, GL_DEPTH24_STENCIL8),
       TEST_WITH(sampling_parameters_are_ignored_and_kept, GL_RGB10_A2UI),
-      TEST(an_integer_rectangle_is_sampled), TEST_WITH(values_are_rounded_and_clamped, NOTHING),
+      TEST(an_integer_rectangle_is_sampled), TEST(a_units_bias_does_not_choose_a_faces_level),
+      TEST_WITH(values_are_rounded_and_clamped, NOTHING),
       TEST_WITH(values_are_rounded_and_clamped, A_FAILING_CONDITION),
       TEST(a_channel_that_gl_lacks_lasts_until_the_release));

@@ -257,6 +257,11 @@ static void sample(const struct job *job, GLint lod)
                              lod ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
     for (GLenum wrap = GL_TEXTURE_WRAP_S; wrap <= GL_TEXTURE_WRAP_T; wrap++)
         gl->fn.SamplerParameteri(sampler, wrap, GL_CLAMP_TO_EDGE);
+    // A face is sampled, not fetched, and a compatibility context adds the unit's bias.
+    if (is_face(&job->image->shape)) {
+        gl->fn.SamplerParameteri(sampler, GL_TEXTURE_MIN_LOD, lod);
+        gl->fn.SamplerParameteri(sampler, GL_TEXTURE_MAX_LOD, lod);
+    }
     gl->fn.BindSampler(unit, sampler);
     gl->fn.Uniform1i(SAMPLER, (GLint)unit);
     dispatch(job, run_length(clgli_texel_size(job->layout)), (GLuint)lod);
