@@ -344,6 +344,33 @@ static void a_units_bias_does_not_choose_a_faces_level(UNUSED void **state)
     image_finish(&image);
 }
 
+// The first image is written before the second fails the release.
+static void a_failed_release_may_be_undone_in_cl(UNUSED void **state)
+{
+    skip_unless(gl_is_es() || !gl_has(4, 3), "a release that can be refused");
+    const enum hazard hazard = gl_is_es() ? A_QUERY : A_FAILING_CONDITION;
+    const size_t origin[3] = {0}, region[3] = {odd_plane.width, odd_plane.height, 1};
+    struct checked_image image = image_wrap(&suite.cl, GL_R11F_G11F_B10F, odd_plane);
+    struct checked_image refused =
+        image_wrap(&suite.cl, GL_DEPTH24_STENCIL8, (struct shape){GL_RENDERBUFFER, 9, 5, 1, 0});
+    const clgl_use uses[] = {{.object = image.object}, {.object = refused.object}};
+    image_gl_write(&image);
+    OK(clgl_acquire(suite.cl.bridge, uses, COUNT(uses)));
+    uint8_t *given = read_in_cl(&image);
+    CL(clEnqueueFillImage(suite.cl.queue, clgl_mem(image.object), (cl_float[4]){0}, origin, region,
+                          0, NULL, NULL));
+    const GLuint query = begin(hazard);
+    GIVES(CLGL_ERROR_GL, clgl_release(suite.cl.bridge, uses, COUNT(uses)));
+    end(hazard, query);
+
+    CL(clEnqueueWriteImage(suite.cl.queue, clgl_mem(image.object), CL_TRUE, origin, region, 0, 0,
+                           given, 0, NULL, NULL));
+    free(given);
+    OK(clgl_release(suite.cl.bridge, uses, COUNT(uses)));
+    image_destroy(&refused);
+    image_finish(&image);
+}
+
 static const struct {
     GLenum format;
     union {
@@ -444,6 +471,7 @@ TOPIC(conversion, TEST_WITH(unwritten_texels_keep_their_bits, NOTHING),
       TEST_WITH(sampling_parameters_are_ignored_and_kept, GL_DEPTH24_STENCIL8),
       TEST_WITH(sampling_parameters_are_ignored_and_kept, GL_RGB10_A2UI),
       TEST(an_integer_rectangle_is_sampled), TEST(a_units_bias_does_not_choose_a_faces_level),
+      TEST(a_failed_release_may_be_undone_in_cl),
       TEST_WITH(values_are_rounded_and_clamped, NOTHING),
       TEST_WITH(values_are_rounded_and_clamped, A_FAILING_CONDITION),
       TEST(a_channel_that_gl_lacks_lasts_until_the_release));

@@ -71,7 +71,7 @@ static clgl_status turn_to_host(struct texels *texels, const char *reason)
     return texels->on_host ? CLGL_OK : FAIL_MEMORY();
 }
 
-clgl_status clgli_texels_to_buffer(const struct gl *gl, struct texels *texels, GLuint buffer)
+static clgl_status read_texels(const struct gl *gl, struct texels *texels, GLuint buffer)
 {
     texels->host_reason = NULL;
     texels->waited = false;
@@ -94,6 +94,23 @@ clgl_status clgli_texels_to_buffer(const struct gl *gl, struct texels *texels, G
     return CLGL_OK;
 }
 
+clgl_status clgli_texels_to_buffer(const struct gl *gl, struct texels *texels, GLuint buffer)
+{
+    TRY(read_texels(gl, texels, buffer));
+    texels->written = false;
+    return CLGL_OK;
+}
+
+// For a release that is tried again, as kernels may have put back what the first try overwrote.
+static clgl_status renew_given(const struct gl *gl, struct texels *texels)
+{
+    GLuint spare = 0;
+    TRY(clgli_buffer_create(gl, &(struct buffer_desc){.size = buffer_size(texels)}, &spare));
+    const clgl_status status = read_texels(gl, texels, spare);
+    clgli_buffer_delete(gl, &spare);
+    return status;
+}
+
 static clgl_status write_on_host(const struct gl *gl, struct texels *texels, GLuint buffer,
                                  bool all, const char *reason)
 {
@@ -112,6 +129,10 @@ static clgl_status write_on_host(const struct gl *gl, struct texels *texels, GLu
 clgl_status clgli_texels_from_buffer(const struct gl *gl, struct texels *texels, GLuint buffer,
                                      bool all)
 {
+    if (texels->written && !all && !texels->direct)
+        TRY(renew_given(gl, texels));
+    texels->written = true;
+
     // Only the host has what the host gave, and only a lossless format may be written whole.
     const bool lossless = is_lossless(texels->image.shape.format);
     const char *reason = texels->host_reason;

@@ -20,6 +20,7 @@ struct texels {
         GIVEN_ON_GPU,
         GIVEN_ON_HOST,
     } given;
+    bool written; // since the last read, so the image may differ from what was given
 
     // How the last move went, and before the first, how it is expected to.
     const char *host_reason; // why the host converted, or NULL
