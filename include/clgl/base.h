@@ -55,7 +55,7 @@ typedef enum clgl_status {
     CLGL_ERROR_WRONG_KIND = 10,       // the call is not for this kind of object
     CLGL_ERROR_ALREADY_ACQUIRED = 11, // CL has the object, and the call needs GL to have it
     CLGL_ERROR_NOT_ACQUIRED = 12,     // the reverse
-    CLGL_ERROR_DUPLICATE_OBJECT = 13, // one object is in a list twice
+    CLGL_ERROR_DUPLICATE_OBJECT = 13, // one object is in a list twice, or two overlap
     CLGL_ERROR_OUT_OF_RANGE = 14,     // a range reaches past what it must lie in
     CLGL_ERROR_ZERO_SIZE = 15,        // the size is zero, or the GL object has no storage
     CLGL_ERROR_TOO_LARGE = 16,        // the size is past a limit of CL, GL or a readback

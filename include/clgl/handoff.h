@@ -49,7 +49,7 @@ CLGL_API clgl_status clgl_acquire(clgl_bridge *bridge, const clgl_use *uses, siz
 // enqueued before the call. Only `object` is read from each use: the range and access are those
 // of the acquire. Objects acquired together may be released apart, and the reverse.
 // Thread: GL. Does not block on `semaphore`; may on other syncs.
-// On failure no object has changed hands.
+// On failure no object has changed hands, although some of what CL wrote may have reached GL.
 CLGL_API clgl_status clgl_release(clgl_bridge *bridge, const clgl_use *uses, size_t count);
 
 // The same on another queue, with a wait list and an event out; `desc` may be NULL. A release

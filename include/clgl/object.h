@@ -99,7 +99,7 @@ CLGL_API clgl_status clgl_rewrap(clgl_object *object, uint32_t gl_name);
 CLGL_API void clgl_destroy_object(clgl_object *object);
 
 // The CL buffer or image, for use between acquire and release, and the GL name, for the rest of
-// the time. Both keep their values until a resize or a refresh.
+// the time. Both keep their values until a resize, a refresh or a rewrap.
 // Thread: any. Never block. Borrowed. NULL and 0 for NULL; a GL-only object has no cl_mem.
 CLGL_API cl_mem clgl_mem(const clgl_object *object);
 CLGL_API uint32_t clgl_gl_name(const clgl_object *object);
