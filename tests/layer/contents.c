@@ -228,6 +228,26 @@ static void every_release_of_a_texture_shared_twice_reaches_gl(void **state)
     assert_int_equal(gl_texel(), 30);
 }
 
+static void a_second_release_may_undo_the_first_of_a_converted_texture(void **state)
+{
+    (void)state;
+    require_layer();
+    const uint32_t opaque = 0xFF000000;
+    const GLuint name = make_texture(GL_RGB8, 1);
+    cl_mem first = share_texture(GL_TEXTURE_2D, name, CL_MEM_READ_WRITE);
+    cl_mem second = share_texture(GL_TEXTURE_2D, name, CL_MEM_READ_WRITE);
+    acquire(first);
+    acquire(second);
+    write_texel(first, opaque | 2);
+    release(first);
+    assert_int_equal(gl_texel(), opaque | 2);
+    write_texel(second, opaque | 1);
+    release(second);
+    assert_int_equal(gl_texel(), opaque | 1);
+    CL(clReleaseMemObject(first));
+    CL(clReleaseMemObject(second));
+}
+
 static void a_buffer_texture_and_its_buffer_are_one_memory(void **state)
 {
     (void)state;
@@ -424,6 +444,7 @@ TOPIC(contents, TEST(a_depth_image_that_cl_only_reads_keeps_every_bit),
       TEST(the_host_and_cl_may_write_parts_of_a_persistent_map),
       TEST(acquires_count_for_each_cl_mem_of_a_buffer),
       TEST(every_release_of_a_texture_shared_twice_reaches_gl),
+      TEST(a_second_release_may_undo_the_first_of_a_converted_texture),
       TEST(a_buffer_texture_and_its_buffer_are_one_memory),
       TEST(a_range_may_be_read_as_a_texture_while_its_buffer_is_written),
       TEST(a_display_list_takes_no_part_of_a_handoff),

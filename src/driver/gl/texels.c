@@ -101,7 +101,7 @@ clgl_status clgli_texels_to_buffer(const struct gl *gl, struct texels *texels, G
     return CLGL_OK;
 }
 
-// For a release that is tried again, as kernels may have put back what the first try overwrote.
+// For a second write after one read, as CL may have put back what the first overwrote.
 static clgl_status renew_given(const struct gl *gl, struct texels *texels)
 {
     GLuint spare = 0;
