@@ -16,7 +16,7 @@ set(gl_extensions
     GL_EXT_texture_integer GL_EXT_texture_norm16 GL_EXT_texture_sRGB_R8 GL_EXT_texture_sRGB_RG8
     GL_EXT_texture_snorm GL_EXT_texture_storage GL_NV_depth_buffer_float GL_OES_texture_stencil8
     GL_ARB_viewport_array GL_EXT_clip_cull_distance GL_EXT_depth_bounds_test GL_EXT_geometry_shader
-    GL_OES_draw_buffers_indexed GL_OES_texture_half_float GL_OES_viewport_array)
+    GL_OES_draw_buffers_indexed GL_OES_texture_half_float GL_OES_viewport_array GL_EXT_window_rectangles)
 clgl_generate_glad("${glad}" gl "gl:compatibility=4.6,gles2=3.2" "${gl_extensions}" --mx)
 clgl_generate_glad("${glad}" vulkan "vulkan=1.1"
     "VK_KHR_external_memory_fd;VK_KHR_external_semaphore_fd" --mx)

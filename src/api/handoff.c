@@ -17,11 +17,11 @@ static clgl_status make_room(clgl_bridge *bridge, struct batch *batch, size_t co
 {
     if (count > bridge->capacity) {
         const size_t capacity = max_size(count, max_size(2 * bridge->capacity, 16));
-        struct use *block = calloc(capacity, sizeof(struct room_for_one));
+        void *block = calloc(capacity, sizeof(struct room_for_one));
         if (!block)
             return FAIL_MEMORY();
         if (batch->count)
-            memcpy(block, bridge->uses, batch->count * sizeof *block);
+            memcpy(block, bridge->uses, batch->count * sizeof *bridge->uses);
         free(bridge->uses);
         bridge->uses = block;
         bridge->capacity = capacity;

@@ -354,12 +354,13 @@ static const char *draw(const struct job *job)
     const struct gl *gl = job->gl;
     const struct image *image = job->image;
     const struct shape *shape = &image->shape;
-    if (clgli_draw_is_counted(gl))
-        return "a query is running that would count clgl's draw";
+    const char *reason = clgli_draw_obstacle(gl);
+    if (reason)
+        return reason;
     if (gl->quirks.programs_per_context)
         forget_other_contexts_draw(gl, job->converter);
     struct compute_state saved;
-    const char *reason = build(job, PASS_DRAW) ? begin(job, PASS_COMPARE, &saved) : no_program;
+    reason = build(job, PASS_DRAW) ? begin(job, PASS_COMPARE, &saved) : no_program;
     if (reason)
         return reason;
     dispatch(job, 1, 0);

@@ -1,8 +1,12 @@
 // Where state has an index, only that of the first viewport and colour buffer changes.
 #include "driver/gl/draw.h"
 
-bool clgli_draw_is_counted(const struct gl *gl)
+const char *clgli_draw_obstacle(const struct gl *gl)
 {
+    if (gl->fn.EXT_window_rectangles &&
+        (gl_integer(gl, GL_NUM_WINDOW_RECTANGLES_EXT) ||
+         gl_integer(gl, GL_WINDOW_RECTANGLE_MODE_EXT) == GL_INCLUSIVE_EXT))
+        return "window rectangles would clip clgl's draw";
     const GLenum targets[] = {
         GL_ANY_SAMPLES_PASSED,
         GL_ANY_SAMPLES_PASSED_CONSERVATIVE,
@@ -14,10 +18,10 @@ bool clgli_draw_is_counted(const struct gl *gl)
     for (size_t i = 0; !query && i < COUNT(targets); i++)
         if (targets[i])
             gl->fn.GetQueryiv(targets[i], GL_CURRENT_QUERY, &query);
-    return query != 0;
+    return query ? "a query is running that would count clgl's draw" : NULL;
 }
 
-static void flip(const struct gl *gl, GLenum name)
+void clgli_flip(const struct gl *gl, GLenum name)
 {
     const bool on = gl->fn.IsEnabled(name);
     if ((name == GL_BLEND && gl->fn.Enablei) ||
@@ -31,7 +35,7 @@ static void set_switch(const struct gl *gl, struct draw_state *state, GLenum nam
 {
     if ((bool)gl->fn.IsEnabled(name) == on)
         return;
-    flip(gl, name);
+    clgli_flip(gl, name);
     assert(state->flipped_count < COUNT(state->flipped));
     state->flipped[state->flipped_count++] = name;
 }
@@ -152,7 +156,7 @@ void clgli_draw_end(const struct gl *gl, const struct draw_state *state)
     set_colour_mask(gl, state->colour_mask);
     set_viewport(gl, state->viewport);
     for (size_t i = 0; i < state->flipped_count; i++)
-        flip(gl, state->flipped[i]);
+        clgli_flip(gl, state->flipped[i]);
     gl->fn.BindVertexArray(state->vertex_array);
     gl->fn.DeleteVertexArrays(1, &state->own_vertex_array);
 

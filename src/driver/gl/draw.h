@@ -19,8 +19,11 @@ struct draw_state {
     GLdouble depth_range[2];
 };
 
-// Whether a query of the application's would count a draw.
-bool clgli_draw_is_counted(const struct gl *gl);
+// NULL, or what the application has going on that rules a draw out.
+const char *clgli_draw_obstacle(const struct gl *gl);
+
+// Enables what is disabled, and the reverse.
+void clgli_flip(const struct gl *gl, GLenum name);
 
 // For one colour buffer, or for depth. The program and the framebuffer are the caller's.
 void clgli_draw_begin(const struct gl *gl, uint32_t width, uint32_t height,

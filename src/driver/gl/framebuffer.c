@@ -1,5 +1,7 @@
 #include "driver/gl/framebuffer.h"
 
+#include "driver/gl/draw.h"
+
 static GLbitfield buffers_of(const struct format *format)
 {
     if (format->base == GL_STENCIL_INDEX)
@@ -71,7 +73,7 @@ static bool turn_off(const struct gl *gl, GLenum capability)
 {
     if ((gl->es && capability == GL_FRAMEBUFFER_SRGB) || !gl->fn.IsEnabled(capability))
         return false;
-    gl->fn.Disable(capability);
+    clgli_flip(gl, capability);
     return true;
 }
 
@@ -132,7 +134,7 @@ void clgli_framebuffer_blit(const struct gl *gl, GLuint from, const struct shape
 
     for (size_t i = 0; i < COUNT(hindrances); i++)
         if (was_on[i])
-            gl->fn.Enable(hindrances[i]);
+            clgli_flip(gl, hindrances[i]);
     clgli_framebuffer_detach(gl, &target);
     clgli_framebuffer_detach(gl, &source);
 }

@@ -15,7 +15,7 @@ static clgl_status check_in_gl(clgl_object *object, size_t offset, size_t size)
                                false);
 }
 
-// From `buffer` at `offset`, or without one from a region of the image.
+// From `buffer` at `offset`, or from `region` of the image if there is one.
 static clgl_status read_in_cl(struct request *request, const clgl_object *object, cl_mem buffer,
                               size_t offset, size_t size, const clgl_region *region)
 {
@@ -23,7 +23,7 @@ static clgl_status read_in_cl(struct request *request, const clgl_object *object
     cl_command_queue queue = object->queue ? object->queue : cl->queue;
     uint8_t *host = request->raw ? request->raw : request->staging->host + request->offset;
     TRY(clgli_cl_order(cl, queue));
-    if (buffer) {
+    if (!region) {
         TRY(CALL_CL(cl, clEnqueueReadBuffer, queue, buffer, CL_FALSE, offset, size, host, 0, NULL,
                     &request->event));
     } else {
@@ -88,7 +88,8 @@ clgl_status clgli_request_image(struct request *request, clgl_object *image, clg
         if (!request->raw)
             return FAIL_MEMORY();
     }
-    return read_in_cl(request, image, storage->backing, region.x * texel, size, &region);
+    return read_in_cl(request, image, storage->backing, region.x * texel, size,
+                      storage->backing ? NULL : &region);
 }
 
 clgl_status clgli_request_complete(const struct gl *gl, struct request *request)
