@@ -197,6 +197,29 @@ static bool build(const struct job *job, enum converter_pass pass)
     return !converter->broken[pass];
 }
 
+static void delete_programs(const struct gl *gl, struct converter *converter)
+{
+    for (size_t pass = 0; pass < PASS_COUNT; pass++) {
+        if (converter->programs[pass])
+            gl->fn.DeleteProgram(converter->programs[pass]);
+        converter->programs[pass] = 0;
+    }
+}
+
+static const char *enter_context(const struct gl *gl, struct converter *converter)
+{
+    if (!gl->quirks.confuses_contexts && !gl->quirks.programs_per_context)
+        return NULL;
+    const void *context = clgli_gl_current(gl);
+    if (converter->context && converter->context != context) {
+        if (gl->quirks.confuses_contexts)
+            return "the driver could crash, as another GL context's shaders have used the image";
+        delete_programs(gl, converter);
+    }
+    converter->context = context;
+    return NULL;
+}
+
 static bool have_buffer(const struct gl *gl, size_t size, GLuint *name)
 {
     return *name || clgli_buffer_create(gl, &(struct buffer_desc){.size = size}, name) == CLGL_OK;
@@ -207,13 +230,6 @@ static const char *begin(const struct job *job, enum converter_pass pass,
 {
     const struct gl *gl = job->gl;
     struct converter *converter = job->converter;
-    if (gl->quirks.confuses_contexts) {
-        const void *context = clgli_gl_current(gl);
-        if (!converter->first_context)
-            converter->first_context = context;
-        if (converter->first_context != context)
-            return "the driver could crash, as another GL context's shaders have used the image";
-    }
     if (!build(job, pass))
         return no_program;
     if (!have_buffer(gl, given_size(job), &converter->given))
@@ -273,7 +289,9 @@ const char *clgli_converter_read(const struct gl *gl, struct converter *converte
 {
     const struct job job = {gl, converter, image, layout, buffer, false};
     struct compute_state saved;
-    const char *reason = begin(&job, PASS_READ, &saved);
+    const char *reason = enter_context(gl, converter);
+    if (!reason)
+        reason = begin(&job, PASS_READ, &saved);
     if (reason)
         return reason;
     if (!converter->sampler)
@@ -337,16 +355,6 @@ static const char *store(const struct job *job)
     return NULL;
 }
 
-static void forget_other_contexts_draw(const struct gl *gl, struct converter *converter)
-{
-    const void *context = clgli_gl_current(gl);
-    if (converter->programs[PASS_DRAW] && converter->draw_context != context) {
-        gl->fn.DeleteProgram(converter->programs[PASS_DRAW]);
-        converter->programs[PASS_DRAW] = 0;
-    }
-    converter->draw_context = context;
-}
-
 // Fragments are slow on some GPUs. So a compute shader finds the changes, and if there are none,
 // leaves a command that draws nothing.
 static const char *draw(const struct job *job)
@@ -357,8 +365,6 @@ static const char *draw(const struct job *job)
     const char *reason = clgli_draw_obstacle(gl);
     if (reason)
         return reason;
-    if (gl->quirks.programs_per_context)
-        forget_other_contexts_draw(gl, job->converter);
     struct compute_state saved;
     reason = build(job, PASS_DRAW) ? begin(job, PASS_COMPARE, &saved) : no_program;
     if (reason)
@@ -413,11 +419,11 @@ const char *clgli_converter_write(const struct gl *gl, struct converter *convert
 {
     const struct job job = {gl, converter, image, layout, buffer, all};
     const bool texture = image->shape.kind == CLGL_TEXTURE;
-    if (converter->broken[PASS_READ])
-        return no_program;
+    const char *reason = converter->broken[PASS_READ] ? no_program : enter_context(gl, converter);
+    if (reason)
+        return reason;
     struct sampling sampling;
-    const char *reason =
-        texture ? clgli_sampling_begin(gl, image->name, &image->shape, &sampling) : NULL;
+    reason = texture ? clgli_sampling_begin(gl, image->name, &image->shape, &sampling) : NULL;
     if (!reason && can_store(&job))
         reason = store(&job);
     else if (!reason)
@@ -429,9 +435,8 @@ const char *clgli_converter_write(const struct gl *gl, struct converter *convert
 
 void clgli_converter_close(const struct gl *gl, struct converter *converter)
 {
-    for (size_t pass = 0; gl && pass < PASS_COUNT; pass++)
-        if (converter->programs[pass])
-            gl->fn.DeleteProgram(converter->programs[pass]);
+    if (gl)
+        delete_programs(gl, converter);
     if (gl && converter->sampler)
         gl->fn.DeleteSamplers(1, &converter->sampler);
     clgli_buffer_delete(gl, &converter->given);

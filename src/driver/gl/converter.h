@@ -19,8 +19,7 @@ enum converter_pass {
 struct converter {
     GLuint programs[PASS_COUNT];
     bool broken[PASS_COUNT];
-    const void *first_context; // the GL context that first ran a shader
-    const void *draw_context;  // the one that the draw's program is for
+    const void *context; // the GL context that the programs are for, where a quirk cares
     GLuint sampler;
     GLuint given;  // starts with the texels of the last read, against which a write compares
     GLuint stored; // the texels as they are stored, for an image that only a transfer can write
