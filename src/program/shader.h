@@ -1,0 +1,90 @@
+// How a kernel's GLSL becomes a shader, and what a launch must give that shader. The device knows
+// the compiler's conventions only through this header.
+#ifndef CLGL_PROGRAM_SHADER_H
+#define CLGL_PROGRAM_SHADER_H
+
+#include "program/module.h"
+
+#include <stdbool.h>
+
+enum {
+    MAX_ARGS = 128,
+    MAX_ARG_BYTES = 1024,
+    MAX_BINDINGS = 64,
+    MAX_UNIFORM_WORDS = 1024,
+};
+
+// What the GL driver has.
+struct shader_target {
+    bool int64;      // ARB_gpu_shader_int64
+    bool small_ints; // NV_gpu_shader5
+    bool fused_fma;
+    bool cuts_loops; // it ends long loops early, so the shader must look out for that
+    uint32_t max_blocks, max_textures, max_images;
+};
+
+// All that is compiled into a shader. Zero what does not apply, as equal bytes mean one shader.
+struct variant_arg {
+    uint32_t local_bytes;
+    uint32_t channel_order, channel_type; // of an image, as CL names them
+    uint16_t sampler;                     // CLK_NORMALIZED_COORDS_TRUE and so on, as clang has them
+    uint8_t is_null;
+    uint8_t is_aliased; // its bytes may overlap another argument's
+};
+
+struct variant {
+    uint32_t group[3];
+    struct variant_arg args[MAX_ARGS]; // only the kernel's count is read
+};
+
+enum binding_kind {
+    // Storage blocks. An argument's range is rounded up to whole words, and may be bound twice.
+    BIND_BUFFER,
+    BIND_CONSTANTS,
+    BIND_STATUS,
+    // A texture that the shader reads with texelFetch. It must be complete, with nearest filters,
+    // no comparison and no swizzle. It holds the channels in the order that CL stores them in.
+    BIND_TEXTURE,
+    // An image unit, for stores, with the channels likewise.
+    BIND_IMAGE,
+};
+
+struct binding {
+    uint8_t kind; // a binding_kind
+    uint8_t unit; // each of the three kinds of unit is numbered from 0
+    uint8_t arg;
+};
+
+struct shader {
+    char *source; // for the caller to free
+    struct binding bindings[MAX_BINDINGS];
+    uint32_t binding_count;
+};
+
+// Returns NULL, or why the target cannot run the kernel.
+const char *shader_source(const struct kernel_code *kernel, const struct shader_target *target,
+                          const struct variant *variant, struct shader *shader);
+
+struct launch_arg {
+    const void *value;
+    uint32_t size[3]; // an image's width, height and depth, with its layers as the last that it has
+    uint32_t lod;     // the level to fetch, counted from the texture's base level
+};
+
+// One dispatch. A launch with too many groups takes several.
+struct launch {
+    uint32_t dimensions;
+    uint32_t offset[3];
+    uint32_t groups[3];      // of the whole launch
+    uint32_t first_group[3]; // of this dispatch
+    // The shader stores `serial` in this word of the status block to show that it ran, and in the
+    // next word if a loop was cut short.
+    uint32_t status_word, serial;
+    const struct launch_arg *args;
+};
+
+// Fills the array of uvec4 at uniform location 0, and returns its length.
+uint32_t shader_uniforms(const struct kernel_code *kernel, const struct launch *launch,
+                         uint32_t words[MAX_UNIFORM_WORDS]);
+
+#endif
