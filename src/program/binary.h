@@ -4,10 +4,20 @@
 
 #include "program/module.h"
 
-// For the caller to free. NULL when out of memory.
+// Raise it when an older device could not read or run a new binary: with any change to module.h,
+// or to what a kernel's GLSL expects of shader.c.
+enum {
+    BINARY_FORMAT = 1
+};
+
+// For the caller to free. NULL when out of memory. A NULL text is written as an empty one.
 uint8_t *binary_write(const struct module *module, size_t *size);
 
-// Returns NULL, or why the bytes are refused.
+// Returns NULL, or why the bytes are refused, and then leaves the module empty. No text of a module
+// that was read is NULL.
 const char *binary_read(const uint8_t *bytes, size_t size, struct module *module);
+
+// Finds accidents, not forgeries.
+uint64_t binary_checksum(const void *bytes, size_t size);
 
 #endif

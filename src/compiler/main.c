@@ -1,0 +1,6 @@
+#include "program/language.h"
+
+int main(void)
+{
+    return COMPILER_FAILED;
+}

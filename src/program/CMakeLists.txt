@@ -1,0 +1,1 @@
+clgl_room(program binary.c module.c)
