@@ -38,7 +38,7 @@ struct variant {
 };
 
 enum binding_kind {
-    // Storage blocks. An argument's range is rounded up to whole words, and may be bound twice.
+    // Storage blocks. An argument's range is rounded up to whole words. A null one is not listed.
     BIND_BUFFER,
     BIND_CONSTANTS,
     BIND_STATUS,
@@ -67,6 +67,9 @@ const char *shader_source(const struct kernel_code *kernel, const struct shader_
 
 struct launch_arg {
     const void *value;
+    // Of a buffer: the GL buffer that holds it, or 0 for null, and its range there. Pointers are
+    // compared, and followed out of memory, by addresses that are made from these.
+    uint32_t buffer, offset, bytes;
     uint32_t size[3]; // an image's width, height and depth, with its layers as the last that it has
     uint32_t lod;     // the level to fetch, counted from the texture's base level
 };
@@ -83,7 +86,8 @@ struct launch {
     const struct launch_arg *args;
 };
 
-// Fills the array of uvec4 at uniform location 0, and returns its length.
+// Fills the array of uvec4 at uniform location 0, and returns its length. Returns 0 if the kernel
+// needs its buffers' addresses, and 32 bits cannot hold them all.
 uint32_t shader_uniforms(const struct kernel_code *kernel, const struct launch *launch,
                          uint32_t words[MAX_UNIFORM_WORDS]);
 
