@@ -1,0 +1,18 @@
+// The built-in functions that libclc lacks or gets wrong. The rest, which these call too, are its.
+#include "primitives.h"
+
+#include "common.cl"
+
+#include "async.cl"
+#include "convert.cl"
+#include "fma.cl"
+#include "half.cl"
+#include "integer.cl"
+#include "math.cl"
+#include "vload.cl"
+#include "work_item.cl"
+
+// Each of these uses the one before.
+#include "texel.cl"
+#include "sampler.cl"
+#include "image.cl"
