@@ -50,6 +50,10 @@ endfunction()
 clgl_room(base
     base/error.c base/log.c base/text.c base/trace.c base/variables.c
     base/$<IF:$<BOOL:${WIN32}>,windows,posix>.c)
+if(NOT WIN32)
+    # For clgl-cc and the inline device alone.
+    clgl_room(base_child base/child.c base/file.c)
+endif()
 clgl_room(driver
     driver/convert.c driver/format.c driver/quirks.c
     driver/cl/context.c driver/cl/image.c driver/cl/info.c driver/cl/memory.c driver/cl/names.c

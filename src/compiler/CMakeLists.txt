@@ -13,11 +13,12 @@ endif()
 add_subdirectory(builtins)
 
 add_executable(clgl-cc
-    main.c
+    clang.c inputs.c main.c options.c words.c
 )
 clgl_strict(clgl-cc)
 target_compile_definitions(clgl-cc PRIVATE CLGL_CLANG="${CLGL_CLANG}" CLGL_LIBCLC="${CLGL_LIBCLC}")
 target_include_directories(clgl-cc SYSTEM PRIVATE "${CLGL_LLVM_HEADERS}")
-target_link_libraries(clgl-cc PRIVATE clgl_inside clgl_builtins clgl_program "${CLGL_LLVM}" m)
+target_link_libraries(clgl-cc PRIVATE
+    clgl_inside clgl_base_child clgl_builtins clgl_program "${CLGL_LLVM}" m)
 
 install(TARGETS clgl-cc)

@@ -1,4 +1,4 @@
-// The OpenCL C that clgl-cc takes, on which it and the device must agree.
+// What clgl-cc and the inline device must agree on.
 #ifndef CLGL_PROGRAM_LANGUAGE_H
 #define CLGL_PROGRAM_LANGUAGE_H
 
@@ -8,12 +8,22 @@
     "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "                       \
     "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics"
 
+enum {
+    MAX_SOURCE_BYTES = 64 << 20,
+};
+
 // How clgl-cc ends.
 enum compiler_exit {
     COMPILER_BUILT = 0,
     COMPILER_FAILED = 1,
     COMPILER_BAD_OPTIONS = 2,
-    COMPILER_MISSING = 3, // clang cannot be run
+    COMPILER_MISSING = 3, // clang or libclc
 };
+
+// With this argument first, clgl-cc also writes a report to descriptor 3: a byte with its exit
+// status, which a parent that ignores SIGCHLD cannot get otherwise; then the paths whose contents
+// or absence the result depends on, each with its zero. With no paths, the result may not be
+// cached.
+#define COMPILER_REPORT "--report"
 
 #endif
