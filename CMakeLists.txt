@@ -44,6 +44,9 @@ include(cmake/Warnings.cmake)
 
 if(CLGL_BUILD_TESTS)
     enable_testing()
+    configure_file(cmake/test-environment.cmake.in test-environment.cmake @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY
+        TEST_INCLUDE_FILES "${PROJECT_BINARY_DIR}/test-environment.cmake")
 endif()
 
 add_subdirectory(src)

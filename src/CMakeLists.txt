@@ -56,7 +56,8 @@ if(NOT WIN32)
 endif()
 clgl_room(driver
     driver/convert.c driver/format.c driver/quirks.c
-    driver/cl/context.c driver/cl/image.c driver/cl/info.c driver/cl/memory.c driver/cl/names.c
+    driver/cl/context.c driver/cl/image.c driver/cl/info.c driver/cl/inline_loader.c
+    driver/cl/memory.c driver/cl/names.c
     driver/gl/buffer.c driver/gl/compute.c driver/gl/conditional.c driver/gl/context.c
     driver/gl/describe.c driver/gl/fast_copy.c driver/gl/framebuffer.c driver/gl/pixel_store.c
     driver/gl/guard.c driver/gl/mutable.c

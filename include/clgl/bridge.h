@@ -26,15 +26,23 @@ enum {
     // in GL, an image's conversion, or a renderbuffer's release by a blit, waits to see whether it
     // was discarded.
     CLGL_NO_CONDITIONAL_RENDER = 1 << 2,
+
+    // Promises that only the thread of the GL context calls clgl and OpenCL, with that context
+    // current. The inline device then needs no fences, and answers another thread with an error.
+    // Other devices ignore it. An adopted context takes it from clgl_choose_device's properties.
+    // The variable CLGL_ONE_THREAD=1 makes the same promise.
+    CLGL_ONE_THREAD = 1 << 3,
 };
 
 // The variables CLGL_ROUTE, CLGL_SYNC and CLGL_DEVICE win over the program's choices, so that a
 // user can get round a broken driver without rebuilding. An adopted context cannot be replaced,
 // so there a CLGL_DEVICE that matches none of its devices is an error.
 typedef struct clgl_params {
-    clgl_route route;        // forces a route
-    clgl_sync sync;          // forces a sync; alone, it takes the best route that has it
-    const char *device_name; // forces a device: part of its name or its driver's, such as "pocl"
+    clgl_route route; // forces a route
+    clgl_sync sync;   // forces a sync; alone, it takes the best route that has it
+    // Forces a device: part of its name or its driver's, such as "pocl". "inline" is clgl's own,
+    // which runs kernels in the GL context. It is also taken when there is no other.
+    const char *device_name;
 
     // The application's own CL objects, which the bridge retains. A queue implies its context
     // and device, and may be out of order. What is missing is chosen or created.

@@ -28,7 +28,8 @@ static clgl_status compile(const struct cl *cl, bool for_all, const char *source
         return CLGL_OK;
     error = cl->fn.clBuildProgram(*program, 1, &cl->device, options, NULL, NULL);
     clgl_status status = cl_status("clBuildProgram", error);
-    if (error == CL_BUILD_PROGRAM_FAILURE || error == CL_INVALID_BUILD_OPTIONS) {
+    if (error == CL_BUILD_PROGRAM_FAILURE || error == CL_INVALID_BUILD_OPTIONS ||
+        (error == CL_COMPILER_NOT_AVAILABLE && cl->is_inline)) {
         *log = build_log(cl, *program);
         status = FAIL(CLGL_ERROR_BUILD, "the program did not compile for %s: %s", cl->name,
                       clgli_cause());

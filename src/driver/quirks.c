@@ -1,11 +1,13 @@
 #include "driver/quirks.h"
 
 #include "base/variables.h"
+#include "driver/cl/inline.h"
 
 #include <string.h>
 
 // EVERY is for a fault that would give wrong data or break a header's promise on a driver that has
-// it too. Few drivers have been run, so those workarounds stay on for all.
+// it too. Few drivers have been run, so those workarounds stay on for all. OTHERS is the same
+// without clgl's inline device, which is known to lack the fault.
 enum driver {
     EVERY = 1 << 0,
     NVIDIA = 1 << 1,
@@ -18,6 +20,7 @@ enum driver {
     AMD_PAL = 1 << 8, // the one on Windows
     OCLGRIND = 1 << 9,
     LLVMPIPE = 1 << 10,
+    OTHERS = 1 << 11,
 };
 
 #define OF_GL(name) #name, offsetof(struct gl_quirks, name), true
@@ -68,21 +71,21 @@ static const struct quirk {
      "NVIDIA 580 cannot use an image that is made of an imported buffer"},
     {OF_CL(slow_sub_buffers), NVIDIA,
      "on NVIDIA 580 a new sub-buffer costs 0.1 us for each that its parent has"},
-    {OF_CL(no_gl_sub_buffers), EVERY, "NVIDIA 580 crashes on a sub-buffer of a GL buffer"},
+    {OF_CL(no_gl_sub_buffers), OTHERS, "NVIDIA 580 crashes on a sub-buffer of a GL buffer"},
     {OF_CL(no_image_of_gl_buffer), EVERY,
      "NVIDIA 580 cannot use an image that is made of a GL buffer"},
-    {OF_CL(loses_persistent_maps), EVERY,
+    {OF_CL(loses_persistent_maps), OTHERS,
      "NVIDIA 580's sharing leaves what CL writes out of a persistent map"},
-    {OF_CL(wrong_array_layers), EVERY,
+    {OF_CL(wrong_array_layers), OTHERS,
      "NVIDIA 580's sharing finds the wrong layers in an array texture with mipmaps"},
-    {OF_CL(ignores_texture_range), EVERY,
+    {OF_CL(ignores_texture_range), OTHERS,
      "NVIDIA 580's sharing ignores a buffer texture's range, and refuses it new storage"},
     {OF_CL(refuses_tex_image), NVIDIA,
      "while NVIDIA 580 shares a texture, glTexImage2D on it gives GL_INVALID_OPERATION"},
     {OF_CL(keeps_queues_in_order), NVIDIA,
      "on NVIDIA 580's out-of-order queues, a command that waits for a user event holds back all "
      "later ones"},
-    {OF_CL(implicit_first_context), EVERY,
+    {OF_CL(implicit_first_context), OTHERS,
      "by its source, AMD's driver syncs only with the GL context that the CL context was made "
      "with"},
     {OF_CL(destructor_callback_hangs), NVIDIA | OCLGRIND,
@@ -171,7 +174,7 @@ clgl_status clgli_gl_quirks(const char *vendor, const char *renderer, struct gl_
 clgl_status clgli_cl_quirks(const char *vendor, const char *platform, const char *version,
                             struct cl_quirks *quirks)
 {
-    unsigned drivers = 0;
+    unsigned drivers = strcmp(platform, INLINE_PLATFORM_NAME) == 0 ? 0 : OTHERS;
     if (strstr(vendor, "NVIDIA"))
         drivers |= NVIDIA | (strncmp(version, "580.", 4) == 0 ? NVIDIA_580 : 0);
     if (strcmp(platform, "Portable Computing Language") == 0)

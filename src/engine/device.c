@@ -1,6 +1,8 @@
 #include "engine/device.h"
 
 #include "base/text.h"
+#include "driver/cl/inline.h"
+#include "driver/cl/inline_loader.h"
 #include "driver/cl/names.h"
 
 #include <stdio.h>
@@ -32,7 +34,7 @@ struct candidate {
     char no_sharing[NAME_SIZE]; // empty while sharing is still to be tried
     unsigned score;             // without what sharing adds
     cl_uint compute_units;
-    bool failed;
+    bool is_inline, failed;
 };
 
 struct search {
@@ -60,10 +62,25 @@ static void fill_properties(const struct gl *gl, cl_platform_id platform, bool s
     memcpy(properties, all, sizeof all[0] * (sharing ? 6 : 2));
 }
 
+// ocl-icd refuses a platform that is not registered. With none named, it goes by the device.
+static void fit_properties_to_inline(uint32_t flags, cl_context_properties properties[7])
+{
+    const bool sharing = properties[2] != 0;
+    memmove(properties, properties + 2, 4 * sizeof *properties);
+    properties[4] = sharing && (flags & CLGL_ONE_THREAD) ? CLGLI_CONTEXT_ONE_THREAD : 0;
+    properties[5] = properties[4] ? CL_TRUE : 0;
+}
+
 static clgl_status claims_sharing(const struct search *search, const struct candidate *candidate)
 {
     const struct cl_api *fn = &search->cl->fn;
 
+    // ocl-icd would refuse the query below.
+    if (candidate->is_inline)
+        return search->gl->fn.VERSION_4_3
+                   ? CLGL_OK
+                   : FAIL(CLGL_ERROR_UNAVAILABLE,
+                          "the inline device runs only in a context of GL 4.3 or later");
     if (!clgli_cl_lists_sharing(fn, candidate->platform, candidate->device))
         return CLGL_ERROR_UNAVAILABLE;
     const get_gl_context_info query =
@@ -145,6 +162,7 @@ static clgl_status consider(struct search *search, cl_device_id device)
     cl->fn.clGetDeviceInfo(device, CL_DEVICE_NAME, NAME_SIZE - 1, candidate->name, NULL);
     cl->fn.clGetPlatformInfo(candidate->platform, CL_PLATFORM_NAME, NAME_SIZE - 1, platform_name,
                              NULL);
+    candidate->is_inline = clgli_is_inline(&cl->fn, candidate->platform);
     const char *wanted = search->params->device_name;
     if (wanted && *wanted && clgli_cl_is_called(&cl->fn, candidate->platform, wanted))
         candidate->score |= SCORE_NAMED_DRIVER;
@@ -235,8 +253,9 @@ static struct candidate *best(struct search *search)
     return found;
 }
 
-static void take(struct cl *cl, const struct gl *gl, const struct candidate *candidate)
+static void take(struct cl *cl, const struct search *search, const struct candidate *candidate)
 {
+    const struct gl *gl = search->gl;
     const bool sharing = !candidate->no_sharing[0];
     cl->platform = candidate->platform;
     cl->device = candidate->device;
@@ -244,21 +263,43 @@ static void take(struct cl *cl, const struct gl *gl, const struct candidate *can
     memcpy(cl->name, candidate->name, sizeof cl->name);
     memcpy(cl->no_sharing, candidate->no_sharing, sizeof cl->no_sharing);
     fill_properties(gl, candidate->platform, sharing, cl->properties);
+    cl->is_inline = candidate->is_inline;
+    if (cl->is_inline)
+        fit_properties_to_inline(search->params->flags, cl->properties);
+}
+
+// The inline device is taken by its name, or for want of any other.
+static clgl_status gather(struct cl *cl, struct search *search)
+{
+    const char *wanted = search->params->device_name ? search->params->device_name : "";
+    cl_device_id device = search->params->device;
+    if (device)
+        return consider(search, device);
+    if (clgli_names_inline(wanted)) {
+        TRY(clgli_inline_load(&cl->fn, &device));
+        return consider(search, device);
+    }
+    consider_all(search);
+    if (search->count || *wanted)
+        return CLGL_OK;
+    if (clgli_inline_load(&cl->fn, &device) == CLGL_OK)
+        return consider(search, device);
+    struct saved_cause no_inline;
+    clgli_save_cause(&no_inline);
+    const clgl_status status = no_device(search);
+    return FAIL(status, "%s; %s", clgli_cause(), no_inline.text);
 }
 
 // Any error means the next candidate, which may be the same device without sharing.
 static clgl_status create_context(struct cl *cl, struct search *search)
 {
-    if (search->params->device)
-        TRY(consider(search, search->params->device));
-    else
-        consider_all(search);
+    TRY(gather(cl, search));
     if (search->count == 0)
         return no_device(search);
 
     clgl_status status = CLGL_ERROR_NO_DEVICE;
     for (struct candidate *next = best(search); next; next = best(search)) {
-        take(cl, search->gl, next);
+        take(cl, search, next);
         cl_int error = CL_SUCCESS;
         cl_context context =
             cl->fn.clCreateContext(cl->properties, 1, &cl->device, NULL, NULL, &error);
@@ -305,7 +346,7 @@ static clgl_status adopt_context(struct cl *cl, struct search *search)
     const struct candidate *chosen = best(search);
     if (!chosen)
         return no_device(search);
-    take(cl, search->gl, chosen);
+    take(cl, search, chosen);
 
     void *gl_context = NULL;
     TRY(find_gl_property(cl, context, &gl_context));

@@ -106,9 +106,12 @@ const char *clgli_method_try(struct methods *methods, clgl_route route, clgl_syn
     if (reason)
         return reason;
 
+    // One context keeps its own order, so there `event` would only add a fence.
+    const clgl_sync start =
+        !first && methods->transport->cl->is_inline ? CLGL_SYNC_IMPLICIT : first;
     for (clgl_direction direction = 0; direction < (clgl_direction)DIRECTIONS; direction++) {
         const clgl_sync *next = clgli_sync_order;
-        while (first && *next != first)
+        while (start && *next != start)
             next++;
         while (!route_has_sync(route, *next) || try_sync(methods, route, *next, direction))
             next++;

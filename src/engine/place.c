@@ -39,7 +39,10 @@ static bool may_move(struct methods *methods, const struct storage *storage)
     if (!storage->wrapped || storage->fixed || !transport->cl->shares_with ||
         methods->forced_route || !clgli_is_mutable(transport->gl, storage->name, &storage->shape))
         return false;
-    return !is_image(storage) || !clgli_method_follows(methods, storage->shape.kind);
+    // The inline device binds a buffer by its name each time.
+    if (!is_image(storage))
+        return !transport->cl->is_inline;
+    return !clgli_method_follows(methods, storage->shape.kind);
 }
 
 static bool is_faster_on_native(const struct methods *methods, const struct storage *storage)

@@ -71,10 +71,13 @@ static uint64_t fingerprint_all(struct bytes paths, uint64_t *changed)
     return sum;
 }
 
-// The XDG specification has a relative path ignored.
+// The XDG specification has a relative path in its variable ignored.
 static bool find_folder(char folder[PATH_MAX])
 {
-    const char *base = clgli_variable("XDG_CACHE_HOME"), *home = clgli_variable("HOME");
+    const char *own = clgli_variable("CLGL_CACHE_DIR"), *base = clgli_variable("XDG_CACHE_HOME"),
+               *home = clgli_variable("HOME");
+    if (own)
+        return snprintf(folder, PATH_MAX, "%s", own) < PATH_MAX;
     if (base && base[0] == '/')
         return snprintf(folder, PATH_MAX, "%s/clgl", base) < PATH_MAX;
     return home && snprintf(folder, PATH_MAX, "%s/.cache/clgl", home) < PATH_MAX;

@@ -1,5 +1,5 @@
-// Binaries on disk, in $XDG_CACHE_HOME/clgl. Threads and processes may use it at once. Whatever
-// goes wrong with it costs only a build.
+// Binaries on disk, in $CLGL_CACHE_DIR or $XDG_CACHE_HOME/clgl. Threads and processes may use it at
+// once. Whatever goes wrong with it costs only a build.
 #ifndef CLGL_INLINE_CACHE_H
 #define CLGL_INLINE_CACHE_H
 

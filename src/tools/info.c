@@ -13,7 +13,7 @@ static const char help[] =
     "Usage: clgl-info [--json] [--egl | --glx]\n"
     "Prints the OpenGL and OpenCL devices, whether each route and sync works between them\n"
     "(yes only after a real round trip), the default choice, how each texture format crosses,\n"
-    "and the faults of these drivers that clgl works round.\n"
+    "the faults of these drivers that clgl works round, and whether the inline device works.\n"
     "\n"
     "  --json        print JSON instead of text\n"
     "  --egl, --glx  the window system (default: GLX if a display opens, otherwise EGL)\n"
@@ -90,6 +90,36 @@ static clgl_bridge *create_unforced_bridge(void)
     return clgl_create(NULL, &bridge) == CLGL_OK ? bridge : NULL;
 }
 
+// With a bridge on the inline device.
+static cJSON *describe_working_inline(clgl_bridge *bridge)
+{
+    const char *reason = NULL;
+    if (clgl_check_method(bridge, CLGL_ROUTE_NATIVE, CLGL_SYNC_IMPLICIT, &reason) != CLGL_OK)
+        return describe_cl(NULL, reason ? reason : clgl_last_error());
+    cJSON *side = describe_cl(clgl_device(bridge), NULL);
+    cl_program program = NULL;
+    clgl_build_program(bridge, "kernel void k(global int *out) { *out = 1; }", NULL, &program);
+    cJSON_AddBoolToObject(side, "compiles", program != NULL);
+    cli_add_text(side, "compiler", program ? "clgl-cc works" : clgl_last_error());
+    if (program)
+        clReleaseProgram(program);
+    return side;
+}
+
+// It drops the user's choices, so it comes last.
+static cJSON *describe_inline(enum context_system system)
+{
+    struct context *context = context_create(&(struct context_desc){.system = system});
+    if (!context)
+        return describe_cl(NULL, "no OpenGL context");
+    setenv("CLGL_DEVICE", "inline", 1);
+    clgl_bridge *bridge = create_unforced_bridge();
+    cJSON *side = bridge ? describe_working_inline(bridge) : describe_cl(NULL, clgl_last_error());
+    clgl_destroy(bridge);
+    context_destroy(context);
+    return side;
+}
+
 static cJSON *describe_all(enum context_system system)
 {
     struct context *context = context_create(&(struct context_desc){.system = system});
@@ -122,6 +152,7 @@ static cJSON *describe_all(enum context_system system)
         context_destroy(context);
     cJSON_AddItemToObject(info, "formats",
                           has_bridge ? describe_formats(system) : cJSON_CreateArray());
+    cJSON_AddItemToObject(info, "inline", describe_inline(system));
     return info;
 }
 
@@ -191,6 +222,7 @@ static void print_text(const cJSON *info)
     print_side("OpenGL", cJSON_GetObjectItem(info, "gl"));
     print_side("OpenCL", cl);
     print_devices(cJSON_GetObjectItem(info, "cl_devices"), cl);
+    print_side("The inline device (CLGL_DEVICE=inline)", cJSON_GetObjectItem(info, "inline"));
     print_formats(cJSON_GetObjectItem(info, "formats"));
     print_quirks(cJSON_GetObjectItem(info, "quirks"));
     print_methods(cJSON_GetObjectItem(info, "methods"), cJSON_HasObjectItem(cl, "device"));

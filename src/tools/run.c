@@ -1,4 +1,4 @@
-// clgl-run: starts a program with the layer in OPENCL_LAYERS.
+// clgl-run: starts a program with the layer in OPENCL_LAYERS, or on the inline device.
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
@@ -19,17 +19,21 @@ enum {
 };
 
 static const char usage[] =
-    "usage: clgl-run PROGRAM [ARGUMENT...]\n"
+    "usage: clgl-run [--inline] PROGRAM [ARGUMENT...]\n"
     "\n"
     "Runs an OpenCL program with cl_khr_gl_sharing and cl_khr_gl_event added to drivers that\n"
     "lack them. Where a driver's own sharing works, that is used.\n"
     "\n"
+    "With --inline, the program sees only clgl's inline device, which runs its kernels in its own\n"
+    "GL context. The layer is not used.\n"
+    "\n"
+    "  CLGL_ONE_THREAD=1                promises the inline device that only the GL thread calls\n"
     "  CLGL_LAYER_ROUTE=external|copy   shares this way, even where the driver could\n"
     "  CLGL_LAYER_SYNC=semaphore|finish synchronises this way, likewise\n"
     "  CLGL_LOG=info                    prints what the layer chose, and why a call failed\n";
 
 // Paths from this program's folder, so that an installation can be moved.
-static bool find_layer(char path[PATH_MAX])
+static bool find_library(const char *name, char path[PATH_MAX])
 {
     static const char *const folders[] = {CLGL_BIN_TO_LIB, "../lib"};
     char self[PATH_MAX];
@@ -40,15 +44,15 @@ static bool find_layer(char path[PATH_MAX])
     *strrchr(self, '/') = '\0';
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
         char guess[2 * PATH_MAX];
-        snprintf(guess, sizeof guess, "%s/%s/%s", self, folders[i], CLGL_LAYER_FILE);
+        snprintf(guess, sizeof guess, "%s/%s/%s", self, folders[i], name);
         if (!realpath(guess, path))
             continue;
         if (!strchr(path, ':'))
             return true;
-        fprintf(stderr, "clgl-run: OPENCL_LAYERS cannot hold a path with a colon: %s\n", path);
+        fprintf(stderr, "clgl-run: the loader cannot take a path with a colon: %s\n", path);
         return false;
     }
-    fprintf(stderr, "clgl-run: cannot find %s in %s/%s; install it there\n", CLGL_LAYER_FILE, self,
+    fprintf(stderr, "clgl-run: cannot find %s in %s/%s; install it there\n", name, self,
             CLGL_BIN_TO_LIB);
     return false;
 }
@@ -70,7 +74,28 @@ static bool add_layer(const char *path)
     return done;
 }
 
-static void check_loader(const char *layer)
+// ocl-icd reads the first variable. Khronos's loader reads the second, and finds no folder of
+// other drivers in the first.
+static bool choose_inline(const char *path)
+{
+    return setenv("OCL_ICD_VENDORS", path, 1) == 0 && setenv("OCL_ICD_FILENAMES", path, 1) == 0 &&
+           setenv("CLGL_DEVICE", "inline", 1) == 0;
+}
+
+static void check_inline(const char *device, const char *loader)
+{
+    if (dlopen(device, RTLD_LAZY | RTLD_NOLOAD))
+        return;
+    if (!dlopen(device, RTLD_LAZY))
+        fprintf(stderr, "clgl-run: the inline device cannot be loaded: %s\n", dlerror());
+    else
+        fprintf(stderr,
+                "clgl-run: the OpenCL loader in use, %s, does not load the inline device. Put the "
+                "folder of ocl-icd, or of the Khronos loader, first in LD_LIBRARY_PATH.\n",
+                loader);
+}
+
+static void check_loader(const char *library, bool is_inline)
 {
     void *loader = dlopen("libOpenCL.so.1", RTLD_LAZY);
     void *address = loader ? dlsym(loader, "clGetPlatformIDs") : NULL;
@@ -82,13 +107,15 @@ static void check_loader(const char *layer)
     cl_int (*get_platforms)(cl_uint, cl_platform_id *, cl_uint *);
     memcpy(&get_platforms, &address, sizeof address);
     cl_uint count = 0;
-    // A loader with no platform loads no layer either.
-    if (get_platforms(0, NULL, &count) != CL_SUCCESS || !count)
+    const bool has_platform = get_platforms(0, NULL, &count) == CL_SUCCESS && count;
+    if (is_inline)
+        check_inline(library, file.dli_fname);
+    else if (!has_platform) // and then it loads no layer either
         fprintf(stderr, "clgl-run: %s finds no OpenCL platform; install a driver, such as PoCL\n",
                 file.dli_fname);
-    else if (dlopen(layer, RTLD_LAZY | RTLD_NOLOAD))
+    else if (dlopen(library, RTLD_LAZY | RTLD_NOLOAD))
         return;
-    else if (!dlopen(layer, RTLD_LAZY))
+    else if (!dlopen(library, RTLD_LAZY))
         fprintf(stderr, "clgl-run: the layer cannot be loaded: %s\n", dlerror());
     else
         fprintf(stderr,
@@ -99,11 +126,11 @@ static void check_loader(const char *layer)
 }
 
 // Drivers start threads and open files, which the program should not inherit.
-static void check_loader_apart(const char *layer)
+static void check_loader_apart(const char *library, bool is_inline)
 {
     pid_t child = fork();
     if (child == 0) {
-        check_loader(layer);
+        check_loader(library, is_inline);
         _exit(0);
     }
     while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
@@ -117,6 +144,8 @@ int main(int argc, char **argv)
         return fputs(usage, stdout) < 0;
     if (*command && strcmp(*command, "--version") == 0)
         return puts("clgl-run " CLGL_VERSION) < 0;
+    const bool is_inline = *command && strcmp(*command, "--inline") == 0;
+    command += is_inline;
     if (*command && strcmp(*command, "--") == 0) {
         command++;
     } else if (*command && **command == '-') {
@@ -128,14 +157,14 @@ int main(int argc, char **argv)
         return EXIT_OWN_FAILURE;
     }
 
-    char layer[PATH_MAX];
-    if (!find_layer(layer))
+    char library[PATH_MAX];
+    if (!find_library(is_inline ? "libclgl_inline.so" : CLGL_LAYER_FILE, library))
         return EXIT_OWN_FAILURE;
-    if (!add_layer(layer)) {
-        fprintf(stderr, "clgl-run: cannot set OPENCL_LAYERS: %s\n", strerror(errno));
+    if (!(is_inline ? choose_inline(library) : add_layer(library))) {
+        fprintf(stderr, "clgl-run: cannot set the environment: %s\n", strerror(errno));
         return EXIT_OWN_FAILURE;
     }
-    check_loader_apart(layer);
+    check_loader_apart(library, is_inline);
 
     execvp(*command, command);
     int cause = errno;

@@ -116,7 +116,7 @@ clgl_status clgli_batch_call(const struct batch *batch, const char *name, list_c
         return CLGL_OK;
     if (done)
         clgli_cl_free_event(batch->transport->cl, done);
-    TRY(cl_status(name,
+    TRY(cl_result(batch->transport->cl, name,
                   call(batch->queue, count, batch->mems, wait != NULL, wait ? &wait : NULL, done)));
     for (size_t i = 0; i < batch->count; i++)
         batch->uses[i].storage->held = held;

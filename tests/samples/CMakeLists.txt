@@ -87,7 +87,8 @@ sample_test(deferred.culling RUN sh "${here}/culling.sh")
 
 function(sample_suite name)
     add_executable(test_sample_${name} test_${name}.c ${ARGN})
-    target_compile_definitions(test_sample_${name} PRIVATE "FILES=\"${here}/files\"")
+    target_compile_definitions(test_sample_${name} PRIVATE
+        "FILES=\"${here}/files\"" "LONE_LIBRARY=\"${lone_library}\"")
     target_link_libraries(test_sample_${name} PRIVATE clgl_harness clgl_commands)
     set_target_properties(test_sample_${name} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -33,7 +33,8 @@ static void bad_flags_get_a_message(void **state)
 static void gl_needs_no_cl_device(void **state)
 {
     (void)state;
-    const char *bare = "mkdir -p empty; env -u DISPLAY OCL_ICD_VENDORS=$PWD/empty";
+    const char *bare = "mkdir -p empty; env -u DISPLAY OCL_ICD_VENDORS=$PWD/empty "
+                       "LD_LIBRARY_PATH='" LONE_LIBRARY "':$LD_LIBRARY_PATH";
     expect_run(0, "verify: ok", "%s clgl-heightfield " SMALL "--verify --backend gl", bare);
     expect_run(2, "--backend gl runs without", "%s clgl-heightfield " SMALL, bare);
 }

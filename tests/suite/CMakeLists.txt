@@ -90,7 +90,8 @@ foreach(system IN LISTS systems)
 endforeach()
 clgl_add_suite(NAME suite.large SYSTEM ${first_system} TOPICS large)
 clgl_add_suite(NAME suite.no-device SYSTEM ${first_system} TOPICS no_device LABELS host
-               ENVIRONMENT "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/no-vendors")
+               ENVIRONMENT "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/no-vendors"
+                           "LD_LIBRARY_PATH=${lone_library}")
 file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/no-vendors")
 
 # The variants run the topics that their difference can touch.

@@ -12,6 +12,8 @@ target_compile_definitions(tools_harness PUBLIC
     "LOSSY_LAYER=\"$<TARGET_FILE:lossy_layer>\""
     "FORMAT_1_FILE=\"${CMAKE_CURRENT_SOURCE_DIR}/format-1.json\""
     "VERSION=\"${PROJECT_VERSION}\""
+    "LONE_LIBRARY=\"${lone_library}\""
+    "HAVE_INLINE=$<AND:$<TARGET_EXISTS:clgl_inline>,$<TARGET_EXISTS:clgl-cc>>"
     HAVE_LAYER=$<TARGET_EXISTS:clgl_layer>)
 clgl_strict(tools_harness)
 

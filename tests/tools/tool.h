@@ -15,7 +15,9 @@
 
 // For a command's environment.
 #define NO_DISPLAY "env -u DISPLAY -u WAYLAND_DISPLAY "
-#define NO_CL "OCL_ICD_VENDORS=no-such.icd "
+#define NO_DRIVER "OCL_ICD_VENDORS=no-such.icd "
+#define NO_INLINE "LD_LIBRARY_PATH='" LONE_LIBRARY "':$LD_LIBRARY_PATH "
+#define NO_CL NO_DRIVER NO_INLINE
 
 // The group's set-up and teardown.
 int tool_enter(void **state);

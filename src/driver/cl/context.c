@@ -1,6 +1,17 @@
 #include "driver/cl/context.h"
 
+#include "driver/cl/inline.h"
 #include "driver/cl/memory.h"
+
+void clgli_cl_extend_cause(const struct cl *cl)
+{
+    if (!cl->is_inline || !cl->context)
+        return;
+    char text[4 * NAME_SIZE] = "";
+    cl->fn.clGetContextInfo(cl->context, CLGLI_CONTEXT_FAILURE, sizeof text - 1, text, NULL);
+    if (text[0])
+        clgli_set_cause("%s: %s", clgli_cause(), text);
+}
 
 clgl_status clgli_cl_require(const struct cl *cl, const char *extension)
 {

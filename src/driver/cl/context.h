@@ -24,6 +24,7 @@ struct cl {
     char name[NAME_SIZE];
     struct cl_quirks quirks;
     bool is_cpu;
+    bool is_inline; // clgl's own device, which runs in the GL context
     bool has_other_devices;
     size_t max_size;
 
@@ -31,6 +32,19 @@ struct cl {
     bool formats_known[IMAGE_TYPE_COUNT];
     uint16_t formats[IMAGE_TYPE_COUNT][5];
 };
+
+// Adds what the inline device knows of the failure to the cause.
+void clgli_cl_extend_cause(const struct cl *cl);
+
+static inline clgl_status cl_result(const struct cl *cl, const char *call, cl_int error)
+{
+    const clgl_status status = cl_status(call, error);
+    if (status != CLGL_OK)
+        clgli_cl_extend_cause(cl);
+    return status;
+}
+
+#define CALL_CL(cl, name, ...) cl_result((cl), #name, (cl)->fn.name(__VA_ARGS__))
 
 // Completes a struct that has its device and context. `queue` is the one to adopt, or NULL.
 clgl_status clgli_cl_open(struct cl *cl, cl_command_queue queue);

@@ -31,8 +31,6 @@ static inline clgl_status cl_made(const char *call, const void *handle, cl_int e
     return handle ? CLGL_OK : FAIL(CLGL_ERROR_CL, "%s reported success and gave nothing", call);
 }
 
-#define CALL_CL(cl, name, ...) cl_status(#name, (cl)->fn.name(__VA_ARGS__))
-
 // Whether the device or its platform lists the extension.
 bool clgli_cl_lists(const struct cl_api *fn, cl_platform_id platform, cl_device_id device,
                     const char *extension);

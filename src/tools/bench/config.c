@@ -33,6 +33,7 @@ const struct dim_info dims[DIM_COUNT] = {
         {"readback", "readback", "", " readback", WORK_BUFFER, 0, 0, 2, {"none", "gl", "cl"}},
     [DIM_WAITS] = {"waits", "waits", "waits ", "", FRAMES, 0, 0, 1, {"spin", "sleep"}},
     [DIM_TRACE] = {"trace", "trace", "trace ", "", FRAMES, 0, 0, 1, {"off", "on"}},
+    [DIM_SOAK] = {"soak", "soak_rounds", "soak of ", "", FRAMES, 0, 0, 100000000, {0}},
 };
 
 struct config config_usual(void)

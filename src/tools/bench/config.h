@@ -35,6 +35,7 @@ enum dim {
     DIM_READBACK,
     DIM_WAITS,
     DIM_TRACE,
+    DIM_SOAK,
     DIM_COUNT,
 };
 

@@ -14,6 +14,7 @@
 enum {
     MANY_BUFFERS = 1000, // objects in one run
     MAX_ROUNDS = 1000000,
+    SOAK_BATCH = 1000,
     SLOW_ROUND_US = 200000
 };
 
@@ -39,6 +40,8 @@ static void stop(struct entry *entry, enum outcome outcome)
 {
     entry->live = false;
     entry->result.outcome = outcome;
+    for (size_t f = 0; f < FIGURE_COUNT; f++)
+        entry->result.figure[f] = NAN;
     cli_copy_text(entry->result.reason, sizeof entry->result.reason, entry->run.reason);
 }
 
@@ -157,13 +160,33 @@ static void time_batch(struct entry *entry, uint32_t batch)
     entry->times[batch] = sample.round_us;
     entry->times[batches + batch] = sample.held_us;
     entry->times[2 * batches + batch] = sample.cpu_us;
+    entry->result.figure[FIGURE_CREATE] = sample.create_us;
+    entry->result.figure[FIGURE_BUILD] = sample.build_us;
+}
+
+// In batches, as frames would be. The first lets the drivers' queues grow to their size.
+static bool soak(struct entry *entry)
+{
+    const uint64_t total = entry->result.config.dim[DIM_SOAK];
+    const uint32_t batch = total < SOAK_BATCH ? (uint32_t)total : SOAK_BATCH;
+    struct sample first, last;
+    if (!total)
+        return true;
+    if (!run_batch(&entry->run, batch, &first))
+        return false;
+    for (uint64_t done = 0; done < total; done += batch) {
+        if (!run_batch(&entry->run, total - done < batch ? (uint32_t)(total - done) : batch, &last))
+            return false;
+        entry->result.figure[FIGURE_GROWTH] = last.resident_kib - first.resident_kib;
+    }
+    return true;
 }
 
 static void finish_entry(struct entry *entry)
 {
     struct result *result = &entry->result;
     size_t count = result->batches;
-    if (entry->live && !run_check(&entry->run))
+    if (entry->live && !(soak(entry) && run_check(&entry->run)))
         stop(entry, OUTCOME_FAILED);
     if (entry->live) {
         result->outcome = OUTCOME_VERIFIED;
@@ -264,9 +287,9 @@ static uint64_t bandwidth_bytes(const struct bench *bench)
 
 static cJSON *start_machine(void)
 {
-    static const char *const variables[] = {"CLGL_ROUTE",   "CLGL_SYNC",  "CLGL_DEVICE",
-                                            "CLGL_DEBUG",   "CLGL_TRACE", "CLGL_LAYER_ROUTE",
-                                            "OPENCL_LAYERS"};
+    static const char *const variables[] = {"CLGL_ROUTE",    "CLGL_SYNC",      "CLGL_DEVICE",
+                                            "CLGL_DEBUG",    "CLGL_TRACE",     "CLGL_LAYER_ROUTE",
+                                            "OPENCL_LAYERS", "CLGL_ONE_THREAD"};
     cJSON *machine = cJSON_CreateObject();
     char date[32];
     time_t now = time(NULL);

@@ -30,6 +30,7 @@ static const char help[] =
     "  --readback LIST   none, gl, cl: the side that reads back in every hand-off\n"
     "  --waits LIST      spin, sleep\n"
     "  --trace LIST      off, on\n"
+    "  --soak LIST       further rounds, over which the process's memory is watched\n"
     "  --width LIST, --height LIST  texels, for the cases texture and formats\n"
     "  --format LIST     that texture's formats, such as R11F_G11F_B10F, or all; see --list\n"
     "  --access LIST     overwrite, read-write: what kernels do to that texture\n"

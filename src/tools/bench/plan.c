@@ -116,6 +116,8 @@ static void add_line(struct plan *plan, struct planned run, const struct case_li
         sweep.dim[DIM_WIDTH].at[0] = 320;
         sweep.dim[DIM_HEIGHT].at[0] = 180;
     }
+    if (sweep.dim[DIM_SOAK].count && !gpu)
+        sweep.dim[DIM_SOAK].at[0] = 2000;
     size_t combinations = 1;
     for (size_t d = 0; d < DIM_COUNT; d++) {
         if (options->sweep.dim[d].count && dims[d].workloads & run.desc.workload)

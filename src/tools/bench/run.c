@@ -6,7 +6,9 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 static double clock_us(clockid_t clock)
 {
@@ -45,6 +47,13 @@ bool run_gl(struct run *run)
 {
     GLenum error = glGetError();
     return error == GL_NO_ERROR || run_fail(run, "OpenGL gave error 0x%04x", error);
+}
+
+bool run_fits_a_shader(struct run *run)
+{
+    return run->desc.chain.laps < 65535 ||
+           !strstr((const char *)glGetString(GL_RENDERER), "llvmpipe") ||
+           run_fail(run, "llvmpipe ends a shader's loops before a kernel this long is done");
 }
 
 bool run_use_cl(struct run *run)
@@ -105,8 +114,10 @@ bool run_open_here(struct run *run, struct session *session, const struct run_de
 
 bool run_open(struct run *run, struct session *session, const struct run_desc *desc)
 {
-    // The environment decides on layers and tracing for a whole process.
-    if (!methods[desc->method].through_layer && !desc->config.dim[DIM_TRACE])
+    // The environment decides on layers and tracing for a whole process, and a session has one
+    // device.
+    const struct method *method = &methods[desc->method];
+    if (!method->through_layer && !method->on_inline && !desc->config.dim[DIM_TRACE])
         return run_open_here(run, session, desc);
     start(run, session, desc);
     return worker_open(run);
@@ -140,6 +151,16 @@ static double host_waits(const struct run *run)
     return (double)stats.host_waits;
 }
 
+static double resident_kib(void)
+{
+    char line[256] = "";
+    FILE *file = fopen("/proc/self/statm", "r");
+    const char *field = file && fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    if (file)
+        fclose(file);
+    return field ? strtod(field, NULL) * (double)sysconf(_SC_PAGESIZE) / 1024 : NAN;
+}
+
 bool run_batch(struct run *run, uint32_t rounds, struct sample *sample)
 {
     if (run->worker)
@@ -161,6 +182,9 @@ bool run_batch(struct run *run, uint32_t rounds, struct sample *sample)
     sample->host_waits = (host_waits(run) - waits_before) / rounds;
     good = finish_both_sides(run) && good;
     sample->round_us = (now_us() - start_us) / rounds;
+    sample->resident_kib = run_dim(run, DIM_SOAK) ? resident_kib() : NAN;
+    sample->create_us = run->session->create_us;
+    sample->build_us = run->session->build_us;
     return run_gl(run) && good;
 }
 

@@ -27,7 +27,9 @@ struct run_desc {
 // One batch, in microseconds per round.
 struct sample {
     double round_us, held_us, cpu_us;
-    double host_waits; // in a round, by clgl_stats; NaN with no bridge
+    double host_waits;          // in a round, by clgl_stats; NaN with no bridge
+    double resident_kib;        // of the process, after a batch of a soak
+    double create_us, build_us; // the session's
 };
 
 struct run {
@@ -84,6 +86,9 @@ bool run_fail(struct run *run, const char *format, ...) PRINTF_LIKE(2, 3);
 bool run_cl(struct run *run, const char *call, cl_int error);
 bool run_clgl(struct run *run, clgl_status status);
 bool run_gl(struct run *run);
+
+// Whether GL can run a kernel as long as the run's.
+bool run_fits_a_shader(struct run *run);
 
 // Gives the run the baselines' queue, or fails with the reason why there is no CL.
 bool run_use_cl(struct run *run);

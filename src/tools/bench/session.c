@@ -4,8 +4,10 @@
 #include "cli.h"
 #include "describe.h"
 #include "methods/cuda_driver.h"
+#include "run.h"
 
 #include <CL/cl_gl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,7 +48,23 @@ static bool check_sharing(struct session *session, const cl_context_properties *
     return false;
 }
 
-static bool choose_device(struct session *session)
+static clgl_params own_params(const struct session *session)
+{
+    return (clgl_params){.flags = session->desc.one_thread ? CLGL_ONE_THREAD : 0};
+}
+
+// Before any other call, so that it pays for loading the device. It ends with a round trip of data.
+static void time_creation(struct session *session)
+{
+    const clgl_params params = own_params(session);
+    clgl_bridge *bridge = NULL;
+    const double start = now_us();
+    if (clgl_create(&params, &bridge) == CLGL_OK)
+        session->create_us = now_us() - start;
+    clgl_destroy(bridge);
+}
+
+static bool choose_device(struct session *session, clgl_device_choice *choice)
 {
     if (session->desc.through_layer) {
         for_each_cl_device(match_device, session);
@@ -54,19 +72,25 @@ static bool choose_device(struct session *session)
             snprintf(session->no_cl, REASON_SIZE, "the CL device is missing under the layer");
         return session->device != NULL;
     }
-    clgl_device_choice choice;
-    if (clgl_choose_device(NULL, &choice) != CLGL_OK)
+    const clgl_params params = own_params(session);
+    if (clgl_choose_device(&params, choice) != CLGL_OK)
         cli_copy_text(session->no_cl, REASON_SIZE, clgl_last_error());
-    session->device = choice.device;
+    session->device = choice->device;
     return session->device != NULL;
 }
 
-static cl_int create_context(struct session *session)
+static cl_int create_context(struct session *session, const clgl_device_choice *choice)
 {
+    cl_int error = CL_SUCCESS;
+    // Only the inline device goes without its platform, which the loader would refuse.
+    if (choice->device && choice->properties[0] != CL_CONTEXT_PLATFORM) {
+        session->context =
+            clCreateContext(choice->properties, 1, &session->device, NULL, NULL, &error);
+        return error;
+    }
     cl_context_properties properties[7] = {
         CL_CONTEXT_PLATFORM, (cl_context_properties)cl_device_platform(session->device)};
     context_cl_properties(session->gl, properties + 2);
-    cl_int error = CL_SUCCESS;
     if (check_sharing(session, properties)) {
         session->context = clCreateContext(properties, 1, &session->device, NULL, NULL, &error);
         if (session->context)
@@ -79,17 +103,31 @@ static cl_int create_context(struct session *session)
     return error;
 }
 
+static cl_program build_program(struct session *session, cl_int *error)
+{
+    const char *source = bench_cl;
+    cl_program program = clCreateProgramWithSource(session->context, 1, &source, NULL, error);
+    if (program)
+        *error = clBuildProgram(program, 1, &session->device, NULL, NULL, NULL);
+    return program;
+}
+
 static cl_int build_kernels(struct session *session)
 {
     static const char *const names[KERNEL_COUNT] = {
         "bench_step",     "bench_long_step", "bench_copy",      "bench_paint_f",   "bench_paint_i",
         "bench_paint_ui", "bench_inspect_f", "bench_inspect_i", "bench_inspect_ui"};
-    const char *source = bench_cl;
     cl_int error = CL_SUCCESS;
-    cl_program program = clCreateProgramWithSource(session->context, 1, &source, NULL, &error);
+    cl_program program = build_program(session, &error);
+    // The rounds use the second build, and so check it.
+    if (!error && session->desc.on_inline) {
+        clReleaseProgram(program);
+        const double start = now_us();
+        program = build_program(session, &error);
+        session->build_us = now_us() - start;
+    }
     if (!program)
         return error;
-    error = clBuildProgram(program, 1, &session->device, NULL, NULL, NULL);
     // A device without images has no kernels for them.
     for (size_t k = 0; k < KERNEL_COUNT && !error; k++)
         session->kernels[k] = clCreateKernel(program, names[k], k >= KERNEL_PAINT ? NULL : &error);
@@ -115,10 +153,13 @@ static void close_cl(struct session *session)
 
 static void open_cl(struct session *session)
 {
-    if (!choose_device(session))
+    if (session->desc.on_inline)
+        time_creation(session);
+    clgl_device_choice choice = {0};
+    if (!choose_device(session, &choice))
         return;
     const char *step = "creating a CL context";
-    cl_int error = create_context(session);
+    cl_int error = create_context(session, &choice);
     if (!error)
         session->queue = clCreateCommandQueue(session->context, session->device, 0, &error);
     if (!error) {
@@ -147,7 +188,7 @@ static size_t largest_piece(void)
 bool session_open(struct session *session, const struct session_desc *desc,
                   char reason[REASON_SIZE])
 {
-    *session = (struct session){.desc = *desc};
+    *session = (struct session){.desc = *desc, .create_us = NAN, .build_us = NAN};
     session->gl = context_create(&(struct context_desc){.system = desc->system});
     if (!session->gl) {
         snprintf(reason, REASON_SIZE, "no OpenGL context: %s", context_error());

@@ -43,6 +43,7 @@ struct session_desc {
     clgl_route route; // what the user's environment forces on the default method
     clgl_sync sync;
     bool through_layer; // asks for GL sharing on the device named below, without clgl
+    bool on_inline, one_thread;
     char platform[256], device[256];
 };
 
@@ -66,6 +67,8 @@ struct session {
     char no_cl[REASON_SIZE];
     char no_sharing[REASON_SIZE]; // empty if cl_khr_gl_sharing's calls are safe to make
     double laps_per_us;           // of the long kernel; 0 until it has been timed
+    // With `on_inline`, the process's first clgl_create and a build from the cache; otherwise NaN.
+    double create_us, build_us;
 
     struct bridge_entry *bridges;
     size_t bridge_count;

@@ -174,7 +174,7 @@ static void aim_at_layer(struct session_desc *desc, cl_device_id device)
 
 bool worker_open(struct run *run)
 {
-    if (!run->session->device)
+    if (!run->session->device && !run->method->on_inline)
         return run_fail(run, "%s", run->session->no_cl);
     char program[PATH_MAX];
     if (!realpath("/proc/self/exe", program))
@@ -183,14 +183,18 @@ bool worker_open(struct run *run)
     run->worker->socket = -1;
 
     struct greeting greeting = {run->session->desc, run->desc};
-    char setting[PATH_MAX + 32];
+    if (run->method->on_inline)
+        greeting.session = (struct session_desc){.system = run->session->desc.system,
+                                                 .on_inline = true,
+                                                 .one_thread = run->method->one_thread};
+    char setting[PATH_MAX + 32] = "CLGL_DEVICE=inline";
     if (run->method->through_layer) {
         char layer[PATH_MAX];
         if (!find_layer(run, program, layer))
             return false;
         snprintf(setting, sizeof setting, "OPENCL_LAYERS=%s", layer);
         aim_at_layer(&greeting.session, run->session->device);
-    } else {
+    } else if (run_dim(run, DIM_TRACE)) {
         if (!make_trace_file(run, run->worker->trace))
             return false;
         snprintf(setting, sizeof setting, "CLGL_TRACE=%s", run->worker->trace);
@@ -242,6 +246,10 @@ int worker_main(void)
     struct greeting greeting;
     if (!receive_all(STDIN_FILENO, &greeting, sizeof greeting))
         cli_usage_error(WORKER_ARGUMENT " is for clgl-bench's own use");
+    if (greeting.session.on_inline) {
+        setenv("CLGL_DEVICE", "inline", 1);
+        unsetenv("CLGL_ONE_THREAD");
+    }
     struct session session;
     struct run run = {0};
     struct reply reply = {0};

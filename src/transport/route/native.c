@@ -19,7 +19,7 @@ static const char *objection(const struct transport *transport, const struct sto
     const struct cl_quirks *quirks = &transport->cl->quirks;
     const struct shape *shape = &storage->shape;
     const bool buffer = !is_image(storage);
-    if (storage->wrapped && (storage->flags & CLGL_MAY_ORPHAN))
+    if (storage->wrapped && (storage->flags & CLGL_MAY_ORPHAN) && !transport->cl->is_inline)
         return "with CLGL_MAY_ORPHAN, the driver's cl_mem could lose its storage unnoticed";
     if (quirks->sharing_needs_gl_thread && storage->in_ring)
         return "the driver's sharing would hold up a ring's filling thread, or race with GL";
@@ -81,6 +81,8 @@ static clgl_status borrow(const struct transport *transport, GLuint name, const 
     if (guarded)
         clgli_guard_end(transport->gl, guard);
     const clgl_status status = cl_made(call, *mem, error);
+    if (status != CLGL_OK)
+        clgli_cl_extend_cause(cl);
     return status == CLGL_ERROR_CL ? CLGL_ERROR_UNAVAILABLE : status;
 }
 

@@ -33,7 +33,7 @@ clgl_object_desc library_object_desc(const struct run *run)
 bool library_adopt(struct run *run, size_t index, const clgl_object *object)
 {
     clgl_route route = clgl_object_route(object);
-    clgl_route wanted = run->method->route;
+    clgl_route wanted = run->method->on_inline ? CLGL_ROUTE_NATIVE : run->method->route;
     if (wanted && route != wanted) {
         const char *reason = clgl_object_reason(object, wanted);
         return run_fail(run, "%s", reason ? reason : "the object took another route");
@@ -79,7 +79,8 @@ static bool library_open(struct run *run)
 {
     struct library *library = run->state = cli_alloc(1, sizeof *library);
     library->uses = cli_alloc(run->count + run_dim(run, DIM_IDLE), sizeof *library->uses);
-    library->bridge = run_use_bridge(run, 0);
+    library->bridge =
+        run->method->on_inline && !run_fits_a_shader(run) ? NULL : run_use_bridge(run, 0);
     bool good = library->bridge &&
                 (run_dim(run, DIM_STORAGE) ? frame_open_with_objects(run) : frame_open(run));
     for (size_t i = 0; i < run->count && good; i++)

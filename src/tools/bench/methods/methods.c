@@ -16,6 +16,9 @@ const struct method methods[] = {
     {"native/finish", LIBRARY(NATIVE, FINISH), .workloads = FRAMES},
     {"mapped/finish", LIBRARY(MAPPED, FINISH), .workloads = WORK_BUFFER},
     {"copy/finish", LIBRARY(COPY, FINISH), .workloads = FRAMES},
+    {"inline", LIBRARY(AUTO, AUTO), .workloads = FRAMES, .on_inline = true},
+    {"inline/one-thread", LIBRARY(AUTO, AUTO), .workloads = FRAMES, .on_inline = true,
+     .one_thread = true},
     {"layer", &sharing_ops, FRAMES, .sync = CLGL_SYNC_IMPLICIT, .through_layer = true},
     {"raw/finish", &sharing_ops, FRAMES, .sync = CLGL_SYNC_FINISH},
     {"raw/event", &sharing_ops, FRAMES, .sync = CLGL_SYNC_EVENT},
@@ -80,5 +83,5 @@ const char *method_misfit(const struct method *method, enum workload workload,
 
 bool method_switches(const struct method *method)
 {
-    return method->ops->acquire != NULL;
+    return method->ops->acquire != NULL && !method->on_inline;
 }

@@ -11,6 +11,7 @@ struct method {
     clgl_route route; // with `sync`, what the bridge is forced to, or how raw calls synchronise
     clgl_sync sync;
     bool through_layer;
+    bool on_inline, one_thread;
 };
 
 // The two that have a role. The second is never reported: it is what the switch cost leaves out.

@@ -4,8 +4,6 @@
 #include "methods.h"
 #include "picture.h"
 
-#include <string.h>
-
 static GLuint kernel_shader(const struct run *run, enum shader plain)
 {
     GLuint program = run->session->shaders[plain + (run->desc.chain.laps > 0)];
@@ -17,9 +15,7 @@ static GLuint kernel_shader(const struct run *run, enum shader plain)
 static bool open_in_gl(struct run *run, enum shader plain)
 {
     uint32_t laps = run->desc.chain.laps;
-    if (laps >= 65535 && strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"))
-        return run_fail(run, "llvmpipe ends a shader's loops before a kernel this long is done");
-    return session_shader(run->session, plain, run->reason) &&
+    return run_fits_a_shader(run) && session_shader(run->session, plain, run->reason) &&
            session_shader(run->session, plain + (laps > 0), run->reason) &&
            frame_open_with_objects(run);
 }

@@ -11,7 +11,7 @@ struct target_result {
     bool at_most;
     const char *status; // "met", "missed" or "not measurable here"
     const char *reason; // what the ratio alone does not tell; or empty
-    bool is_count;      // `ratio` is so many in a round
+    const char *unit;   // of `ratio` and `limit`: "x", unless they are amounts
 };
 
 // Leaves out the targets whose runs were not asked for. Strings last for the call.

@@ -99,14 +99,14 @@ void for_each_format_target(const struct report *report, bool gpu,
         shown.dim[DIM_READER] = shown.dim[DIM_ACCESS] = 0;
         config_label(&shown, label);
 
-        struct target_result target = {name, worst.time, TIME_LIMIT, .at_most = true};
+        struct target_result target = {name, worst.time, TIME_LIMIT, .at_most = true, .unit = "x"};
         snprintf(name, sizeof name, "%s: any format's time against RGBA8", label);
         judge(&target, &worst, obstacle, worst.slowest, reason);
         visit(&target, user);
 
         if (!obstacle && base->outcome == OUTCOME_VERIFIED && !strstr(base->method, "/semaphore"))
             obstacle = "the sync is not semaphore";
-        target = (struct target_result){name, worst.waits, 0, .at_most = true, .is_count = true};
+        target = (struct target_result){name, worst.waits, 0, .at_most = true, .unit = ""};
         snprintf(name, sizeof name, "%s: any format's host waits in a round", label);
         judge(&target, &worst, obstacle, worst.waiting, reason);
         visit(&target, user);

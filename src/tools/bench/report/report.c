@@ -29,6 +29,11 @@ bool result_is_clgl(const struct result *result)
            !in_family(result, "memcpy");
 }
 
+bool result_is_inline(const struct result *result)
+{
+    return in_family(result, "inline");
+}
+
 double result_bandwidth(const struct result *result)
 {
     double passes = in_family(result, "memcpy") ? 2 : in_family(result, "reduce") ? 1 : NAN;

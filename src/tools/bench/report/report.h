@@ -12,8 +12,8 @@ enum outcome {
     OUTCOME_VERIFIED
 };
 
-// Per round; all but the last in microseconds.
 enum figure {
+    // Per round; all but the last in microseconds.
     FIGURE_ROUND,
     FIGURE_MIN,
     FIGURE_MAX,
@@ -21,6 +21,10 @@ enum figure {
     FIGURE_CPU,
     FIGURE_SWITCH,
     FIGURE_WAITS,
+    // Once in a run. On the inline device, the microseconds of clgl_create and of a cached build.
+    FIGURE_CREATE,
+    FIGURE_BUILD,
+    FIGURE_GROWTH, // KiB of memory, over a soak
     FIGURE_COUNT,
 };
 
@@ -45,6 +49,8 @@ struct result result_empty(const char *case_name, const char *method);
 
 // Whether it is one of clgl's own ways, rather than a baseline.
 bool result_is_clgl(const struct result *result);
+
+bool result_is_inline(const struct result *result);
 
 // In gigabytes read and written per second, for the case `reduce`; otherwise NaN.
 double result_bandwidth(const struct result *result);

@@ -62,9 +62,11 @@ static bool is_in_case(const struct result *result, const char *name)
 static void write_case(const struct page *page, const struct report *report, const char *name)
 {
     bool bandwidth = strcmp(name, "reduce") == 0;
+    bool memory = strcmp(name, "memory") == 0;
     struct table table =
-        bandwidth
-            ? table_start("llrrrrr", "work|method|round us|spread|held us|CPU us|GB/s")
+        bandwidth ? table_start("llrrrrr", "work|method|round us|spread|held us|CPU us|GB/s")
+        : memory
+            ? table_start("llrrrrrr", "work|method|round us|spread|held us|CPU us|growth KiB|waits")
             : table_start("llrrrrrr", "work|method|round us|spread|held us|CPU us|switch us|waits");
     for (size_t i = 0; i < report->count; i++) {
         const struct result *result = &report->results[i];
@@ -77,7 +79,10 @@ static void write_case(const struct page *page, const struct report *report, con
                      "%");
         table_number(&table, figure[FIGURE_HELD], "");
         table_number(&table, figure[FIGURE_CPU], "");
-        table_number(&table, bandwidth ? result_bandwidth(result) : figure[FIGURE_SWITCH], "");
+        table_number(&table,
+                     bandwidth ? result_bandwidth(result)
+                               : figure[memory ? FIGURE_GROWTH : FIGURE_SWITCH],
+                     "");
         if (!bandwidth)
             table_number(&table, figure[FIGURE_WAITS], "");
     }
@@ -181,7 +186,7 @@ static void write_comparison(const struct page *page, const struct report *repor
 
 static void add_target(const struct target_result *target, void *table)
 {
-    const char *unit = target->is_count ? "" : "x";
+    const char *unit = target->unit;
     table_cell(table, "%s", target->name);
     if (isnan(target->ratio))
         table_cell(table, "-");

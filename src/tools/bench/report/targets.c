@@ -9,6 +9,10 @@ enum relation {
     TIMES_AS_FAST,   // the baseline's time over its own
     BANDWIDTH_SHARE, // its bandwidth over the baseline's
     NO_GPU_AS_FAST,  // TIMES_AS_FAST, for a machine without a GPU
+    // These are amounts of its own, and it is its own baseline.
+    CREATE_MS,
+    BUILD_MS,
+    GROWTH_KIB,
 };
 
 struct target {
@@ -54,6 +58,20 @@ struct target {
     {                                                                                              \
         method ", 1 GiB: bandwidth against the best copy", "reduce", method, "size=1G",            \
             {"memcpy/cl", "memcpy/kernel", "memcpy/gl"}, NULL, BANDWIDTH_SHARE, 0.85               \
+    }
+#define OVER_CUDA(method, label, case_name, config, limit)                                         \
+    {                                                                                              \
+        method ", " label ": speed against cuda", case_name, method, config, {"cuda"}, NULL,       \
+            TIMES_AS_FAST, limit                                                                   \
+    }
+#define NEVER_SLOWER(label, case_name, config)                                                     \
+    {                                                                                              \
+        "inline, " label ": time against external/semaphore", case_name, "inline", config,         \
+            {"external/semaphore"}, NULL, TIME_AT_MOST, 1                                          \
+    }
+#define AMOUNT(method, label, case_name, config, relation, limit)                                  \
+    {                                                                                              \
+        method ": " label, case_name, method, config, {method}, NULL, relation, limit              \
     }
 
 static const struct target targets[] = {
@@ -131,6 +149,23 @@ static const struct target targets[] = {
      NULL,
      TIME_AT_MOST,
      1},
+    OVER_CUDA("inline", "4 KiB", "sizes", "size=4K", 10),
+    OVER_CUDA("inline/one-thread", "4 KiB", "sizes", "size=4K", 30),
+    OVER_CUDA("inline", "100 us kernel", "kernel", "kernel-us=100", 3),
+    NEVER_SLOWER("4 KiB", "sizes", "size=4K"),
+    NEVER_SLOWER("1 MiB", "sizes", "size=1M"),
+    NEVER_SLOWER("16 MiB", "sizes", "size=16M"),
+    NEVER_SLOWER("64 MiB", "sizes", "size=64M"),
+    NEVER_SLOWER("256 MiB", "sizes", "size=256M"),
+    NEVER_SLOWER("256x256 texture", "texture", "width=256 height=256 reader=compute"),
+    NEVER_SLOWER("3840x2160 texture", "texture", "width=3840 height=2160 reader=draw"),
+    NEVER_SLOWER("3840x2160 read by compute", "texture", "width=3840 height=2160 reader=compute"),
+    AMOUNT("inline", "the first clgl_create", "sizes", "size=4K", CREATE_MS, 50),
+    AMOUNT("inline", "a build from the cache", "sizes", "size=4K", BUILD_MS, 50),
+    // The smallest leak in each round would be three times as much.
+    AMOUNT("inline", "growth over 100,000 rounds", "memory", "soak=100000", GROWTH_KIB, 1024),
+    AMOUNT("inline/one-thread", "growth over 100,000 rounds", "memory", "soak=100000", GROWTH_KIB,
+           1024),
 };
 
 static const struct result *best_baseline(const struct report *report, const struct target *target,
@@ -151,11 +186,12 @@ static const struct result *best_baseline(const struct report *report, const str
 static bool shrink_to_fit(const struct report *report, const struct target *target,
                           struct config *config)
 {
-    if (target->relation != BANDWIDTH_SHARE ||
+    if ((target->relation != BANDWIDTH_SHARE && target->relation != GROWTH_KIB) ||
         report_find(report, target->case_name, target->method, config))
         return false;
     for (size_t i = 0; i < report->count; i++) {
-        if (strcmp(report->results[i].method, target->method) == 0)
+        if (strcmp(report->results[i].method, target->method) == 0 &&
+            strcmp(report->results[i].case_name, target->case_name) == 0)
             *config = report->results[i].config;
     }
     return true;
@@ -164,6 +200,10 @@ static bool shrink_to_fit(const struct report *report, const struct target *targ
 static double ratio_of(const struct target *target, const struct result *own,
                        const struct result *baseline)
 {
+    if (target->relation == GROWTH_KIB)
+        return own->figure[FIGURE_GROWTH];
+    if (target->relation >= CREATE_MS)
+        return own->figure[target->relation == CREATE_MS ? FIGURE_CREATE : FIGURE_BUILD] / 1e3;
     if (target->relation == BANDWIDTH_SHARE)
         return result_bandwidth(own) / result_bandwidth(baseline);
     double time = own->figure[FIGURE_ROUND] / baseline->figure[FIGURE_ROUND];
@@ -185,13 +225,15 @@ void for_each_target(const struct report *report,
             continue;
 
         char reason[128] = "";
+        const bool is_amount = target->relation >= CREATE_MS;
+        const char *amount_unit = target->relation == GROWTH_KIB ? " KiB" : " ms";
         struct target_result result = {target->name,
                                        ratio_of(target, own, baseline),
                                        target->limit,
-                                       target->relation == TIME_AT_MOST,
+                                       target->relation == TIME_AT_MOST || is_amount,
                                        "not measurable here",
                                        reason,
-                                       false};
+                                       is_amount ? amount_unit : "x"};
         const struct result *absent = own->outcome != OUTCOME_VERIFIED ? own : baseline;
         if (gpu == (target->relation == NO_GPU_AS_FAST))
             result.reason = gpu ? "this is a GPU" : "no GPU";

@@ -30,7 +30,8 @@ static double round_us(const struct result *result)
 static bool is_route(const struct result *result)
 {
     return result->outcome == OUTCOME_VERIFIED && result_is_clgl(result) &&
-           strchr(result->method, '/') && isnan(result_bandwidth(result));
+           strchr(result->method, '/') && !result_is_inline(result) &&
+           isnan(result_bandwidth(result));
 }
 
 static const struct result *fastest_like(const struct report *report, const struct result *model)
@@ -79,6 +80,35 @@ static void say_switch(const struct voice *voice, const struct result *best)
     if (!isnan(compute_us))
         say(voice, "The same round as a compute shader, with no switch, takes %.0f us.",
             compute_us);
+}
+
+// At the first size that it ran.
+static void say_inline(const struct voice *voice)
+{
+    const struct report *report = voice->report;
+    const struct result *own = NULL;
+    for (size_t i = 0; i < report->count && !own; i++) {
+        if (result_is_inline(&report->results[i]) && report->results[i].outcome == OUTCOME_VERIFIED)
+            own = &report->results[i];
+    }
+    if (!own)
+        return;
+    const struct result *lone =
+        report_find(report, own->case_name, "inline/one-thread", &own->config);
+    const struct result *usual = report_find(report, own->case_name, "default", &own->config);
+    char label[LABEL_SIZE];
+    char promised[96] = "";
+    char note[160] = "";
+    config_label(&own->config, label);
+    if (!isnan(round_us(lone)))
+        snprintf(promised, sizeof promised,
+                 own == lone ? " with CLGL_ONE_THREAD" : ", and %.0f us with CLGL_ONE_THREAD",
+                 round_us(lone));
+    if (!isnan(round_us(usual)))
+        snprintf(note, sizeof note, "; the default, %s, takes %.0f us", usual->method,
+                 round_us(usual));
+    say(voice, "At %s, the inline device (CLGL_DEVICE=inline) takes %.0f us a round%s%s.", label,
+        round_us(own), promised, note);
 }
 
 // For each of the default's results in a case, what its one difference from the plain round does.
@@ -141,6 +171,7 @@ void for_each_verdict(const struct report *report, void (*visit)(const char *sen
     }
     if (last != first)
         say_fastest(&voice, fastest_like(report, last));
+    say_inline(&voice);
     say_effect(&voice, "ring", DIM_RING);
     say_effect(&voice, "waits", DIM_WAITS);
     say_effect(&voice, "trace", DIM_TRACE);
