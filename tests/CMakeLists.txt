@@ -10,11 +10,17 @@ endif()
 # A test spends its time in the drivers, and compiles much sooner than at a release's -O3.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
+set(has_inline OFF)
+if(TARGET clgl_inline AND TARGET clgl-cc)
+    set(has_inline ON)
+endif()
+
 add_subdirectory(fixtures)
 add_subdirectory(suite)
 foreach(room api patterns engine transport driver)
     add_subdirectory(${room})
 endforeach()
+add_subdirectory(program)
 add_subdirectory(rooms)
 add_subdirectory(platform)
 add_subdirectory(docs)

@@ -44,9 +44,19 @@ build_with_cmake() {
     run_examples out
 }
 
+# The cache is empty, so the tree's own compiler has to be found.
+run_inline() {
+    [[ " ${programs[*]} " == *" clgl-cc "* && -e $build/lib/libclgl_inline.so ]] || return 0
+    CLGL_CACHE_DIR=$work/cache CLGL_DEVICE=inline out/with_clgl
+    [ -n "$(ls "$work/cache")" ] || fail "the inline device built nothing"
+    cp out/with_clgl_static "$prefix/bin"
+    CLGL_CACHE_DIR=$work/cache CLGL_DEVICE=inline "$prefix/bin/with_clgl_static"
+}
+
 build_against_prefix() {
     check_prefix
     build_with_cmake -DCMAKE_PREFIX_PATH="$prefix"
+    run_inline
     grep -qF "clgl_DIR:PATH=$prefix/" out/CMakeCache.txt || fail "CMake found another clgl"
 }
 

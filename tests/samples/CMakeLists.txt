@@ -30,6 +30,10 @@ set(verifies sh "${here}/expect.sh" 0 "^verify: ok")
 set(differs sh "${here}/expect.sh" 1 "^verify: FAILED")
 
 sample_test(minimal ENV NEEDS_DISPLAY=1 RUN sh "${here}/expect.sh" 0 "256 of 256" clgl-minimal)
+if(has_inline)
+    sample_test(minimal.inline ENV NEEDS_DISPLAY=1 CLGL_DEVICE=inline CLGL_ONE_THREAD=1
+        RUN sh "${here}/expect.sh" 0 "256 of 256" clgl-minimal)
+endif()
 sample_test(window ENV NEEDS_DISPLAY=1 RUN ${verifies} clgl-particles ${small})
 sample_test(glx ENV NEEDS_DISPLAY=1 RUN ${verifies} clgl-dilate ${small} --headless --context glx)
 sample_test(interaction HOST RUN sh "${here}/window.sh" "${here}/files/rgb.png")
@@ -55,6 +59,11 @@ foreach(sample particles softbody dilate heightfield deferred)
         sample_test(${sample}.${backend} RUN ${verifies} clgl-${sample} --headless --verify
             --backend ${backend} --frames ${frames_${sample}} --size 256x144 --screenshot last.png)
     endforeach()
+
+    if(has_inline)
+        sample_test(${sample}.inline ENV CLGL_DEVICE=inline RUN ${verifies} clgl-${sample} --headless
+            --verify --frames ${frames_${sample}} --size 256x144)
+    endif()
 
     # Mesa reports GL 3.3 and refuses newer shaders; the copy route is all that 3.3 promises.
     set(on_gl33 ${verifies})

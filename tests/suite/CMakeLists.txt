@@ -3,7 +3,7 @@
 set(fixtures real/checked_buffer.c real/checked_image.c real/checked_image_cl.c
     real/checked_image_es.c
     real/checked_image_gl.c real/checked_patterns.c real/cl_side.c real/format.c real/gl_side.c
-    real/gl_state.c real/old_gl.c real/queue_block.c real/suite.c)
+    real/gl_state.c real/old_gl.c real/queue_block.c real/stalls.c real/suite.c)
 set(programs real/images.cl real/sample.comp real/step.comp real/step.vert real/steps.cl)
 list(TRANSFORM fixtures PREPEND ../fixtures/)
 list(TRANSFORM programs PREPEND ../fixtures/)
@@ -144,3 +144,11 @@ add_methods(suite.two-devices egl "${host_methods}" DEVICE beside-gpu TOPICS pin
             ${cl_topics})
 add_methods(suite.one-context egl "${host_methods}" DEVICE pocl TOPICS two_queues LABELS host
             ENVIRONMENT "POCL_DEVICES=pthread pthread")
+
+if(has_inline)
+    add_dependencies(clgl-suite clgl_inline clgl-cc)
+    set(inline DEVICE inline REQUIRED)
+    clgl_add_suite(NAME suite.inline.egl.native.implicit SYSTEM egl ROUTE native SYNC implicit ${inline})
+    clgl_add_suite(NAME suite.inline.glx.auto SYSTEM glx DEVICE inline TOPICS inline pingpong)
+    clgl_add_suite(NAME suite.inline.threads SYSTEM egl ${inline} TOPICS threads LABELS threads)
+endif()

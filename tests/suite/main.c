@@ -17,7 +17,7 @@ extern const struct topic chains_topic, image_patterns_topic, two_queues_topic, 
     misuse_topic, misuse_images_topic, destroy_topic, state_topic, formats_topic, textures_topic,
     rings_topic, readback_topic, reduce_topic, stats_topic, model_topic, soak_topic, large_topic,
     choice_topic, threads_topic, no_device_topic, conditional_topic, display_lists_topic,
-    wrapping_topic, conversion_topic;
+    wrapping_topic, conversion_topic, inline_topic;
 
 static const struct topic *const usual_topics[] = {
     &pingpong_topic,      &handoff_topic,      &access_topic,         &buffers_topic,
@@ -27,9 +27,9 @@ static const struct topic *const usual_topics[] = {
     &stats_topic,         &model_topic,        &soak_topic,           &conditional_topic,
     &wrapping_topic,      &chains_topic,       &image_patterns_topic, &conversion_topic,
 };
-static const struct topic *const other_topics[] = {&large_topic,         &choice_topic,
-                                                   &threads_topic,       &no_device_topic,
-                                                   &display_lists_topic, &two_queues_topic};
+static const struct topic *const other_topics[] = {
+    &large_topic,         &choice_topic,     &threads_topic, &no_device_topic,
+    &display_lists_topic, &two_queues_topic, &inline_topic};
 
 static struct {
     const struct topic *topics[32];

@@ -13,7 +13,7 @@ target_compile_definitions(tools_harness PUBLIC
     "FORMAT_1_FILE=\"${CMAKE_CURRENT_SOURCE_DIR}/format-1.json\""
     "VERSION=\"${PROJECT_VERSION}\""
     "LONE_LIBRARY=\"${lone_library}\""
-    "HAVE_INLINE=$<AND:$<TARGET_EXISTS:clgl_inline>,$<TARGET_EXISTS:clgl-cc>>"
+    HAVE_INLINE=$<BOOL:${has_inline}>
     HAVE_LAYER=$<TARGET_EXISTS:clgl_layer>)
 clgl_strict(tools_harness)
 

@@ -15,7 +15,7 @@ static const cJSON *verified_results(const char *text)
     assert_non_null(results->child);
     for (const cJSON *result = results->child; result; result = result->next) {
         assert_true(truth_of(result, "verified"));
-        assert_has(" cuda layer ",
+        assert_has(" cuda layer inline ",
                    strchr(text_of(result, "method"), '/') ? "" : text_of(result, "method"));
         assert_true(number_of(result, "bytes") > 0);
         assert_true(number_of(result, "round_min_us") > 0);
@@ -73,8 +73,9 @@ static void every_case_runs_and_has_its_targets(void **state)
     static const char *const cases[] = {"sizes",   "cpu",     "kernel",   "handoffs", "objects",
                                         "ring",    "wrapped", "readback", "waits",    "trace",
                                         "texture", "formats", "reduce",   "layer"};
-    run(0, "mkdir tmp && TMPDIR=tmp " QUICK
-           " --case all --size 4K --width 33 --height 17 --json all.json --report all.html");
+    run(0,
+        "mkdir tmp && TMPDIR=tmp " QUICK
+        " --case all --size 4K --width 33 --height 17 --soak 0 --json all.json --report all.html");
     const cJSON *results = verified_results(read_text("all.json"));
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_non_null(find(results, "case", cases[i]));
@@ -212,6 +213,24 @@ static void the_layer_runs_in_a_process_of_its_own(void **state)
     assert_int_equal(find(verified_results(out), "method", "raw/finish") != NULL, shares);
 }
 
+static void the_inline_device_has_its_own_figures(void **state)
+{
+    (void)state;
+    if (!HAVE_INLINE)
+        skip();
+    run(0, QUICK " --case sizes,memory --method inline --size 4K --json");
+    const cJSON *results = verified_results(out);
+    assert_int_equal(cJSON_GetArraySize(results), 4);
+    assert_non_null(find(results, "method", "inline/one-thread"));
+    const cJSON *plain = find(results, "method", "inline");
+    assert_true(number_of(plain, "create_us") > 0 && number_of(plain, "cached_build_us") > 0);
+    assert_true(number_of(plain, "host_waits") == 0);
+    assert_true(cJSON_IsNumber(member(find(results, "case", "memory"), "growth_kib")));
+    assert_has(err, "inline: the first clgl_create");
+    assert_has(err, "inline: growth over 100,000 rounds");
+    assert_has(err, "us with CLGL_ONE_THREAD");
+}
+
 static void bad_usage_names_the_cause(void **state)
 {
     (void)state;
@@ -294,6 +313,7 @@ int main(void)
         cmocka_unit_test(no_cl_device_leaves_the_gl_baselines),
         cmocka_unit_test(one_lost_kernel_is_caught),
         cmocka_unit_test(the_layer_runs_in_a_process_of_its_own),
+        cmocka_unit_test(the_inline_device_has_its_own_figures),
         cmocka_unit_test(bad_usage_names_the_cause),
         cmocka_unit_test(bad_files_are_found_before_the_run),
         cmocka_unit_test(help_list_and_version),

@@ -102,8 +102,22 @@ static void no_cl_device_still_shows_gl(void **state)
     assert_true(*text_of(member(info, "gl"), "renderer"));
     assert_false(truth_of(member(info, "cl"), "available"));
     assert_has(err, text_of(member(info, "cl"), "reason"));
+    assert_has(text_of(member(info, "inline"), "reason"), "libclgl_inline.so");
     assert_false(truth_of(find_method(info, "copy", "finish"), "available"));
     assert_true(cJSON_IsNull(member(member(info, "chosen"), "route")));
+}
+
+static void the_inline_device_is_listed_and_stands_in(void **state)
+{
+    (void)state;
+    if (!HAVE_INLINE)
+        skip();
+    run(0, NO_DRIVER INFO " --json");
+    const cJSON *info = parse(out);
+    assert_true(truth_of(member(info, "inline"), "compiles"));
+    assert_string_equal(text_of(member(info, "cl"), "platform"), "clgl inline");
+    assert_string_equal(text_of(member(info, "chosen"), "route"), "native");
+    assert_string_equal(text_of(member(info, "chosen"), "sync"), "implicit");
 }
 
 static void an_impossible_choice_still_shows_what_works(void **state)
@@ -156,6 +170,7 @@ int main(void)
         cmocka_unit_test(shows_the_quirks_that_are_on),
         cmocka_unit_test(lists_the_formats),
         cmocka_unit_test(no_cl_device_still_shows_gl),
+        cmocka_unit_test(the_inline_device_is_listed_and_stands_in),
         cmocka_unit_test(an_impossible_choice_still_shows_what_works),
         cmocka_unit_test(an_unknown_device_lists_the_known),
         cmocka_unit_test(glx_needs_a_display),

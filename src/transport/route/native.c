@@ -19,7 +19,8 @@ static const char *objection(const struct transport *transport, const struct sto
     const struct cl_quirks *quirks = &transport->cl->quirks;
     const struct shape *shape = &storage->shape;
     const bool buffer = !is_image(storage);
-    if (storage->wrapped && (storage->flags & CLGL_MAY_ORPHAN) && !transport->cl->is_inline)
+    if (storage->wrapped && (storage->flags & CLGL_MAY_ORPHAN) &&
+        !(buffer && transport->cl->is_inline))
         return "with CLGL_MAY_ORPHAN, the driver's cl_mem could lose its storage unnoticed";
     if (quirks->sharing_needs_gl_thread && storage->in_ring)
         return "the driver's sharing would hold up a ring's filling thread, or race with GL";

@@ -1,0 +1,133 @@
+// What is particular to a bridge on the inline device. The suite's must be one, and not forced.
+#include "checked_image.h"
+#include "stalls.h"
+#include "suite.h"
+
+static void require_nothing_added(const struct cl_side *cl, const clgl_object *object)
+{
+    clgl_stats stats;
+    OK(clgl_get_stats(cl->bridge, &stats));
+    assert_int_equal(clgl_object_route(object), CLGL_ROUTE_NATIVE);
+    assert_int_equal(clgl_object_sync(object, CLGL_TO_CL), CLGL_SYNC_IMPLICIT);
+    assert_int_equal(clgl_object_sync(object, CLGL_TO_GL), CLGL_SYNC_IMPLICIT);
+    assert_int_equal(stats.host_waits + stats.host_copy_bytes + stats.device_copy_bytes, 0);
+}
+
+static void a_buffers_round_adds_nothing(void **state)
+{
+    struct cl_side cl;
+    cl_side_open_unforced(&cl, &(clgl_params){.flags = CLGL_ONE_THREAD});
+    struct checked_buffer buffer = buffer_create(&cl, ARGUMENT(enum origin), 4099);
+    buffer_round(&buffer);
+    size_t stalls = 0;
+    for (size_t round = 0; round < 8; round++) {
+        buffer_gl_step(&buffer);
+        const size_t before = stall_count();
+        buffer_acquire(&buffer, CLGL_READ_WRITE, 0, 0);
+        buffer_cl_step(&buffer);
+        buffer_release(&buffer);
+        stalls += stall_count() - before;
+    }
+    assert_int_equal(stalls, 0);
+    glFlush();
+    assert_true(stall_count() > 0);
+    require_nothing_added(&cl, buffer.object);
+    buffer_finish(&buffer);
+    cl_side_close(&cl);
+}
+
+static void new_storage_needs_no_copy(UNUSED void **state)
+{
+    struct checked_buffer buffer = buffer_in_gl(&suite.cl, WRAPPED, 1000);
+    buffer_share(&buffer, CLGL_ROUTE_AUTO, CLGL_MAY_ORPHAN | CLGL_SUB_BUFFERS);
+    struct checked_image image = image_wrap(&suite.cl, GL_RGBA8, odd_plane);
+    clgl_reset_stats(suite.cl.bridge);
+    for (size_t round = 0; round < 3; round++) {
+        buffer_round(&buffer);
+        buffer_check(&buffer);
+        buffer_respecify(&buffer, buffer.size);
+        image_round(&image);
+        image_specify(&image, GL_RGBA8, odd_plane);
+        image_gl_write(&image);
+    }
+    require_nothing_added(&suite.cl, buffer.object);
+    require_nothing_added(&suite.cl, image.object);
+    buffer_finish(&buffer);
+    image_finish(&image);
+}
+
+static void a_discarded_kernel_fails_a_hand_off_with_the_cause(UNUSED void **state)
+{
+    struct cl_side cl;
+    cl_side_open_unforced(&cl, NULL);
+    struct checked_buffer buffer = buffer_create(&cl, CREATED, 64);
+    buffer_round(&buffer);
+    GLuint query = 0;
+    glGenQueries(1, &query);
+    glBeginQuery(GL_SAMPLES_PASSED, query);
+    glEndQuery(GL_SAMPLES_PASSED);
+    glBeginConditionalRender(query, GL_QUERY_WAIT);
+    OK(clgl_acquire(cl.bridge, &buffer.use, 1));
+    cl_step(&cl, clgl_mem(buffer.object), 0, buffer.size, 1, false);
+    clgl_status status = clgl_release(cl.bridge, &buffer.use, 1);
+    glEndConditionalRender();
+    glFinish();
+    if (status == CLGL_OK)
+        status = clgl_acquire(cl.bridge, &buffer.use, 1);
+    assert_int_equal(status, CLGL_ERROR_CL);
+    REQUIRE_TEXT(clgl_last_error(), "onditional render");
+    glDeleteQueries(1, &query);
+    buffer_destroy(&buffer);
+    cl_side_close(&cl);
+}
+
+static void fill_a_slot(void *ring)
+{
+    clgl_slot slot;
+    assert_int_not_equal(clgl_ring_begin_fill(ring, CLGL_FOREVER, &slot), CLGL_OK);
+    REQUIRE_TEXT(clgl_last_error(), "CLGL_ONE_THREAD");
+}
+
+static void a_second_thread_breaks_the_promise(UNUSED void **state)
+{
+    struct cl_side cl;
+    clgl_ring *ring = NULL;
+    cl_side_open_unforced(&cl, &(clgl_params){.flags = CLGL_ONE_THREAD});
+    OK(clgl_create_ring(cl.bridge, &(clgl_ring_desc){.object.size = 64}, &ring));
+    thread_join(thread_start(fill_a_slot, ring));
+    cl_side_close(&cl);
+}
+
+static void its_choice_makes_a_context_to_adopt(UNUSED void **state)
+{
+    clgl_device_choice choice;
+    cl_int error = CL_SUCCESS;
+    set_variable("CLGL_DEVICE", NULL);
+    OK(clgl_choose_device(&(clgl_params){.device_name = "Inline"}, &choice));
+    assert_ptr_equal(choice.device, clgl_device(suite.cl.bridge));
+    cl_context context = clCreateContext(choice.properties, 1, &choice.device, NULL, NULL, &error);
+    CL(error);
+    struct cl_side cl;
+    cl_side_open_unforced(&cl, &(clgl_params){.context = context});
+    assert_int_equal(clgl_default_route(cl.bridge), CLGL_ROUTE_NATIVE);
+    assert_int_equal(clgl_default_sync(cl.bridge, CLGL_TO_CL), CLGL_SYNC_IMPLICIT);
+    check_round_trip(&cl, WRAPPED);
+    cl_side_close(&cl);
+    CL(clReleaseContext(context));
+}
+
+static void another_device_comes_first(UNUSED void **state)
+{
+    cl_uint platforms = 0;
+    skip_unless(clGetPlatformIDs(0, NULL, &platforms) == CL_SUCCESS && platforms, "a CL driver");
+    clgl_device_choice choice;
+    set_variable("CLGL_DEVICE", NULL);
+    OK(clgl_choose_device(NULL, &choice));
+    assert_ptr_not_equal(choice.device, clgl_device(suite.cl.bridge));
+}
+
+TOPIC(inline, TEST_CREATED_AND_WRAPPED(a_buffers_round_adds_nothing),
+      TEST_WITH(a_buffers_round_adds_nothing, PERSISTENT), TEST(new_storage_needs_no_copy),
+      TEST(a_discarded_kernel_fails_a_hand_off_with_the_cause),
+      TEST(a_second_thread_breaks_the_promise), TEST(its_choice_makes_a_context_to_adopt),
+      TEST(another_device_comes_first));

@@ -1,0 +1,22 @@
+// A copy of the inline device in "a tree/lib" of a scratch folder, which is the working directory.
+// Its cache is in "cache", and it has no compiler until a test gives it one.
+#ifndef TESTS_PROGRAM_DEVICE_H
+#define TESTS_PROGRAM_DEVICE_H
+
+#include "check.h"
+#include "command.h"
+
+#include <CL/cl.h>
+
+extern cl_device_id device;
+extern cl_context context;
+
+// For a group's set-up and teardown. The first makes only the folder.
+int enter_scratch(void **state);
+int open_device(void **state);
+int close_device(void **state);
+
+// Lasts until the thread's next call.
+const char *log_of(cl_program program);
+
+#endif

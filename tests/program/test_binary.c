@@ -1,0 +1,156 @@
+// Binaries, on a device that has no compiler.
+#include "device.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+struct binary {
+    unsigned char *bytes;
+    size_t size;
+};
+
+static char reason[1024];
+
+static void CL_CALLBACK keep_reason(const char *text, const void *data, size_t size, void *user)
+{
+    (void)data, (void)size, (void)user;
+    strncpy(reason, text, sizeof reason - 1);
+}
+
+static int open_all(void **state)
+{
+    if (open_device(state) != 0 || close_device(state) != 0)
+        return -1;
+    context = clCreateContext(NULL, 1, &device, keep_reason, NULL, NULL);
+    return !context;
+}
+
+static struct binary read_binary(const char *path)
+{
+    struct stat file;
+    assert_int_equal(stat(path, &file), 0);
+    return (struct binary){(unsigned char *)read_text(path), (size_t)file.st_size};
+}
+
+// NULL if it is refused. The copy lets a sanitizer see a read past the end.
+static cl_program load(struct binary binary)
+{
+    cl_int status = CL_SUCCESS, error = CL_SUCCESS;
+    unsigned char *copy = memcpy(allocate(binary.size), binary.bytes, binary.size);
+    cl_program program = clCreateProgramWithBinary(context, 1, &device, &binary.size,
+                                                   (const unsigned char **)&copy, &status, &error);
+    free(copy);
+    assert_int_equal(error, program ? CL_SUCCESS : CL_INVALID_BINARY);
+    assert_int_equal(status, error);
+    return program;
+}
+
+static void run_reverse(struct binary binary)
+{
+    static const cl_int primes[] = {2, 3, 5, 7}, scale = 100;
+    const size_t items = 16, group = 8;
+    cl_int values[16];
+    for (cl_int i = 0; i < 16; i++)
+        values[i] = i;
+    cl_program program = load(binary);
+    CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = clCreateKernel(program, "reverse", NULL);
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_mem mem = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, values, NULL);
+    CL(clSetKernelArg(kernel, 0, sizeof mem, &mem));
+    CL(clSetKernelArg(kernel, 1, group * sizeof *values, NULL));
+    CL(clSetKernelArg(kernel, 2, sizeof scale, &scale));
+    CL(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL));
+    CL(clEnqueueReadBuffer(queue, mem, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL));
+    for (cl_int i = 0; i < 16; i++)
+        assert_int_equal(values[i], (i ^ 7) * scale + primes[i % 4]);
+    CL(clReleaseMemObject(mem));
+    CL(clReleaseCommandQueue(queue));
+    CL(clReleaseKernel(kernel));
+    CL(clReleaseProgram(program));
+}
+
+static void format_1_still_runs(void **state)
+{
+    (void)state;
+    run_reverse(read_binary(FILES "/format-1.bin"));
+}
+
+static void a_new_binary_runs_and_comes_back_unchanged(void **state)
+{
+    (void)state;
+    run(0, "'" COMPILER "' '" FILES "/format-1.cl' -o new.bin");
+    const struct binary made = read_binary("new.bin");
+    run_reverse(made);
+
+    cl_program program = load(made);
+    struct binary back = {allocate(made.size), 0};
+    CL(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof back.size, &back.size, NULL));
+    assert_int_equal(back.size, made.size);
+    CL(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof back.bytes, &back.bytes, NULL));
+    assert_memory_equal(back.bytes, made.bytes, made.size);
+    free(back.bytes);
+    CL(clReleaseProgram(program));
+}
+
+static void any_damage_is_refused_with_the_reason(void **state)
+{
+    (void)state;
+    const struct binary binary = read_binary(FILES "/format-1.bin");
+    for (size_t at = 1; at < binary.size; at++) {
+        assert_null(load((struct binary){binary.bytes, at}));
+        binary.bytes[at] ^= 1U << at % 8;
+        assert_null(load(binary));
+        binary.bytes[at] ^= 1U << at % 8;
+    }
+    assert_has(reason, "damaged");
+    assert_null(load((struct binary){binary.bytes, binary.size + 1}));
+    assert_null(load((struct binary){binary.bytes, binary.size - 1}));
+    assert_has(reason, "cut short");
+    assert_null(load(read_binary(FILES "/format-1.cl")));
+    assert_has(reason, "not one of clgl-cc");
+    binary.bytes[8] = 200;
+    assert_null(load(binary));
+    assert_has(reason, "newer");
+}
+
+static void set_checksum(struct binary binary)
+{
+    uint64_t sum = 0xcbf29ce484222325;
+    for (size_t i = 0; i < binary.size - 8; i++)
+        sum = (sum ^ binary.bytes[i]) * 0x100000001b3;
+    for (size_t i = 0; i < 8; i++)
+        binary.bytes[binary.size - 8 + i] = (unsigned char)(sum >> 8 * i);
+}
+
+// As a faulty writer would leave them. A changed letter of a text is no reason to refuse.
+static void wrong_lengths_under_a_right_checksum_are_refused(void **state)
+{
+    (void)state;
+    const struct binary binary = read_binary(FILES "/format-1.bin");
+    size_t refused = 0;
+    for (size_t at = 16; at < binary.size - 8; at++) {
+        binary.bytes[at] ^= 0x80;
+        set_checksum(binary);
+        cl_program program = load(binary);
+        if (program)
+            CL(clReleaseProgram(program));
+        refused += !program;
+        binary.bytes[at] ^= 0x80;
+    }
+    // Each byte of the lengths of 10 texts and 3 arrays, of 3 kinds, and of a value's size but one.
+    assert_true(refused >= 4 * (10 + 3 + 3) + 3);
+    assert_true(refused < binary.size / 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(format_1_still_runs),
+        cmocka_unit_test(a_new_binary_runs_and_comes_back_unchanged),
+        cmocka_unit_test(any_damage_is_refused_with_the_reason),
+        cmocka_unit_test(wrong_lengths_under_a_right_checksum_are_refused),
+    };
+    return cmocka_run_group_tests(tests, open_all, close_device);
+}
