@@ -10,7 +10,7 @@
 // Its own passes are off, as they would vectorise, and thread jumps into loops.
 #define TRANSLATE_CLANG_FLAGS                                                                      \
     "-x", "cl", "-target", "spir", "-emit-llvm", "-c", "-O2", "-Xclang", "-disable-llvm-passes",   \
-        "-gline-tables-only", "-cl-kernel-arg-info"
+        "-fno-strict-aliasing", "-gline-tables-only", "-cl-kernel-arg-info"
 
 struct bitcode {
     const void *bytes;

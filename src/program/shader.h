@@ -14,6 +14,36 @@ enum {
     MAX_UNIFORM_WORDS = 1024,
 };
 
+// The bits of arg.uses. An argument with neither a width nor USES_TEXELS is not bound.
+enum {
+    // It is accessed in pieces of so many bytes. Narrow pieces are only stored.
+    USES_1 = 1,
+    USES_2 = 2,
+    USES_4 = 4,
+    USES_8 = 8,
+    USES_16 = 16,
+    USES_WIDTHS = 31,
+    USES_STORES = 1 << 5,
+    USES_ATOMICS = 1 << 6,
+    USES_VOLATILE = 1 << 7,
+    USES_ADDRESS = 1 << 8, // of a sampler: its bits
+    USES_TEXELS = 1 << 9,
+};
+
+// The bits of kernel_code.uses.
+enum {
+    KERNEL_CONSTANTS = 1 << 0,
+    KERNEL_LOOPS = 1 << 1,
+    KERNEL_FENCES = 1 << 2, // of global memory
+    KERNEL_INT64 = 1 << 3,
+    KERNEL_INT64_UNLESS_FUSED = 1 << 4,
+};
+
+// The addresses below this are the constants'.
+enum {
+    FIRST_BUFFER_ADDRESS = 1 << 26
+};
+
 // What the GL driver has.
 struct shader_target {
     bool int64;      // ARB_gpu_shader_int64
@@ -90,5 +120,8 @@ struct launch {
 // needs its buffers' addresses, and 32 bits cannot hold them all.
 uint32_t shader_uniforms(const struct kernel_code *kernel, const struct launch *launch,
                          uint32_t words[MAX_UNIFORM_WORDS]);
+
+// Where in that array an argument starts; past the last one, the array's length.
+uint32_t shader_slot(const struct kernel_code *kernel, uint32_t arg);
 
 #endif

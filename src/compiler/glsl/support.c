@@ -1,0 +1,77 @@
+//     v2 = clgl_round32(v1);    ->    #define clgl_copysign32 ...    float clgl_round32 ...
+//
+// A shader gets only those that it calls, as many need 64-bit types, which a driver may lack.
+#include "compiler/glsl/support.h"
+
+#include <string.h>
+
+// GLSL leaves these undefined for negative numbers.
+#define DIVIDE(bits, S, U)                                                                         \
+    S " clgl_quotient" bits "(" S " a, " S " b)\n{\n"                                              \
+      "    " S " size = " S "(" U "(abs(a)) / " U "(abs(b)));\n"                                   \
+      "    return (a ^ b) < " S "(0) ? -size : size;\n}\n"                                         \
+      "#define clgl_divide_int" bits "(a, b) " U "(clgl_quotient" bits "(a, b))\n"
+#define REMAINDER(bits, S, U)                                                                      \
+    U " clgl_remainder" bits "(" S " a, " S " b)\n{\n"                                             \
+      "    " S " size = " S "(" U "(abs(a)) % " U "(abs(b)));\n"                                   \
+      "    return " U "(a < " S "(0) ? -size : size);\n}\n"
+#define ROUND(bits, T)                                                                             \
+    T " clgl_round" bits "(" T " x)\n{\n"                                                          \
+      "    precise " T " whole = trunc(x), rest = abs(x - whole);\n"                               \
+      "    precise " T " size = abs(whole) + " T "(rest >= " T "(0.5));\n"                         \
+      "    return clgl_copysign" bits "(size, x);\n}\n"
+
+// Each may use only those above it.
+static const struct {
+    const char *name, *source;
+} functions[] = {
+    {"flagged_uint ", "struct flagged_uint { uint value; bool flag; };\n"},
+    {"flagged_uint64_t ", "struct flagged_uint64_t { uint64_t value; bool flag; };\n"},
+    {"clgl_is_nan32", "#define clgl_is_nan32(x) (floatBitsToUint(x) << 1 > 0xff000000u)\n"},
+    {"clgl_is_nan64", "bool clgl_is_nan64(double x)\n{\n"
+                      "    uvec2 bits = unpackDouble2x32(x);\n"
+                      "    return (bits.y << 1 | min(bits.x, 1u)) > 0xffe00000u;\n}\n"},
+    {"clgl_copysign32",
+     "float clgl_copysign32(float x, float s)\n{\n"
+     "    return uintBitsToFloat(bitfieldInsert(floatBitsToUint(s), floatBitsToUint(x), 0, 31));\n"
+     "}\n"},
+    {"clgl_copysign64", "double clgl_copysign64(double x, double s)\n{\n"
+                        "    uvec2 bits = unpackDouble2x32(x);\n"
+                        "    bits.y = bitfieldInsert(unpackDouble2x32(s).y, bits.y, 0, 31);\n"
+                        "    return packDouble2x32(bits);\n}\n"},
+    {"clgl_round32", ROUND("32", "float")},
+    {"clgl_round64", ROUND("64", "double")},
+    {"clgl_divide_float", "float clgl_divide_float(float a, float b)\n{\n"
+                          "    float scale = abs(b) > 8.50705917e37 ? 0.25 : 1.0;\n"
+                          "    precise float quotient = (a * scale) / (b * scale);\n"
+                          "    return quotient;\n}\n"},
+    {"clgl_divide_int32", DIVIDE("32", "int", "uint")},
+    {"clgl_divide_int64", DIVIDE("64", "int64_t", "uint64_t")},
+    {"clgl_remainder32", REMAINDER("32", "int", "uint")},
+    {"clgl_remainder64", REMAINDER("64", "int64_t", "uint64_t")},
+    {"clgl_count_bits32", "#define clgl_count_bits32 bitCount\n"},
+    {"clgl_count_bits64",
+     "#define clgl_count_bits64(x) (bitCount(uint(x)) + bitCount(uint((x) >> 32)))\n"},
+    {"clgl_highest_bit32", "#define clgl_highest_bit32 findMSB\n"},
+    {"clgl_highest_bit64",
+     "#define clgl_highest_bit64(x) "
+     "(uint(x >> 32) != 0u ? 32 + findMSB(uint(x >> 32)) : findMSB(uint(x)))\n"},
+    {"clgl_swap_bytes32",
+     "uint clgl_swap_bytes32(uint x)\n{\n"
+     "    return x << 24 | (x & 0xff00u) << 8 | x >> 8 & 0xff00u | x >> 24;\n}\n"},
+    {"clgl_swap_bytes64",
+     "#define clgl_swap_bytes64(x) "
+     "packUint2x32(uvec2(clgl_swap_bytes32(uint(x >> 32)), clgl_swap_bytes32(uint(x))))\n"},
+    {"clgl_reverse_bits32", "#define clgl_reverse_bits32 bitfieldReverse\n"},
+    {"clgl_reverse_bits64",
+     "#define clgl_reverse_bits64(x) packUint2x32(bitfieldReverse(unpackUint2x32(x).yx))\n"},
+};
+
+const char *support_for(struct compiler *c, const char *code)
+{
+    const char *support = "";
+    for (size_t i = COUNT(functions); i-- > 0;)
+        if (strstr(code, functions[i].name) || strstr(support, functions[i].name))
+            support = format(c, "%s%s", functions[i].source, support);
+    return support;
+}

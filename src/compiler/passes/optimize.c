@@ -1,0 +1,72 @@
+//     for (int i = 0; i < 2; i++) sum += a[i] * (float2)(2.0f);
+// ->
+//     x0 = fmuladd(a0.x, 2, sum.x); y0 = ...; x1 = fmuladd(a1.x, 2, x0); y1 = ...
+//
+// LLVM's usual pipeline does not suit. Jump threading and unswitching copy blocks under conditions
+// that differ between work-items, the idiom passes make calls of memcpy, and globalopt assumes one
+// thread. Unrolling may copy a barrier, but all of a group then meet at the same copy.
+#include "compiler/passes/optimize.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Support.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdio.h>
+
+#define TIDY "instcombine,simplifycfg"
+#define LOOPS "loop-mssa(loop-rotate,licm)," TIDY ",loop(indvars,loop-deletion,loop-unroll-full)"
+
+static const char *const pipelines[] = {
+    [BEFORE_INLINING] = "globaldce,function(lower-expect,sroa,early-cse,simplifycfg)",
+    [INLINING] = "always-inline,globaldce",
+    [AFTER_INLINING] = "function(sroa,early-cse," TIDY ",lower-constant-intrinsics)",
+    // A private array becomes registers once its loops are unrolled, which may settle more loops.
+    // GLSL compilers unroll too little, hence the last round.
+    [WITH_POINTERS] = "always-inline,function(scalarizer,early-cse<memssa>," TIDY "," LOOPS
+                      ",sroa,gvn,sccp,correlated-propagation," TIDY "," LOOPS
+                      ",sroa,early-cse<memssa>,dse,adce," TIDY
+                      ",loop-unroll<O3;partial;runtime;no-peeling>,sroa," TIDY "),globaldce",
+    [WITH_INDICES] = "function(adce,early-cse," TIDY ",loop-mssa(licm),early-cse)",
+    // instcombine must not follow, as it would bring vectors back.
+    [BEFORE_WRITING] = "function(scalarizer,early-cse,adce,lowerswitch,fix-irreducible,"
+                       "loop-simplify),globaldce",
+};
+
+static void set_llvm_options(void)
+{
+    static bool done;
+    // A loop's result in closed form may need integers of 65 bits.
+    static const char *const options[] = {"clgl-cc", "-replexitval=never"};
+    if (!done)
+        LLVMParseCommandLineOptions(COUNT(options), options, NULL);
+    done = true;
+}
+
+// LLVM's passes may crash on what one of ours got wrong.
+static void verify(struct compiler *c)
+{
+    char *message = NULL;
+    const bool is_broken = LLVMVerifyModule(c->module, LLVMReturnStatusAction, &message);
+    const char *reason = is_broken ? format(c, "%s", message) : NULL;
+    LLVMDisposeMessage(message);
+    if (reason)
+        fail(c, NULL, "a fault in the compiler: %s", reason);
+}
+
+void optimize(struct compiler *c, enum stage stage)
+{
+    set_llvm_options();
+    verify(c);
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(c->module, pipelines[stage], NULL, options);
+    LLVMDisposePassBuilderOptions(options);
+    if (error) {
+        char *message = LLVMGetErrorMessage(error);
+        const char *reason = format(c, "%s", message);
+        LLVMDisposeErrorMessage(message);
+        fail(c, NULL, "LLVM refuses the passes: %s", reason);
+    }
+    if (c->options->print_ir) {
+        fprintf(stderr, "; After %s\n", pipelines[stage]);
+        LLVMDumpModule(c->module);
+    }
+}

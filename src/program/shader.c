@@ -1,0 +1,302 @@
+// Writes what comes before a kernel's GLSL: all that depends on the driver or on the launch.
+//
+//     layout(local_size_x = 64, local_size_y = 1, local_size_z = 1) in;
+//     layout(std430, binding = 1) restrict readonly buffer arg0_block { uvec4 arg0_by16[]; };
+//     #define arg0_load16(i) arg0_by16[i]
+//     void main() { run_kernel(); ... }
+#include "program/shader.h"
+
+#include "base/util.h"
+
+#include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// In the order that uniforms.c fills them.
+static const char dispatch_macros[] =
+    "#define GROUP_ID (gl_WorkGroupID + uniforms[0].xyz)\n"
+    "#define STATUS_WORD uniforms[0].w\n"
+    "#define GLOBAL_OFFSET uniforms[1].xyz\n"
+    "#define SERIAL uniforms[1].w\n"
+    "#define NUM_GROUPS uniforms[2].xyz\n"
+    "#define WORK_DIM uniforms[2].w\n"
+    "#define GLOBAL_ID "
+    "(gl_GlobalInvocationID + (uniforms[0].xyz * gl_WorkGroupSize + GLOBAL_OFFSET))\n";
+
+// Pieces of other widths in an array of words. Work-items may store neighbouring bytes of a word at
+// once, so STORE1 and STORE2 change only their own bits; INSERT is for private arrays.
+static const char width_macros[] =
+    "#define LOAD8(a, i) uvec2(a[2u * i], a[2u * i + 1u])\n"
+    "#define LOAD16(a, i) uvec4(a[4u * i], a[4u * i + 1u], a[4u * i + 2u], a[4u * i + 3u])\n"
+    "#define STORE8(a, i, v) { a[2u * i] = v.x; a[2u * i + 1u] = v.y; }\n"
+    "#define STORE16(a, i, v) "
+    "{ a[4u * i] = v.x; a[4u * i + 1u] = v.y; a[4u * i + 2u] = v.z; a[4u * i + 3u] = v.w; }\n"
+    "#define STORE_BITS(word, v, mask, shift) "
+    "{ atomicAnd(word, ~((v ^ mask) << shift)); atomicOr(word, v << shift); }\n"
+    "#define STORE1(a, i, v) STORE_BITS(a[i / 4u], v, 0xffu, i % 4u * 8u)\n"
+    "#define STORE2(a, i, v) STORE_BITS(a[i / 2u], v, 0xffffu, i % 2u * 16u)\n"
+    "#define INSERT1(a, i, v) a[i / 4u] = bitfieldInsert(a[i / 4u], v, int(i % 4u * 8u), 8)\n"
+    "#define INSERT2(a, i, v) a[i / 2u] = bitfieldInsert(a[i / 2u], v, int(i % 2u * 16u), 16)\n";
+
+// llvmpipe has one budget of turns for all of a shader's loops. Once that is spent, each loop ends
+// after one turn. So a last loop, whose length the compiler cannot see, shows whether any was cut.
+static const char cut_loop_check[] = "    uint turns = 0u;\n"
+                                     "    for (uint n = WORK_DIM << 3 | 8u; n != 0u; n >>= 1)\n"
+                                     "        turns++;\n"
+                                     "    if (turns < 4u)\n"
+                                     "        status[STATUS_WORD + 1u] = SERIAL;\n";
+
+struct source {
+    FILE *out;
+    const struct kernel_code *kernel;
+    const struct shader_target *target;
+    const struct variant *variant;
+    struct shader *shader;
+    uint32_t views[MAX_ARGS]; // of a buffer: the widths that have a block
+    uint32_t blocks, textures, images;
+};
+
+static bool is_accessed_buffer(const struct arg *arg)
+{
+    return (arg->kind == ARG_GLOBAL || arg->kind == ARG_CONSTANT) && arg->uses & USES_WIDTHS;
+}
+
+static uint32_t count_bits(uint32_t bits)
+{
+    uint32_t count = 0;
+    for (; bits; bits &= bits - 1)
+        count++;
+    return count;
+}
+
+// Each width has a view of its own while the driver's blocks last. Words can serve for any.
+static bool choose_views(struct source *s)
+{
+    const struct kernel_code *kernel = s->kernel;
+    uint32_t blocks = kernel->uses & KERNEL_CONSTANTS ? 2 : 1; // with the status
+    for (uint32_t i = 0; i < kernel->arg_count; i++)
+        blocks += is_accessed_buffer(&kernel->args[i]);
+    if (blocks > s->target->max_blocks)
+        return false;
+    for (uint32_t i = 0; i < kernel->arg_count; i++) {
+        if (!is_accessed_buffer(&kernel->args[i]))
+            continue;
+        uint32_t views = kernel->args[i].uses & USES_WIDTHS;
+        if (views & (USES_1 | USES_2) && !s->target->small_ints)
+            views = (views & (USES_8 | USES_16)) | USES_4;
+        if (blocks + count_bits(views) - 1 > s->target->max_blocks)
+            views = USES_4;
+        blocks += count_bits(views) - 1;
+        s->views[i] = views;
+    }
+    return true;
+}
+
+// Past MAX_BINDINGS they are only counted.
+static uint32_t bind(struct source *s, enum binding_kind kind, uint32_t arg, uint32_t *units)
+{
+    struct shader *shader = s->shader;
+    if (shader->binding_count < MAX_BINDINGS)
+        shader->bindings[shader->binding_count] =
+            (struct binding){(uint8_t)kind, (uint8_t)*units, (uint8_t)arg};
+    shader->binding_count++;
+    return (*units)++;
+}
+
+static const char *buffer_qualifiers(const struct source *s, uint32_t index)
+{
+    const uint32_t uses = s->kernel->args[index].uses, views = s->views[index];
+    const struct variant_arg *arg = &s->variant->args[index];
+    if (uses & USES_VOLATILE)
+        return "coherent volatile ";
+    if (!(uses & USES_STORES) && !arg->is_aliased && !arg->is_null)
+        return "restrict readonly ";
+    const bool has_atomics = uses & USES_ATOMICS || uses & ~views & (USES_1 | USES_2);
+    const bool is_coherent = has_atomics || s->kernel->uses & KERNEL_FENCES;
+    if (arg->is_aliased || arg->is_null || count_bits(views) > 1)
+        return is_coherent ? "coherent " : "";
+    return is_coherent ? "restrict coherent " : "restrict ";
+}
+
+static void declare_buffer(struct source *s, uint32_t i)
+{
+    static const char *const types[] = {
+        [1] = "uint8_t", [2] = "uint16_t", [8] = "uvec2", [16] = "uvec4"};
+    // Were a null argument's unit left alone, a faulty kernel could write to the application's
+    // buffer there. It gets the status block's.
+    const uint32_t unit = s->variant->args[i].is_null ? 0 : bind(s, BIND_BUFFER, i, &s->blocks);
+    for (uint32_t bytes = 1; bytes <= 16; bytes *= 2) {
+        const bool has_view = s->views[i] & bytes;
+        if (has_view)
+            fprintf(s->out, "layout(std430, binding = %u) %sbuffer arg%u_block%u ", unit,
+                    buffer_qualifiers(s, i), i, bytes);
+        if (has_view && bytes == 4) {
+            fprintf(s->out, "{ uint arg%u[]; };\n", i);
+        } else if (has_view) {
+            fprintf(s->out, "{ %s arg%u_by%u[]; };\n", types[bytes], i, bytes);
+            fprintf(s->out, "#define arg%u_load%u(i) arg%u_by%u[i]\n", i, bytes, i, bytes);
+            fprintf(s->out, "#define arg%u_store%u(i, v) arg%u_by%u[i] = %s(v)\n", i, bytes, i,
+                    bytes, types[bytes]);
+        } else if (s->kernel->args[i].uses & bytes) {
+            fprintf(s->out, "#define arg%u_load%u(i) LOAD%u(arg%u, i)\n", i, bytes, bytes, i);
+            fprintf(s->out, "#define arg%u_store%u(i, v) STORE%u(arg%u, i, v)\n", i, bytes, bytes,
+                    i);
+        }
+    }
+}
+
+struct image_shape {
+    const char *name, *coordinates;
+};
+
+static struct image_shape shape_of(uint32_t image_type)
+{
+    switch (image_type) {
+    case CL_MEM_OBJECT_IMAGE1D:
+        return (struct image_shape){"1D", "int(i)"};
+    case CL_MEM_OBJECT_IMAGE1D_BUFFER:
+        return (struct image_shape){"Buffer", "int(i)"};
+    case CL_MEM_OBJECT_IMAGE1D_ARRAY:
+        return (struct image_shape){"1DArray", "ivec2(i, j)"};
+    case CL_MEM_OBJECT_IMAGE2D:
+        return (struct image_shape){"2D", "ivec2(i, j)"};
+    case CL_MEM_OBJECT_IMAGE2D_ARRAY:
+        return (struct image_shape){"2DArray", "ivec3(i, j, k)"};
+    default:
+        return (struct image_shape){"3D", "ivec3(i, j, k)"};
+    }
+}
+
+struct texel_kind {
+    const char *prefix, *to_bits, *from_bits;
+};
+
+static struct texel_kind kind_of(uint32_t channel_type)
+{
+    if (channel_type >= CL_SIGNED_INT8 && channel_type <= CL_SIGNED_INT32)
+        return (struct texel_kind){"i", "uvec4", "ivec4"};
+    if (channel_type >= CL_UNSIGNED_INT8 && channel_type <= CL_UNSIGNED_INT32)
+        return (struct texel_kind){"u", "uvec4", "uvec4"};
+    return (struct texel_kind){"", "floatBitsToUint", "uintBitsToFloat"};
+}
+
+static void declare_image(struct source *s, uint32_t i)
+{
+    const struct arg *arg = &s->kernel->args[i];
+    const struct variant_arg *format = &s->variant->args[i];
+    fprintf(s->out, "#define arg%u_channel_order 0x%xu\n", i, format->channel_order);
+    fprintf(s->out, "#define arg%u_channel_type 0x%xu\n", i, format->channel_type);
+    if (!(arg->uses & USES_TEXELS))
+        return;
+    const struct image_shape shape = shape_of(arg->image_type);
+    const struct texel_kind kind = kind_of(format->channel_type);
+    if (arg->kind == ARG_WRITE_IMAGE) {
+        fprintf(s->out, "layout(binding = %u) writeonly uniform %simage%s arg%u;\n",
+                bind(s, BIND_IMAGE, i, &s->images), kind.prefix, shape.name, i);
+        fprintf(s->out, "#define arg%u_store(i, j, k, v) imageStore(arg%u, %s, %s(v))\n", i, i,
+                shape.coordinates, kind.from_bits);
+        return;
+    }
+    fprintf(s->out, "layout(binding = %u) uniform %ssampler%s arg%u;\n",
+            bind(s, BIND_TEXTURE, i, &s->textures), kind.prefix, shape.name, i);
+    fprintf(s->out, "#define arg%u_fetch(i, j, k) %s(texelFetch(arg%u, %s", i, kind.to_bits, i,
+            shape.coordinates);
+    if (arg->image_type != CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        fprintf(s->out, ", int(uniforms[%u].w)", shader_slot(s->kernel, i));
+    fputs("))\n", s->out);
+}
+
+static void declare_args(struct source *s)
+{
+    for (uint32_t i = 0; i < s->kernel->arg_count; i++) {
+        const struct arg *arg = &s->kernel->args[i];
+        const struct variant_arg *given = &s->variant->args[i];
+        const size_t widest = arg->uses & USES_16 ? 16 : arg->uses & USES_8 ? 8 : 4;
+        if (is_accessed_buffer(arg))
+            declare_buffer(s, i);
+        else if (arg->kind == ARG_READ_IMAGE || arg->kind == ARG_WRITE_IMAGE)
+            declare_image(s, i);
+        else if (arg->kind == ARG_SAMPLER)
+            fprintf(s->out, "#define arg%u_bits %uu\n", i, given->sampler);
+        else if (arg->kind == ARG_LOCAL)
+            fprintf(s->out, "#define arg%u_bytes %zuu\n", i,
+                    round_up(max_size(given->local_bytes, 1), widest));
+    }
+}
+
+static bool needs_int64(const struct kernel_code *kernel, const struct shader_target *target)
+{
+    return kernel->uses & KERNEL_INT64 ||
+           (kernel->uses & KERNEL_INT64_UNLESS_FUSED && !target->fused_fma);
+}
+
+static void write_source(struct source *s)
+{
+    const struct kernel_code *kernel = s->kernel;
+    uint32_t views = 0;
+    for (uint32_t i = 0; i < kernel->arg_count; i++)
+        views |= s->views[i];
+    fputs("#version 430\n", s->out);
+    if (needs_int64(kernel, s->target))
+        fputs("#extension GL_ARB_gpu_shader_int64 : require\n", s->out);
+    if (views & (USES_1 | USES_2))
+        fputs("#extension GL_NV_gpu_shader5 : require\n", s->out);
+    fprintf(s->out, "layout(local_size_x = %u, local_size_y = %u, local_size_z = %u) in;\n",
+            s->variant->group[0], s->variant->group[1], s->variant->group[2]);
+    fprintf(s->out, "layout(location = 0) uniform uvec4 uniforms[%u];\n",
+            shader_slot(kernel, kernel->arg_count));
+    fprintf(s->out, "#define FUSED_FMA %d\n%s%s", s->target->fused_fma, dispatch_macros,
+            width_macros);
+
+    fprintf(s->out, "layout(std430, binding = %u) buffer status_block { uint status[]; };\n",
+            bind(s, BIND_STATUS, 0, &s->blocks));
+    if (kernel->uses & KERNEL_CONSTANTS)
+        fprintf(s->out,
+                "layout(std430, binding = %u) restrict readonly buffer constants_block "
+                "{ uint constants[]; };\n",
+                bind(s, BIND_CONSTANTS, 0, &s->blocks));
+    declare_args(s);
+
+    fprintf(s->out,
+            "\n%s\nvoid main()\n{\n"
+            "    run_kernel();\n"
+            "    if (gl_GlobalInvocationID == uvec3(0u))\n"
+            "        status[STATUS_WORD] = SERIAL;\n"
+            "%s}\n",
+            kernel->glsl,
+            s->target->cuts_loops && kernel->uses & KERNEL_LOOPS ? cut_loop_check : "");
+}
+
+const char *shader_source(const struct kernel_code *kernel, const struct shader_target *target,
+                          const struct variant *variant, struct shader *shader)
+{
+    struct source s = {.kernel = kernel, .target = target, .variant = variant, .shader = shader};
+    *shader = (struct shader){0};
+    if (kernel->arg_count > MAX_ARGS ||
+        shader_slot(kernel, kernel->arg_count) > MAX_UNIFORM_WORDS / 4)
+        return "it has too many arguments";
+    if (needs_int64(kernel, target) && !target->int64)
+        return "it needs 64-bit integers, and the GL driver lacks GL_ARB_gpu_shader_int64";
+    if (!choose_views(&s))
+        return "it uses more buffers than the GL driver has storage blocks";
+
+    size_t length;
+    s.out = open_memstream(&shader->source, &length);
+    if (!s.out)
+        return "out of memory";
+    write_source(&s);
+    const char *refusal = ferror(s.out) ? "out of memory" : NULL;
+    if (fclose(s.out) != 0)
+        refusal = "out of memory";
+    if (s.textures > target->max_textures)
+        refusal = "it reads more images than the GL driver has texture units";
+    if (s.images > target->max_images)
+        refusal = "it writes more images than the GL driver has image units";
+    if (shader->binding_count > MAX_BINDINGS)
+        refusal = "it uses too many buffers and images";
+    if (refusal) {
+        free(shader->source);
+        *shader = (struct shader){0};
+    }
+    return refusal;
+}
