@@ -95,7 +95,7 @@ static void walk_text(struct stream *stream, char **text)
     uint32_t length = *text ? (uint32_t)strlen(*text) : 0;
     char *bytes = walk_array(stream, *text, &length, 1);
     walk_bytes(stream, bytes, length);
-    if (stream->from)
+    if (bytes != *text)
         *text = bytes;
 }
 
@@ -144,20 +144,24 @@ static void walk_kernel(struct stream *stream, struct kernel_code *kernel)
 
 static void walk_module(struct stream *stream, struct module *module)
 {
-    module->kernels =
-        walk_array(stream, module->kernels, &module->kernel_count, sizeof *module->kernels);
+    struct kernel_code *kernels =
+        walk_array(stream, module->kernels, &module->kernel_count, sizeof *kernels);
+    if (kernels != module->kernels)
+        module->kernels = kernels;
     for (uint32_t i = 0; i < module->kernel_count && !stream->error; i++)
-        walk_kernel(stream, &module->kernels[i]);
-    module->constants = walk_array(stream, module->constants, &module->constants_size, 1);
-    walk_bytes(stream, module->constants, module->constants_size);
+        walk_kernel(stream, &kernels[i]);
+    uint8_t *constants = walk_array(stream, module->constants, &module->constants_size, 1);
+    if (constants != module->constants)
+        module->constants = constants;
+    walk_bytes(stream, constants, module->constants_size);
     walk_text(stream, &module->log);
 }
 
 uint8_t *binary_write(const struct module *module, size_t *size)
 {
-    struct module walked = *module;
+    struct module *walked = (struct module *)module; // only reading changes it
     struct stream stream = {.at = HEADER_BYTES, .end = UINT32_MAX - CHECKSUM_BYTES};
-    walk_module(&stream, &walked);
+    walk_module(&stream, walked);
     const size_t end = stream.at;
     uint8_t *bytes = stream.error ? NULL : malloc(end + CHECKSUM_BYTES);
     if (!bytes)
@@ -167,7 +171,7 @@ uint8_t *binary_write(const struct module *module, size_t *size)
     memcpy(bytes, magic, MAGIC_BYTES);
     store(bytes + MAGIC_BYTES, BINARY_FORMAT, 4);
     store(bytes + MAGIC_BYTES + 4, *size, 4);
-    walk_module(&(struct stream){.to = bytes, .at = HEADER_BYTES, .end = end}, &walked);
+    walk_module(&(struct stream){.to = bytes, .at = HEADER_BYTES, .end = end}, walked);
     store(bytes + end, binary_checksum(bytes, end), CHECKSUM_BYTES);
     return bytes;
 }
