@@ -5,6 +5,7 @@ set(glad "${CMAKE_CURRENT_BINARY_DIR}/glad")
 set(gl_extensions
     GL_ANGLE_pack_reverse_row_order
     GL_ARB_buffer_storage GL_ARB_cl_event GL_ARB_clear_buffer_object GL_ARB_copy_image
+    GL_ARB_gpu_shader_int64 GL_ARB_query_buffer_object GL_NVX_gpu_memory_info
     GL_ARB_multi_bind GL_ARB_shader_image_load_store
     GL_ARB_texture_buffer_range GL_ARB_texture_cube_map_array GL_ARB_texture_storage
     GL_EXT_buffer_storage GL_EXT_memory_object

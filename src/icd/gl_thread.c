@@ -71,6 +71,12 @@ static void initialize(void)
     atexit(note_exit);
 }
 
+static void initialize_once(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, initialize);
+}
+
 static void announce(void)
 {
     assert(clgli_is_locked(&lock));
@@ -138,6 +144,30 @@ static void open_context(struct job *job, bool has_gl)
             !(backend->bind(own->display, own->context) && clgli_gl_open(&self->gl) == CLGL_OK))
             destroy_context(false);
     }
+}
+
+static void open_windowless(struct job *job, bool has_gl)
+{
+    (void)job, (void)has_gl;
+    static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
+    static bool opened_before;
+    const struct context_backend *backend = self->backend;
+    struct window *own = &self->own;
+    const char *failure;
+    pthread_mutex_lock(&opening);
+    own->display = backend->open_display(&failure);
+    // A driver may give just the version that is asked for, so the newest comes first.
+    for (int minor = 6; minor >= 3 && own->display && !own->context; minor--)
+        own->context = backend->create(
+            own->display, &(struct context_spec){.major = 4, .minor = minor, .core = true});
+    if (own->context &&
+        !(backend->bind(own->display, own->context) && clgli_gl_open(&self->gl) == CLGL_OK))
+        destroy_context(false);
+    // The driver may have started only now, and its handlers must still run after this one.
+    if (!opened_before)
+        atexit(note_exit);
+    opened_before = true;
+    pthread_mutex_unlock(&opening);
 }
 
 static void close_context(struct job *job, bool has_gl)
@@ -270,7 +300,7 @@ static void display_closing(const void *handle)
         *link = display->next;
     free(display);
     for (struct gl_thread *thread = threads; thread;) {
-        if (thread->own.display != handle || thread == self) {
+        if (!thread->backend->watch || thread->own.display != handle || thread == self) {
             thread = thread->next;
             continue;
         }
@@ -292,8 +322,11 @@ bool display_is_open(const struct window *window)
 }
 
 // If two threads do this at once, the display calls back twice, and each call takes one record.
-static bool watch_display(const struct window *window)
+bool display_watch(const struct window *window)
 {
+    initialize_once();
+    if (!backend_of(window->system)->load())
+        return false;
     if (display_is_open(window))
         return true;
     struct display *display = malloc(sizeof *display);
@@ -321,16 +354,16 @@ static bool spawn(struct gl_thread *thread)
 
 struct gl_thread *gl_thread_start(const struct window *program)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, initialize);
-    const struct context_backend *backend = backend_of(program->system);
-    struct gl_thread *thread = exiting || !backend->load() ? NULL : calloc(1, sizeof *thread);
+    const struct window own = program ? *program : (struct window){.system = &clgli_egl};
+    if (!program && !exiting)
+        clgli_library_load(clgli_egl.symbols->libraries[0]);
+    struct gl_thread *thread = exiting || !display_watch(&own) ? NULL : calloc(1, sizeof *thread);
     if (!thread)
         return NULL;
     thread->last = &thread->first;
-    thread->backend = backend;
-    thread->own = *program;
-    if (!watch_display(program) || !spawn(thread)) {
+    thread->backend = backend_of(own.system);
+    thread->own = own;
+    if (!spawn(thread)) {
         free(thread);
         return NULL;
     }
@@ -338,7 +371,8 @@ struct gl_thread *gl_thread_start(const struct window *program)
     thread->next = threads;
     threads = thread;
     clgli_unlock(&lock);
-    gl_thread_run(thread, &(struct job){.run = open_context, .without_gl = true});
+    gl_thread_run(
+        thread, &(struct job){.run = program ? open_context : open_windowless, .without_gl = true});
     if (thread->own.context)
         return thread;
     gl_thread_stop(thread);

@@ -18,7 +18,8 @@ struct job {
     bool *done;
 };
 
-// NULL if no context can be made that shares with the program's.
+// NULL if no context can be made that shares with the program's. For a NULL `program`, the context
+// shares with none, needs no window, and has GL 4.3 at least.
 struct gl_thread *gl_thread_start(const struct window *program);
 
 // Frees the context and the thread, which must have no job that is not due. It waits for that,
@@ -37,7 +38,11 @@ void gl_threads_wake(void);
 
 bool on_gl_thread(void);
 
-// Whether a display on which a thread was once started can still be named in a call.
+// For a thread that is started later, when the program may have closed the display.
+bool display_watch(const struct window *window);
+
+// Whether a display that is watched, or on which a thread was once started, can still be named in a
+// call.
 bool display_is_open(const struct window *window);
 
 // Whether exit has begun to take the drivers down. Only the program's own current context is

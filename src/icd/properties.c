@@ -11,6 +11,11 @@ static bool is_gl(cl_context_properties name)
            name == CL_WGL_HDC_KHR || name == CL_CGL_SHAREGROUP_KHR;
 }
 
+bool property_is_known(cl_context_properties name)
+{
+    return name == CL_CONTEXT_PLATFORM || name == CL_CONTEXT_INTEROP_USER_SYNC || is_gl(name);
+}
+
 bool properties_name_gl(const cl_context_properties *list)
 {
     for (; list && list[0]; list += 2)
@@ -66,7 +71,7 @@ cl_int properties_read(const cl_context_properties *list, struct properties *pro
             return CL_INVALID_PLATFORM;
         if (at[0] == CL_CONTEXT_PLATFORM)
             properties->platform = (cl_platform_id)at[1];
-        else if (!is_gl(at[0]) && at[0] != CL_CONTEXT_INTEROP_USER_SYNC)
+        else if (!property_is_known(at[0]))
             properties->has_unknown = true;
         properties->size += 2 * sizeof *list;
     }

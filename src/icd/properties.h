@@ -15,6 +15,9 @@ struct properties {
     bool names_display; // false if `gl` has a display that the list does not
 };
 
+// Whether OpenCL or cl_khr_gl_sharing defines it.
+bool property_is_known(cl_context_properties name);
+
 // Whether the list asks for GL sharing. It may be NULL.
 bool properties_name_gl(const cl_context_properties *list);
 

@@ -1,38 +1,11 @@
 #include "layer/sharing.h"
 
+#include "icd/targets.h"
 #include "layer/memory.h"
 
 enum {
     MAX_LEVEL = 31,
 };
-
-// 0 for a target that cannot be shared.
-static cl_gl_object_type type_of(cl_GLenum target)
-{
-    switch (target) {
-    case GL_TEXTURE_1D:
-        return CL_GL_OBJECT_TEXTURE1D;
-    case GL_TEXTURE_1D_ARRAY:
-        return CL_GL_OBJECT_TEXTURE1D_ARRAY;
-    case GL_TEXTURE_BUFFER:
-        return CL_GL_OBJECT_TEXTURE_BUFFER;
-    case GL_TEXTURE_2D:
-    case GL_TEXTURE_RECTANGLE:
-    case GL_TEXTURE_CUBE_MAP_POSITIVE_X:
-    case GL_TEXTURE_CUBE_MAP_NEGATIVE_X:
-    case GL_TEXTURE_CUBE_MAP_POSITIVE_Y:
-    case GL_TEXTURE_CUBE_MAP_NEGATIVE_Y:
-    case GL_TEXTURE_CUBE_MAP_POSITIVE_Z:
-    case GL_TEXTURE_CUBE_MAP_NEGATIVE_Z:
-        return CL_GL_OBJECT_TEXTURE2D;
-    case GL_TEXTURE_2D_ARRAY:
-        return CL_GL_OBJECT_TEXTURE2D_ARRAY;
-    case GL_TEXTURE_3D:
-        return CL_GL_OBJECT_TEXTURE3D;
-    default:
-        return 0;
-    }
-}
 
 static cl_int check(const struct context *context, cl_mem_flags flags, struct gl_object gl)
 {
@@ -76,7 +49,7 @@ static cl_mem CL_API_CALL from_renderbuffer(cl_context context, cl_mem_flags fla
 static struct gl_object texture(cl_GLenum target, cl_GLint level, cl_GLuint name,
                                 cl_gl_object_type only)
 {
-    cl_gl_object_type type = type_of(target);
+    cl_gl_object_type type = texture_object_type(target);
     return (struct gl_object){!only || type == only ? type : 0, name, target, level};
 }
 

@@ -104,6 +104,14 @@ static clgl_status save_subroutines(const struct gl *gl, struct compute_state *s
 
 clgl_status clgli_compute_begin(const struct gl *gl, GLuint program, struct compute_state *state)
 {
+    return clgli_compute_begin_with(gl, program, COMPUTE_BINDINGS, state);
+}
+
+clgl_status clgli_compute_begin_with(const struct gl *gl, GLuint program, GLuint binding_count,
+                                     struct compute_state *state)
+{
+    assert(binding_count <= MAX_COMPUTE_BINDINGS);
+    state->binding_count = binding_count;
     state->program = gl_binding(gl, GL_CURRENT_PROGRAM);
     if (state->program && (program_value(gl, state->program, GL_DELETE_STATUS) ||
                            !program_value(gl, state->program, GL_LINK_STATUS)))
@@ -114,7 +122,7 @@ clgl_status clgli_compute_begin(const struct gl *gl, GLuint program, struct comp
     TRY(save_subroutines(gl, state));
 
     state->storage = gl_saved(gl, GL_SHADER_STORAGE_BUFFER_BINDING, gl->fn.IsBuffer);
-    for (GLuint i = 0; i < COMPUTE_BINDINGS; i++) {
+    for (GLuint i = 0; i < binding_count; i++) {
         gl->fn.GetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, i, &state->bindings[i].name);
         gl->fn.GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, i, &state->bindings[i].start);
         gl->fn.GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, i, &state->bindings[i].size);
@@ -139,7 +147,7 @@ void clgli_compute_end(const struct gl *gl, const struct compute_state *state)
     if (state->feedback_running)
         gl->fn.ResumeTransformFeedback();
 
-    for (GLuint i = 0; i < COMPUTE_BINDINGS; i++) {
+    for (GLuint i = 0; i < state->binding_count; i++) {
         GLuint name = (GLuint)state->bindings[i].name;
         if (name && !gl->fn.IsBuffer(name))
             name = 0;

@@ -5,7 +5,8 @@
 #include "driver/gl/context.h"
 
 enum {
-    COMPUTE_BINDINGS = 3,
+    COMPUTE_BINDINGS = 3, // what the library's own shaders use
+    MAX_COMPUTE_BINDINGS = 64,
     SHADER_STAGES = 6,
     MAX_SUBROUTINE_UNIFORMS = 1024,
 };
@@ -14,11 +15,11 @@ enum {
 struct compute_state {
     GLuint program;
     bool feedback_running;
-    GLuint storage;
+    GLuint storage, binding_count;
     struct {
         GLint name;
         GLint64 start, size;
-    } bindings[COMPUTE_BINDINGS];
+    } bindings[MAX_COMPUTE_BINDINGS];
     GLint subroutine_counts[SHADER_STAGES];
     GLuint subroutines[SHADER_STAGES][MAX_SUBROUTINE_UNIFORMS];
 };
@@ -32,6 +33,9 @@ clgl_status clgli_compute_build_draw(const struct gl *gl, const char *defines, c
 
 // Makes the program current. Fails if the application's could not be put back.
 clgl_status clgli_compute_begin(const struct gl *gl, GLuint program, struct compute_state *state);
+// The same for a program that uses so many storage bindings, from 0.
+clgl_status clgli_compute_begin_with(const struct gl *gl, GLuint program, GLuint binding_count,
+                                     struct compute_state *state);
 void clgli_compute_end(const struct gl *gl, const struct compute_state *state);
 
 #endif

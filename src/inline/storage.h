@@ -1,0 +1,53 @@
+// The GL objects under a memory object.
+#ifndef CLGL_INLINE_STORAGE_H
+#define CLGL_INLINE_STORAGE_H
+
+#include "driver/gl/texels.h"
+#include "inline/context.h"
+
+struct storage {
+    struct chore chore; // frees it
+    GLuint buffer, texture;
+    bool owns_buffer, owns_texture;
+    struct shape shape; // of `texture`
+
+    // The program's object, if it is shared. That is `buffer` or `texture` itself, unless no shader
+    // could use it as CL's format and type ask. Then they are a copy, made at each hand-off.
+    GLuint name;
+    struct shape shared;
+    bool is_copy, acquired, written;
+    struct texels texels;
+    GLuint between; // the copy's texels on their way
+
+    // Shaders reach whole words, so a shared buffer that ends inside one is launched in this.
+    GLuint padded;
+};
+
+// NULL when out of memory.
+struct storage *storage_new(void);
+
+// The shape of one of the device's own textures.
+struct shape plain_shape(GLenum target, struct layout layout, const size_t extent[3]);
+
+// The rest leave a cause when they fail.
+
+clgl_status storage_make_buffer(const struct gl *gl, struct storage *storage, size_t size);
+// Of `shape`. A buffer texture is made of `buffer`, from `offset` on.
+clgl_status storage_make_texture(const struct gl *gl, struct storage *storage, size_t offset);
+// Of the object that `name` and `shared` describe.
+clgl_status storage_share(const struct gl *gl, struct storage *storage);
+
+// Whether the shared object has been deleted, and whether it is still what was shared.
+bool storage_is_deleted(const struct gl *gl, const struct storage *storage);
+clgl_status storage_check(const struct gl *gl, const struct storage *storage);
+
+clgl_status storage_acquire(const struct gl *gl, struct storage *storage);
+clgl_status storage_release(const struct gl *gl, struct storage *storage);
+
+// Tightly packed texels, between a box of `texture` and a buffer.
+clgl_status storage_read_box(const struct gl *gl, const struct storage *storage,
+                             const size_t origin[3], const size_t size[3], GLuint buffer);
+void storage_write_box(const struct gl *gl, const struct storage *storage, const size_t origin[3],
+                       const size_t size[3], GLuint buffer, size_t offset);
+
+#endif
