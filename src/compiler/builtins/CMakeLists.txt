@@ -3,7 +3,7 @@ set(bitcode "${CMAKE_CURRENT_BINARY_DIR}/builtins.bc")
 add_custom_command(
     OUTPUT "${bitcode}"
     COMMAND "${CLGL_CLANG}" -target spir -cl-std=CL1.2 -cl-no-stdinc -include opencl-c.h
-            -O2 -Xclang -disable-llvm-passes
+            -O2 -Xclang -disable-llvm-passes -Xclang -opaque-pointers
             -Xclang -disable-lifetime-markers -fno-strict-aliasing
             -Wall -Wno-unused-function $<$<BOOL:${CLGL_WERROR}>:-Werror>
             -MD -MF "${bitcode}.d" -emit-llvm -c "${CMAKE_CURRENT_SOURCE_DIR}/builtins.cl" -o "${bitcode}"

@@ -5,14 +5,18 @@
 
 #include "async.cl"
 #include "convert.cl"
-#include "fma.cl"
+#include "edges.cl"
+#include "geometry.cl"
 #include "half.cl"
 #include "integer.cl"
 #include "math.cl"
 #include "vload.cl"
 #include "work_item.cl"
 
-// Each of these uses the one before.
+// In each of these lists, a file uses the one before.
+#include "fma.cl"
+#include "trigonometry.cl"
+
 #include "texel.cl"
 #include "sampler.cl"
 #include "image.cl"

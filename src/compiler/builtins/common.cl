@@ -24,6 +24,40 @@
     }
 #define VECTOR_FORMS(result, name, type) FOR_WIDTHS(VECTOR_FORM, result, name, type)
 
+#define BINARY_FORM(n, name, type, second)                   \
+    BUILTIN type##n name(type##n x, second##n y)             \
+    {                                                        \
+        type##n r;                                           \
+        EACH_LANE(n) r[i] = name((type)x[i], (second)y[i]);  \
+        return r;                                            \
+    }
+
+// All forms of a function with a second result, from a helper that takes a private scalar for it.
+#define POINTER_FORM(n, type, name, helper, space)          \
+    BUILTIN type##n name(type##n x, space type##n *p)       \
+    {                                                       \
+        type##n r, seconds;                                 \
+        EACH_LANE(n) {                                      \
+            type second;                                    \
+            r[i] = helper((type)x[i], &second);             \
+            seconds[i] = second;                            \
+        }                                                   \
+        *p = seconds;                                       \
+        return r;                                           \
+    }
+#define POINTER_FORMS_IN(space, type, name, helper)         \
+    BUILTIN type name(type x, space type *p)                \
+    {                                                       \
+        type second, r = helper(x, &second);                \
+        *p = second;                                        \
+        return r;                                           \
+    }                                                       \
+    FOR_WIDTHS(POINTER_FORM, type, name, helper, space)
+#define POINTER_FORMS(...)                  \
+    POINTER_FORMS_IN(global, __VA_ARGS__)   \
+    POINTER_FORMS_IN(local, __VA_ARGS__)    \
+    POINTER_FORMS_IN(private, __VA_ARGS__)
+
 enum rounding { TO_EVEN, TO_ZERO, TO_POSITIVE, TO_NEGATIVE };
 
 // Whether a directed rounding takes an inexact value away from zero.

@@ -7,6 +7,26 @@
     }
 FOR_WIDTHS(SMOOTHSTEP, double)
 
+// libclc divides by a square root, and GLSL may be out in both.
+BUILTIN float rsqrt(float x)
+{
+    return x < 0 ? NAN : __glsl_inversesqrt(x);
+}
+VECTOR_FORMS(float, rsqrt, float)
+
+BUILTIN float native_rsqrt(float x)
+{
+    return __glsl_inversesqrt(x);
+}
+VECTOR_FORMS(float, native_rsqrt, float)
+
+// libclc's is out by 45 ulps just under 8.
+BUILTIN float erfc(float x)
+{
+    return (float)erfc((double)x);
+}
+VECTOR_FORMS(float, erfc, float)
+
 // Gamma of a positive x under 200, as two factors, since its reciprocal may be in range where it is
 // not. Stirling's series holds from 10 up, and gamma(x) = gamma(x + 1) / x leads there.
 HELPER double2 gamma_factors(double x)

@@ -8,6 +8,7 @@
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
+#include <string.h>
 
 static LLVMModuleRef read_module(struct compiler *c, struct bitcode bitcode, bool lazily,
                                  const char *what)
@@ -51,11 +52,26 @@ static void link_on_demand(LLVMValueRef global)
         LLVMSetLinkage(global, LLVMLinkOnceODRLinkage);
 }
 
+// A function of builtins/ may wrap the one of libclc that it replaces, which it calls libclc.NAME.
+static void rename_wrapped(struct compiler *c, LLVMModuleRef libclc)
+{
+    for (LLVMValueRef f = LLVMGetFirstFunction(c->module); f; f = LLVMGetNextFunction(f)) {
+        const char *name = name_of(f);
+        if (!LLVMIsDeclaration(f) || !starts_with(name, "libclc."))
+            continue;
+        LLVMValueRef original = LLVMGetNamedFunction(libclc, name + strlen("libclc."));
+        if (original)
+            LLVMSetValueName2(original, name, strlen(name));
+    }
+}
+
 static bool link_library(struct compiler *c, struct bitcode bitcode, const char *what)
 {
     if (!needs(c, NULL))
         return false;
     LLVMModuleRef library = read_module(c, bitcode, true, what);
+    if (bitcode.bytes == c->options->libclc.bytes)
+        rename_wrapped(c, library);
     if (!needs(c, library)) {
         LLVMDisposeModule(library);
         return false;
