@@ -89,7 +89,7 @@ static void an_untidy_file_gives_the_same_binary(void **state)
     (void)state;
     write_text("a.cl", "#define ONE \\\n1\n" KERNEL);
     write_text("@my file.cl", "\xef\xbb\xbf#define ONE \\\r\n1\r\n" KERNEL);
-    expect_run(0, "void main()", CC " a.cl -o a.bin --glsl");
+    expect_run(0, "// kernel first", CC " a.cl -o a.bin --glsl");
     run(0, CC " '@my file.cl' -o - >b.bin && cmp a.bin b.bin");
     expect_run(1, "cannot write none/a.bin", "cat a.cl | " CC " /dev/stdin -o none/a.bin");
 }
