@@ -15,7 +15,7 @@ typedef enum clgl_kind {
     CLGL_RENDERBUFFER = 2,
 } clgl_kind;
 
-// For clgl_object_desc.flags, beside CLGL_GL_ONLY. On the inline device, a buffer with either of
+// For clgl_object_desc.flags, beside CLGL_GL_ONLY. On the inline device, an object with either of
 // the first two stays on `native`.
 enum {
     // The application may recycle the wrapped object's name, or orphan it at the same size even

@@ -184,6 +184,10 @@ static clgl_status mark_end(const struct handoff *handoff)
 static void memory_barrier(const struct handoff *handoff)
 {
     const struct gl *gl = handoff->batch.transport->gl;
+    // The inline device's acquire is a barrier in this very context.
+    if (handoff->batch.transport->cl->is_inline && !handoff->copies_in_gl &&
+        handoff->syncs == 1U << CLGL_SYNC_IMPLICIT)
+        return;
     if (gl->quirks.slow_update_barrier && gl->compute && !handoff->copies_in_gl &&
         handoff->syncs == 1U << CLGL_SYNC_SEMAPHORE)
         clgli_gl_barrier_but_updates(gl);

@@ -178,8 +178,9 @@ static void a_flag_allows_orphaning(UNUSED void **state)
 {
     struct checked_buffer buffer =
         buffer_create_with(&suite.cl, WRAPPED, 4096, CLGL_ROUTE_AUTO, CLGL_MAY_ORPHAN);
-    assert_int_not_equal(clgl_object_route(buffer.object), CLGL_ROUTE_NATIVE);
-    if (suite.route == CLGL_ROUTE_NATIVE)
+    const bool follows = cl_is_inline(&suite.cl);
+    assert_true(follows || clgl_object_route(buffer.object) != CLGL_ROUTE_NATIVE);
+    if (suite.route == CLGL_ROUTE_NATIVE && !follows)
         REQUIRE_TEXT(clgl_object_reason(buffer.object, CLGL_ROUTE_NATIVE), "CLGL_MAY_ORPHAN");
     else
         cl_side_check_method(&suite.cl, buffer.object, false);

@@ -342,6 +342,7 @@ static void timer_queries(UNUSED void **state)
 
 static void a_failing_conditional_render(UNUSED void **state)
 {
+    skip_unless(!cl_is_inline(&suite.cl), "kernels that GL cannot discard; see the topic inline");
     skip_unless(!gl_is_es(), "desktop GL");
     struct workout w;
     prepare(&w, DRAWS_ARE_DISCARDED | NEW_BRIDGE);

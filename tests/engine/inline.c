@@ -17,10 +17,11 @@ static void a_buffers_round_adds_nothing(void **state)
 {
     struct cl_side cl;
     cl_side_open_unforced(&cl, &(clgl_params){.flags = CLGL_ONE_THREAD});
-    struct checked_buffer buffer = buffer_create(&cl, ARGUMENT(enum origin), 4099);
+    struct checked_buffer buffer = buffer_create(&cl, ARGUMENT(enum origin), 35);
     buffer_round(&buffer);
     size_t stalls = 0;
-    for (size_t round = 0; round < 8; round++) {
+    const uint64_t start = now_ns();
+    for (size_t round = 0; round < 200; round++) {
         buffer_gl_step(&buffer);
         const size_t before = stall_count();
         buffer_acquire(&buffer, CLGL_READ_WRITE, 0, 0);
@@ -28,7 +29,8 @@ static void a_buffers_round_adds_nothing(void **state)
         buffer_release(&buffer);
         stalls += stall_count() - before;
     }
-    assert_int_equal(stalls, 0);
+    // The device learns what has ended from a fence and a flush, once in a millisecond at most.
+    assert_in_range(stalls, 0, 2 * ((now_ns() - start) / MILLISECOND + 1));
     glFlush();
     assert_true(stall_count() > 0);
     require_nothing_added(&cl, buffer.object);
@@ -40,7 +42,9 @@ static void new_storage_needs_no_copy(UNUSED void **state)
 {
     struct checked_buffer buffer = buffer_in_gl(&suite.cl, WRAPPED, 1000);
     buffer_share(&buffer, CLGL_ROUTE_AUTO, CLGL_MAY_ORPHAN | CLGL_SUB_BUFFERS);
-    struct checked_image image = image_wrap(&suite.cl, GL_RGBA8, odd_plane);
+    struct checked_image image = image_in_gl(&suite.cl, GL_RGBA8, odd_plane);
+    glTexParameteri(image_bind(&image), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    image_share(&image);
     clgl_reset_stats(suite.cl.bridge);
     for (size_t round = 0; round < 3; round++) {
         buffer_round(&buffer);
@@ -53,6 +57,16 @@ static void new_storage_needs_no_copy(UNUSED void **state)
     require_nothing_added(&suite.cl, buffer.object);
     require_nothing_added(&suite.cl, image.object);
     buffer_finish(&buffer);
+    image_finish(&image);
+}
+
+// It is also incomplete, as its filter needs mipmaps.
+static void an_odd_texture_stays_on_the_gpu(void **state)
+{
+    struct checked_image image = image_in_gl(&suite.cl, ARGUMENT(GLenum), odd_plane);
+    image_share(&image);
+    assert_int_equal(clgl_object_route(image.object), CLGL_ROUTE_NATIVE);
+    image_round(&image);
     image_finish(&image);
 }
 
@@ -128,6 +142,8 @@ static void another_device_comes_first(UNUSED void **state)
 
 TOPIC(inline, TEST_CREATED_AND_WRAPPED(a_buffers_round_adds_nothing),
       TEST_WITH(a_buffers_round_adds_nothing, PERSISTENT), TEST(new_storage_needs_no_copy),
+      TEST_WITH(an_odd_texture_stays_on_the_gpu, GL_RGBA8),
+      TEST_WITH(an_odd_texture_stays_on_the_gpu, GL_SRGB8_ALPHA8),
       TEST(a_discarded_kernel_fails_a_hand_off_with_the_cause),
       TEST(a_second_thread_breaks_the_promise), TEST(its_choice_makes_a_context_to_adopt),
       TEST(another_device_comes_first));

@@ -7,7 +7,7 @@
 
 bool clgli_names_inline(const char *name)
 {
-    return clgli_same_word(name, "inline") || clgli_same_word(name, INLINE_PLATFORM_NAME);
+    return clgli_contains(name, "inline");
 }
 
 bool clgli_is_inline(const struct cl_api *fn, cl_platform_id platform)

@@ -13,18 +13,30 @@ static clgl_status open_route(struct transport *transport)
     return CLGL_OK;
 }
 
+// Other devices leave such an image to `external`. The inline device has only the host after this.
+static bool is_staged_for_inline(const struct transport *transport, const struct storage *storage)
+{
+    if (!transport->cl->is_inline || !is_image(storage))
+        return false;
+    // The device would share it as CL_sRGBA, and every route gives CL_RGBA.
+    if (storage->shape.format->gl == GL_SRGB8_ALPHA8)
+        return true;
+    return storage->wrapped &&
+           ((storage->flags & CLGL_MAY_ORPHAN) ||
+            clgli_texture_lacks_levels(transport->gl, storage->name, &storage->shape));
+}
+
 static const char *objection(const struct transport *transport, const struct storage *storage)
 {
     const struct gl *gl = transport->gl;
     const struct cl_quirks *quirks = &transport->cl->quirks;
     const struct shape *shape = &storage->shape;
     const bool buffer = !is_image(storage);
-    if (storage->wrapped && (storage->flags & CLGL_MAY_ORPHAN) &&
-        !(buffer && transport->cl->is_inline))
+    if (storage->wrapped && (storage->flags & CLGL_MAY_ORPHAN) && !transport->cl->is_inline)
         return "with CLGL_MAY_ORPHAN, the driver's cl_mem could lose its storage unnoticed";
     if (quirks->sharing_needs_gl_thread && storage->in_ring)
         return "the driver's sharing would hold up a ring's filling thread, or race with GL";
-    if (needs_conversion(storage))
+    if (needs_conversion(storage) || is_staged_for_inline(transport, storage))
         return clgli_stage_objection(transport, storage);
     if (storage->wrapped && clgli_texture_lacks_levels(gl, storage->name, shape))
         return "the texture is incomplete: its filter needs mipmaps that it does not have";
@@ -91,6 +103,7 @@ static bool needs_stage(const struct transport *transport, const struct storage 
 {
     const struct cl_quirks *quirks = &transport->cl->quirks;
     if (needs_conversion(storage) || storage->may_move ||
+        is_staged_for_inline(transport, storage) ||
         (quirks->misses_fast_clears && is_image(storage)))
         return true;
     return quirks->wrong_levels && storage->wrapped && storage->shape.kind == CLGL_TEXTURE &&
