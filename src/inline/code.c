@@ -117,24 +117,8 @@ static clgl_status build_program(const struct gl *gl, const char *source, GLuint
     return FAIL(CLGL_ERROR_BUILD, "%s", log);
 }
 
-// GL drops the elements that the shader does not read, and it is an error to set an array that has
-// none left, or several elements of one that has one.
-static GLint uniform_length_of(const struct gl *gl, GLuint program)
-{
-    static const GLenum names[] = {GL_LOCATION, GL_ARRAY_SIZE};
-    GLint count = 0, values[COUNT(names)];
-    gl->fn.GetProgramInterfaceiv(program, GL_UNIFORM, GL_ACTIVE_RESOURCES, &count);
-    for (GLuint i = 0; i < (GLuint)count; i++) {
-        gl->fn.GetProgramResourceiv(program, GL_UNIFORM, i, COUNT(names), names, COUNT(values),
-                                    NULL, values);
-        if (values[0] == 0)
-            return values[1];
-    }
-    return 0;
-}
-
 cl_int code_program(const struct gl *gl, struct code *code, struct compiled *compiled,
-                    GLuint *program, GLint *uniform_length)
+                    GLuint *program)
 {
     const bool apart = gl->quirks.programs_per_context;
     const void *context = apart ? code->context->stream.current : NULL;
@@ -147,10 +131,8 @@ cl_int code_program(const struct gl *gl, struct code *code, struct compiled *com
                                 "GL did not compile kernel %s: %s", compiled->kernel->name,
                                 clgli_cause());
         compiled->programs[index].context = context;
-        compiled->programs[index].uniform_length = uniform_length_of(gl, *name);
     }
     *program = *name;
-    *uniform_length = compiled->programs[index].uniform_length;
     return CL_SUCCESS;
 }
 
@@ -183,7 +165,7 @@ static cl_int compile(const struct gl *gl, struct code *code, struct compiled *c
         if (binding->kind != BIND_TEXTURE && binding->kind != BIND_IMAGE)
             compiled->blocks = (GLuint)max_size(compiled->blocks, binding->unit + 1U);
     }
-    return code_program(gl, code, compiled, &(GLuint){0}, &(GLint){0});
+    return code_program(gl, code, compiled, &(GLuint){0});
 }
 
 cl_int code_compile(const struct gl *gl, struct code *code, const struct kernel_code *kernel,

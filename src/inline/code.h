@@ -15,7 +15,6 @@ struct compiled {
     struct {
         GLuint name;
         const void *context;
-        GLint uniform_length; // in uvec4s
     } programs[2];
     struct variant variant;
 };
@@ -46,6 +45,6 @@ cl_int code_compile(const struct gl *gl, struct code *code, const struct kernel_
 
 // Its program for the current GL context.
 cl_int code_program(const struct gl *gl, struct code *code, struct compiled *compiled,
-                    GLuint *program, GLint *uniform_length);
+                    GLuint *program);
 
 #endif

@@ -87,7 +87,7 @@ static bool next_part(struct launch *launch, const size_t most[3])
     return false;
 }
 
-static clgl_status run_parts(const struct gl *gl, struct dispatch *dispatch, GLint uniform_length)
+static clgl_status run_parts(const struct gl *gl, struct dispatch *dispatch)
 {
     cl_context context = dispatch->event.context;
     const size_t *most = context->limits.group_count;
@@ -107,8 +107,7 @@ static clgl_status run_parts(const struct gl *gl, struct dispatch *dispatch, GLi
         const uint32_t length = shader_uniforms(dispatch->compiled->kernel, launch, words);
         if (length == 0)
             return FAIL(CLGL_ERROR_TOO_LARGE, "32-bit addresses cannot hold all its buffers");
-        if (uniform_length)
-            gl->fn.Uniform4uiv(0, (GLsizei)min_size(length, (size_t)uniform_length), words);
+        gl->fn.Uniform4uiv(0, (GLsizei)length, words);
         gl->fn.DispatchCompute(size[0], size[1], size[2]);
         gl_barrier(gl);
     } while (next_part(launch, most));
@@ -120,8 +119,7 @@ static cl_int issue(cl_event command, const struct gl *gl)
     struct dispatch *dispatch = (struct dispatch *)command;
     const struct kernel_code *kernel = dispatch->compiled->kernel;
     GLuint program;
-    GLint uniform_length;
-    CHECK(code_program(gl, dispatch->code, dispatch->compiled, &program, &uniform_length));
+    CHECK(code_program(gl, dispatch->code, dispatch->compiled, &program));
     for (size_t i = 0; i < command->use_count; i++)
         if (command->uses[i])
             CHECK(memory_use(gl, command->uses[i], kernel->args[i].kind != ARG_READ_IMAGE));
@@ -134,7 +132,7 @@ static cl_int issue(cl_event command, const struct gl *gl)
     copy_padded(gl, command, false);
     clgl_status status = bind_all(gl, dispatch, &units);
     if (status == CLGL_OK)
-        status = run_parts(gl, dispatch, uniform_length);
+        status = run_parts(gl, dispatch);
     copy_padded(gl, command, true);
     units_restore(gl, &units);
     clgli_compute_end(gl, &saved);

@@ -324,6 +324,7 @@ static void a_display_list_takes_no_part_of_a_handoff(void **state)
 static void a_name_that_is_used_again_is_another_buffer(void **state)
 {
     (void)state;
+    skip_on_inline(); // which has no copy to fall back on
     require_layer();
     start_over(CONTEXT_COMPATIBILITY);
     enum {
@@ -427,7 +428,8 @@ static void a_refused_handoff_changes_nothing(void **state)
                                                       clEnqueueReleaseGLObjects};
     for (size_t i = 0; i < 2; i++) {
         assert_non_null(glMapBufferRange(GL_ARRAY_BUFFER, 0, BYTES, GL_MAP_READ_BIT));
-        assert_int_equal(calls[i](fx.queue, 2, both, 0, NULL, NULL), CL_INVALID_GL_OBJECT);
+        if (i == 0 || !is_inline()) // whose release does not touch the buffer
+            assert_int_equal(calls[i](fx.queue, 2, both, 0, NULL, NULL), CL_INVALID_GL_OBJECT);
         glUnmapBuffer(GL_ARRAY_BUFFER);
         CL(calls[i](fx.queue, 2, both, 0, NULL, NULL));
         if (i == 0)

@@ -41,7 +41,8 @@ static void the_platform_may_be_left_out(void **state)
 static void a_context_comes_from_a_type(void **state)
 {
     (void)state;
-    for (size_t count = 7; count >= 5; count -= 2) {
+    // With no layer, the loader refuses a list that names no platform.
+    for (size_t count = 7; count >= (is_inline() ? 7 : 5); count -= 2) {
         close_cl();
         fx.properties[count - 1] = 0;
         cl_int error;
@@ -72,7 +73,7 @@ static void every_profile_shares(void **state)
     (void)state;
     start_over(CONTEXT_COMPATIBILITY);
     assert_shares();
-    if (fx.system == CONTEXT_EGL) {
+    if (fx.system == CONTEXT_EGL && !is_inline()) {
         start_over(CONTEXT_ES);
         assert_shares();
     }
@@ -81,7 +82,9 @@ static void every_profile_shares(void **state)
 static void assert_context_refused(const cl_context_properties *list, cl_int code)
 {
     assert_refused(clCreateContext(list, 1, &fx.device, NULL, NULL, &error), code);
-    assert_refused(clCreateContextFromType(list, CL_DEVICE_TYPE_ALL, NULL, NULL, &error), code);
+    const cl_api_clCreateContextFromType from_type =
+        is_inline() ? driver()->clCreateContextFromType : clCreateContextFromType;
+    assert_refused(from_type(list, CL_DEVICE_TYPE_ALL, NULL, NULL, &error), code);
 }
 
 static void bad_properties_are_refused(void **state)

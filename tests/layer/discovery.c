@@ -70,7 +70,8 @@ static void both_address_queries_give_every_function(void **state)
         "clCreateEventFromGLsyncKHR", "clEnqueueReleaseGLObjects",
     };
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        assert_non_null(clGetExtensionFunctionAddress(names[i]));
+        // The loader answers this one by itself, unless a layer does.
+        assert_true(is_inline() || clGetExtensionFunctionAddress(names[i]));
         assert_non_null(clGetExtensionFunctionAddressForPlatform(fx.platform, names[i]));
     }
     assert_null(clGetExtensionFunctionAddressForPlatform(fx.platform, "clNoSuchFunction"));
@@ -78,7 +79,9 @@ static void both_address_queries_give_every_function(void **state)
     struct checked_buffer buffer;
     buffer_open(&buffer, CL_MEM_READ_WRITE);
     cl_api_clGetGLObjectInfo get_info;
-    void *address = clGetExtensionFunctionAddress("clGetGLObjectInfo");
+    void *address = is_inline()
+                        ? clGetExtensionFunctionAddressForPlatform(fx.platform, "clGetGLObjectInfo")
+                        : clGetExtensionFunctionAddress("clGetGLObjectInfo");
     memcpy(&get_info, &address, sizeof address);
     cl_GLuint name;
     CL(get_info(buffer.mem, NULL, &name));
@@ -89,7 +92,8 @@ static void both_address_queries_give_every_function(void **state)
 static void the_gl_context_has_a_device(void **state)
 {
     (void)state;
-    for (int with_platform = 1; with_platform >= 0; with_platform--) {
+    // With no layer, the loader refuses a list that names no platform.
+    for (int with_platform = 1; with_platform >= is_inline(); with_platform--) {
         fx.properties[4] = with_platform ? CL_CONTEXT_PLATFORM : 0;
         cl_device_id devices[16];
         size_t size;
@@ -114,7 +118,7 @@ static void bad_device_queries_are_refused(void **state)
     assert_int_equal(clGetGLContextInfoKHR(fx.properties, query, 1, &size, NULL), CL_INVALID_VALUE);
     assert_int_equal(clGetGLContextInfoKHR(fx.properties + 4, query, 0, NULL, &size),
                      CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
-    fx.properties[4] = 0x7654;
+    fx.properties[is_inline() ? 2 : 4] = 0x7654; // the loader needs the platform
     assert_int_equal(clGetGLContextInfoKHR(fx.properties, query, 0, NULL, &size), CL_INVALID_VALUE);
 }
 

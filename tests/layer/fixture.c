@@ -81,11 +81,24 @@ bool cl_is_nvidia(void)
     return strstr(vendor, "NVIDIA") != NULL;
 }
 
+bool is_inline(void)
+{
+    char name[256];
+    CL(clGetPlatformInfo(fx.platform, CL_PLATFORM_NAME, sizeof name, name, NULL));
+    return strcmp(name, "clgl inline") == 0;
+}
+
+void skip_on_inline(void)
+{
+    if (is_inline())
+        skip();
+}
+
 bool passes_through(void)
 {
     size_t size = 0;
     CL(driver()->clGetContextInfo(fx.context, CL_CONTEXT_PROPERTIES, 0, NULL, &size));
-    return size > 3 * sizeof(cl_context_properties);
+    return size > 3 * sizeof(cl_context_properties) && !is_inline();
 }
 
 void require_layer(void)

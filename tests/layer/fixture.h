@@ -57,7 +57,11 @@ const cl_icd_dispatch *driver(void);
 
 bool cl_is_nvidia(void);
 
-// Whether the fixture's context went to the driver with its GL properties.
+// These tests also run on the inline device, with no layer. It skips what is only the layer's.
+bool is_inline(void);
+void skip_on_inline(void);
+
+// Whether the fixture's context went with its GL properties to a driver that is not clgl's.
 bool passes_through(void);
 
 // For what the specification leaves open, and a driver's own sharing need not do.
@@ -97,6 +101,9 @@ void sleep_ms(long milliseconds);
         return cmocka_run_group_tests_name(#name, tests, NULL, NULL);                              \
     }
 
+#ifdef INLINE_TOPICS
+#include "topics.h"
+#else
 #define TOPICS(X)                                                                                  \
     X(discovery)                                                                                   \
     X(contexts)                                                                                    \
@@ -104,6 +111,7 @@ void sleep_ms(long milliseconds);
     X(formats)                                                                                     \
     X(images)                                                                                      \
     X(events) X(leniency) X(threads) X(choice) X(closing) X(waiting) X(contents) X(jobs) X(failures)
+#endif
 #define DECLARE(name) int name##_topic(void);
 TOPICS(DECLARE)
 #undef DECLARE

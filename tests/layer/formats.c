@@ -436,6 +436,8 @@ static void bad_transfers_are_refused(void)
     const size_t *all = image.size;
     cl_image_format wide;
     CL(driver()->clGetImageInfo(image.mem, CL_IMAGE_FORMAT, sizeof wide, &wide, NULL));
+    if (is_inline())
+        wide.image_channel_order = CL_RGBA;
     cl_mem other = clCreateImage2D(fx.context, 0, &wide, WIDTH, ROWS, 0, NULL, NULL);
     cl_mem small = clCreateBuffer(fx.context, 0, image.bytes - 1, NULL, NULL);
     const cl_int invalid[] = {
@@ -470,7 +472,7 @@ static void a_format_that_the_device_lacks_takes_every_command(void **state)
     (void)state;
     require_layer();
     open_image(GL_RG8_SNORM, GL_TEXTURE_2D);
-    const bool lacked = is_widened();
+    const bool lacked = is_widened() || is_inline(); // whose commands are all clgl's own
     close_image();
     if (!lacked)
         skip();

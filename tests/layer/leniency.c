@@ -145,7 +145,12 @@ static void the_gl_context_may_go_first(void **state)
     context_destroy(fx.gl);
     fx.gl = NULL;
     acquire(buffer.mem);
-    assert_cl_has_it(&buffer, buffer.mem);
+    if (is_inline()) // whose memory has gone with GL's
+        assert_int_equal(clEnqueueReadBuffer(fx.queue, buffer.mem, CL_TRUE, 0, BYTES,
+                                             buffer.expected, 0, NULL, NULL),
+                         CL_OUT_OF_RESOURCES);
+    else
+        assert_cl_has_it(&buffer, buffer.mem);
     release(buffer.mem);
     CL(clReleaseMemObject(buffer.mem));
     assert_soon(&gone);

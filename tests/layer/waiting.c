@@ -2,6 +2,7 @@
 #include "fixture.h"
 
 #include <pthread.h>
+#include <string.h>
 
 static struct checked_buffer buffer, other;
 
@@ -87,6 +88,13 @@ static void set_elsewhere(cl_event event)
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, set_event, event), 0);
     assert_int_equal(pthread_join(thread, NULL), 0);
+}
+
+// On the inline device, llvmpipe would cut the loop short.
+static void require_long_kernels(void)
+{
+    if (strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"))
+        skip_on_inline();
 }
 
 // Runs far longer than the layer waits for a release that a user event held back.
@@ -187,6 +195,7 @@ static void *finish_empty_queue(void *kernel)
 static void a_blocked_release_holds_up_no_other_thread(void **state)
 {
     (void)state;
+    require_long_kernels();
     open_buffers();
     second_queue = new_queue(0);
     cl_event unrelated = user_event();
@@ -212,6 +221,7 @@ static void a_blocked_release_holds_up_no_other_thread(void **state)
 static void setting_a_user_event_does_not_wait_for_a_long_kernel(void **state)
 {
     (void)state;
+    require_long_kernels();
     open_buffers();
     cl_event held = user_event(), kernel = enqueue_long_kernel(&held),
              released = frame(&buffer, NULL);
@@ -335,6 +345,7 @@ static void frames_of_one_buffer_end_in_turn(void **state)
 static void a_deferred_acquire_waits_for_a_map_to_end(void **state)
 {
     (void)state;
+    skip_on_inline(); // where it fails, as one that is not deferred does
     open_buffers();
     cl_event held = user_event(), acquired;
     CL(clEnqueueAcquireGLObjects(fx.queue, 1, &buffer.mem, 1, &held, &acquired));

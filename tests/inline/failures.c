@@ -1,0 +1,160 @@
+// Where a driver would give a wrong result in silence, the command fails with the cause.
+#include "gl_calls.h"
+#include "helpers.h"
+
+// No sample passes, so GL discards what follows.
+static void begin_discarding(void)
+{
+    GLuint query;
+    glGenQueries(1, &query);
+    glBeginQuery(GL_SAMPLES_PASSED, query);
+    glEndQuery(GL_SAMPLES_PASSED);
+    glBeginConditionalRender(query, GL_QUERY_WAIT);
+}
+
+enum learner {
+    BY_FINISH,
+    BY_READ,
+    BY_HANDOFF,
+    BY_OTHER_QUEUE,
+    LEARNERS,
+};
+
+static cl_int learn(enum learner learner, cl_mem mem, cl_event launched)
+{
+    if (learner == BY_FINISH)
+        return clFinish(fx.queue);
+    if (learner == BY_READ)
+        return clEnqueueReadBuffer(fx.queue, mem, CL_TRUE, 0, 4, &(uint32_t){0}, 0, NULL, NULL);
+    if (learner == BY_OTHER_QUEUE) {
+        cl_command_queue queue = clCreateCommandQueue(fx.context, fx.device, 0, NULL);
+        CL(clEnqueueBarrierWithWaitList(queue, 1, &launched, NULL));
+        assert_int_equal(clFinish(queue), CL_OUT_OF_RESOURCES);
+        CL(clReleaseCommandQueue(queue));
+        return clFinish(fx.queue);
+    }
+    // A program that only hands off learns once GL has got that far.
+    cl_int error = CL_SUCCESS;
+    for (int i = 0; i < 1000 && error == CL_SUCCESS; i++) {
+        error = clEnqueueReleaseGLObjects(fx.queue, 1, &mem, 0, NULL, NULL);
+        sleep_ms(1);
+    }
+    return error;
+}
+
+static void check_dropped_launches(void)
+{
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    use_kernel("advance");
+    SET(0, buffer.mem);
+    for (enum learner learner = 0; learner < LEARNERS; learner++) {
+        cl_event launched;
+        acquire(buffer.mem);
+        begin_discarding();
+        CL(launch(WORDS, &launched));
+        glEndConditionalRender();
+        assert_int_equal(learn(learner, buffer.mem, launched), CL_OUT_OF_RESOURCES);
+        assert_told("conditional rendering");
+        assert_int_equal(event_int(launched, CL_EVENT_COMMAND_EXECUTION_STATUS),
+                         CL_OUT_OF_RESOURCES);
+        CL(clReleaseEvent(launched));
+
+        release(buffer.mem);
+        round_trip(&buffer);
+        CL(clFinish(fx.queue));
+        assert_gl_has_it(&buffer);
+    }
+    buffer_close(&buffer);
+}
+
+static void a_dropped_launch_fails(void **state)
+{
+    (void)state;
+    check_dropped_launches();
+    go_one_thread();
+    check_dropped_launches();
+}
+
+static void transfers_are_never_dropped(void **state)
+{
+    (void)state;
+    const size_t zero[3] = {0}, one[3] = {1, 1, 1};
+    cl_mem buffer = new_buffer(12, NULL);
+    cl_mem image = clCreateImage2D(fx.context, 0, &(cl_image_format){CL_R, CL_UNSIGNED_INT32}, 2, 2,
+                                   0, NULL, NULL);
+    begin_discarding();
+    CL(clEnqueueFillBuffer(fx.queue, buffer, &(uint32_t){1}, 4, 0, 12, 0, NULL, NULL));
+    CL(clEnqueueWriteBuffer(fx.queue, buffer, CL_TRUE, 4, 4, &(uint32_t){2}, 0, NULL, NULL));
+    CL(clEnqueueFillImage(fx.queue, image, (uint32_t[4]){3}, zero, one, 0, NULL, NULL));
+    CL(clEnqueueCopyImageToBuffer(fx.queue, image, buffer, zero, one, 8, 0, NULL, NULL));
+    assert_contents(buffer, (uint32_t[]){1, 2, 3}, 12);
+    glEndConditionalRender();
+    CL(clReleaseMemObject(buffer));
+    CL(clReleaseMemObject(image));
+}
+
+static void a_long_loop_is_right_or_fails(void **state)
+{
+    (void)state;
+    use_kernel("spin");
+    for (cl_uint turns = 1000000; turns >= 1000; turns /= 1000) {
+        uint32_t expected = 1, seen = 0;
+        cl_mem out = new_buffer(4, &expected);
+        for (uint32_t i = 0; i < turns; i++)
+            expected = (expected ^ i) * 2654435761U;
+        SET(0, out);
+        SET(1, turns);
+        CL(launch(1, NULL));
+        const cl_int error =
+            clEnqueueReadBuffer(fx.queue, out, CL_TRUE, 0, 4, &seen, 0, NULL, NULL);
+        if (error == CL_SUCCESS || turns == 1000)
+            assert_int_equal(seen, expected);
+        else
+            assert_told("cut a long loop short");
+        CL(clReleaseMemObject(out));
+    }
+}
+
+static void a_gl_object_that_has_gone_or_is_mapped_fails(void **state)
+{
+    (void)state;
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    use_kernel("advance");
+    SET(0, buffer.mem);
+    glMapBufferRange(GL_ARRAY_BUFFER, 0, 4, GL_MAP_READ_BIT);
+    assert_int_equal(clEnqueueAcquireGLObjects(fx.queue, 1, &buffer.mem, 0, NULL, NULL),
+                     CL_INVALID_GL_OBJECT);
+    assert_told("is mapped");
+    assert_int_equal(launch(WORDS, NULL), CL_INVALID_GL_OBJECT);
+    glUnmapBuffer(GL_ARRAY_BUFFER);
+    acquire(buffer.mem);
+    glDeleteBuffers(1, &buffer.name);
+    assert_int_equal(launch(WORDS, NULL), CL_INVALID_GL_OBJECT);
+    assert_told("not a GL buffer");
+    CL(clFinish(fx.queue));
+    CL(clReleaseMemObject(buffer.mem));
+}
+
+static void a_wait_that_gl_cannot_end_fails(void **state)
+{
+    (void)state;
+    if (fx.system != CONTEXT_EGL)
+        skip();
+    cl_mem buffer = new_buffer(4, NULL);
+    cl_event filled;
+    gl_calls.waits_fail = true;
+    CL(clEnqueueFillBuffer(fx.queue, buffer, &(uint32_t){1}, 4, 0, 4, 0, NULL, &filled));
+    const cl_int error = clFinish(fx.queue);
+    gl_calls.waits_fail = false;
+    assert_int_equal(error, CL_OUT_OF_RESOURCES);
+    assert_told("lost");
+    assert_true(event_int(filled, CL_EVENT_COMMAND_EXECUTION_STATUS) < 0);
+    CL(clReleaseEvent(filled));
+    CL(clReleaseMemObject(buffer));
+}
+
+TOPIC(failures, TEST(a_dropped_launch_fails), TEST(transfers_are_never_dropped),
+      TEST(a_long_loop_is_right_or_fails), TEST(a_gl_object_that_has_gone_or_is_mapped_fails),
+      TEST(a_wait_that_gl_cannot_end_fails))

@@ -1,0 +1,13 @@
+// Stands between the device and GL under EGL, to count calls and to play a driver in trouble.
+#ifndef CLGL_TESTS_INLINE_GL_CALLS_H
+#define CLGL_TESTS_INLINE_GL_CALLS_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+extern struct gl_calls {
+    atomic_long fences, live_fences, flushes, waits, copies, barriers, errors_taken;
+    atomic_bool waits_fail; // as after a reset
+} gl_calls;
+
+#endif

@@ -1,0 +1,74 @@
+// What a round of acquire, launch and release asks of GL and of the heap.
+#include "gl_calls.h"
+#include "helpers.h"
+
+#include <malloc.h>
+#include <time.h>
+
+enum {
+    ROUNDS = 5000, // more than the device has status slots
+};
+
+static long milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void run_rounds(struct checked_buffer *buffer, int count)
+{
+    for (int i = 0; i < count; i++) {
+        acquire(buffer->mem);
+        CL(enqueue_step(buffer, buffer->mem, NULL));
+        release(buffer->mem);
+        CL(clFlush(fx.queue));
+    }
+}
+
+static void check_rounds(bool one_thread)
+{
+    if (fx.system != CONTEXT_EGL || strstr((const char *)glGetString(GL_RENDERER), "zink"))
+        skip();
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    use_kernel("advance");
+    run_rounds(&buffer, 10);
+    CL(clFinish(fx.queue));
+
+    // A GPU may fall so far behind that a long run has to wait for it.
+    const long start = milliseconds(), count = 500;
+    gl_calls.fences = gl_calls.flushes = gl_calls.waits = gl_calls.copies = gl_calls.barriers = 0;
+    run_rounds(&buffer, (int)count);
+    const long most = one_thread ? milliseconds() - start + 2 : 2 * count;
+    assert_in_range(gl_calls.fences, 0, most);
+    assert_in_range(gl_calls.flushes, 0, most);
+    assert_int_equal(gl_calls.barriers, 2 * count);
+    assert_int_equal(gl_calls.waits + gl_calls.copies, 0);
+
+    CL(clFinish(fx.queue));
+    const size_t heap = mallinfo2().uordblks;
+    const long live_fences = gl_calls.live_fences;
+    run_rounds(&buffer, ROUNDS);
+    CL(clFinish(fx.queue));
+    assert_in_range(mallinfo2().uordblks, 0, heap + 16 * (size_t)ROUNDS);
+    assert_int_equal(gl_calls.live_fences, live_fences);
+    assert_gl_has_it(&buffer);
+    buffer_close(&buffer);
+}
+
+static void a_round_takes_two_fences_and_never_waits(void **state)
+{
+    (void)state;
+    check_rounds(false);
+}
+
+static void one_thread_takes_a_fence_a_millisecond_at_most(void **state)
+{
+    (void)state;
+    go_one_thread();
+    check_rounds(true);
+}
+
+TOPIC(rounds, TEST(a_round_takes_two_fences_and_never_waits),
+      TEST(one_thread_takes_a_fence_a_millisecond_at_most))
