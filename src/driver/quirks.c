@@ -52,6 +52,9 @@ static const struct quirk {
     {OF_GL(draws_touch_neighbours), LLVMPIPE,
      "llvmpipe 22.3 takes the discarded neighbours of a fragment through a float, which changes "
      "the bits of a half float's NaN and of a signed normalised -1"},
+    {OF_GL(loses_loop_results), LLVMPIPE,
+     "llvmpipe 22.3 overwrites what an invocation computed in a loop with one exit, while its "
+     "neighbours go on looping"},
     {OF_GL(transfers_through_floats), ZINK,
      "zink 22.3's transfers change the bits of a half float's NaN and of a signed normalised -1"},
     {OF_GL(inexact_rgb16f_buffers), NVIDIA,

@@ -245,6 +245,9 @@ static void write_source(struct source *s)
             s->variant->group[0], s->variant->group[1], s->variant->group[2]);
     fprintf(s->out, "layout(location = 0) uniform uvec4 uniforms[%u];\n",
             shader_slot(kernel, kernel->arg_count));
+    // With a second exit, a loop's results pass through phis, which llvmpipe stores under a mask.
+    fprintf(s->out, "#define FOREVER %s\n",
+            s->target->loses_loop_results ? "(WORK_DIM != 0u)" : "true");
     fprintf(s->out, "#define FUSED_FMA %d\n%s%s", s->target->fused_fma, dispatch_macros,
             width_macros);
 

@@ -49,7 +49,8 @@ struct shader_target {
     bool int64;      // ARB_gpu_shader_int64
     bool small_ints; // NV_gpu_shader5
     bool fused_fma;
-    bool cuts_loops; // it ends long loops early, so the shader must look out for that
+    bool cuts_loops;         // it ends long loops early, so the shader must look out for that
+    bool loses_loop_results; // the quirk
     uint32_t max_blocks, max_textures, max_images;
 };
 

@@ -49,7 +49,7 @@ SIGNED_ZEROS(double, "d", 0x1.fffffffffffffp-1)
 WRAP_BINARY(float, float, remainder, "_Z9remainderff", zero_like(x, libclc_remainder(x, y)))
 
 // This gives back a denormal where that compares equal to zero.
-WRAP(float, sign, "_Z4signf", zero_like(x, libclc_sign(x)))
+WRAP(float, sign, "_Z4signf", isnan(x) ? 0 : zero_like(x, libclc_sign(x)))
 
 // These index a table with their argument, however large. Both overflow before 711.
 WRAP(double, sinh, "_Z4sinhd", isnan(x) ? x : libclc_sinh(fmax(fmin(x, 711), -711)))
@@ -58,8 +58,17 @@ WRAP(double, cosh, "_Z4coshd", isnan(x) ? x : libclc_cosh(fmin(fabs(x), 711)))
 // This gives zero under 2^-125, which only the first roots reach.
 WRAP_BINARY(float, int, rootn, "_Z5rootnfi", y == 1 ? x : y == -1 ? 1 / x : libclc_rootn(x, y))
 
-// This makes a number of NaN.
-WRAP_BINARY(double, int, ldexp, "_Z5ldexpdi", isnan(x) ? x : libclc_ldexp(x, y))
+// This may give an infinity.
+#define MAKE_NAN(n, type, code_type)          \
+    BUILTIN type##n nan(code_type##n code)    \
+    {                                         \
+        return NAN;                           \
+    }
+MAKE_NAN(, double, ulong)
+FOR_WIDTHS(MAKE_NAN, double, ulong)
+
+// This makes a number of NaN, and its sum of exponents may wrap.
+WRAP_BINARY(double, int, ldexp, "_Z5ldexpdi", isnan(x) ? x : libclc_ldexp(x, clamp(y, -4096, 4096)))
 #define LDEXP_BY_SCALAR(n, type)                  \
     BUILTIN type##n ldexp(type##n x, int power)   \
     {                                             \

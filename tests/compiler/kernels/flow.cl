@@ -55,6 +55,14 @@ done:
         z = old;
     }
     put((uint4)(x, y, z, old));
+
+    // What a work-item loaded on its last turn, while its neighbours go on.
+    uint last, n = 0;
+    #pragma unroll 1
+    do
+        last = in[(b + n) % ITEMS];
+    while (++n < (c & 7));
+    put(last);
     if (a & 1)
         return;
     put(1);
