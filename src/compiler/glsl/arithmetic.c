@@ -84,11 +84,15 @@ static const struct {
     {"llvm.fma.", {"clgl_fma$B($0, $1, $2)", FITS}},
     {"llvm.fabs.", {"abs($0)", FITS}},
     {"llvm.sqrt.", {"sqrt($0)", FITS}},
-    {"llvm.floor.", {"floor($0)", FITS}},
-    {"llvm.ceil.", {"ceil($0)", FITS}},
-    {"llvm.trunc.", {"trunc($0)", FITS}},
-    {"llvm.rint.", {"roundEven($0)", FITS}},
-    {"llvm.nearbyint.", {"roundEven($0)", FITS}},
+    {"llvm.floor.f32", {"floor($0)", FITS}},
+    {"llvm.ceil.f32", {"ceil($0)", FITS}},
+    {"llvm.trunc.f32", {"trunc($0)", FITS}},
+    {"llvm.rint.f32", {"roundEven($0)", FITS}},
+    // Drivers emulate these for doubles, and GLSL lets them lose the sign of a zero.
+    {"llvm.floor.f64", {"clgl_copysign64(floor($0), $0)", FITS}},
+    {"llvm.ceil.f64", {"clgl_copysign64(ceil($0), $0)", FITS}},
+    {"llvm.trunc.f64", {"clgl_copysign64(trunc($0), $0)", FITS}},
+    {"llvm.rint.f64", {"clgl_round_even64($0)", FITS}},
     {"llvm.round.", {"clgl_round$B($0)", FITS}},
     {"llvm.copysign.", {"clgl_copysign$B($0, $1)", FITS}},
     {"llvm.canonicalize.", {"$0", FITS}},
@@ -156,6 +160,16 @@ static const char *signed_text(struct writer *w, LLVMValueRef value)
     return format(w->c, "(int64_t(%s << %u) >> %u)", text, 64 - bits, 64 - bits);
 }
 
+// GLSL knows no signed zero and need have no NaN, so even under `precise` its compilers fold x + 0
+// and x * 0. They cannot if they do not see the zero.
+static bool must_hide_zero(const struct writer *w, LLVMValueRef instruction, LLVMValueRef value)
+{
+    LLVMBool is_rounded;
+    return w->is_precise && LLVMIsAConstantFP(value) &&
+           LLVMConstRealGetDouble(value, &is_rounded) == 0 &&
+           (LLVMIsABinaryOperator(instruction) || calls(instruction, "llvm.fm"));
+}
+
 static const char *expand_mark(struct writer *w, LLVMValueRef instruction, char mark, char letter)
 {
     const bool is_operand = letter >= '0' && letter <= '9';
@@ -165,6 +179,8 @@ static const char *expand_mark(struct writer *w, LLVMValueRef instruction, char 
         return signed_text(w, value);
     if (mark == '@' && bits > 32)
         return format(w->c, "uint(%s)", value_text(w, value));
+    if (is_operand && must_hide_zero(w, instruction, value))
+        return format(w->c, "clgl_zero%u(%s)", bits, LLVMIsNull(value) ? "0u" : "0x80000000u");
     switch (letter) {
     case 'T':
         return type_name(w, LLVMTypeOf(instruction));
@@ -284,6 +300,10 @@ static const char *special_pattern(struct writer *w, LLVMValueRef instruction)
         return *LLVMGetIndices(instruction) ? "$0.flag" : "$0.value";
     case LLVMInsertValue:
         return *LLVMGetIndices(instruction) ? "$T($0.value, $1)" : "$T($1, $0.flag)";
+    case LLVMFSub: // x - x would be folded too
+        return LLVMGetOperand(instruction, 0) == LLVMGetOperand(instruction, 1)
+                   ? "abs($0) * clgl_zero$B(0u)"
+                   : NULL;
     case LLVMFDiv:
         return may_lose_quotient(w, instruction) ? "clgl_divide_float($0, $1)" : NULL;
     default:

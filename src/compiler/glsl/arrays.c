@@ -122,11 +122,11 @@ static const char *index_text(struct writer *w, LLVMValueRef call, const struct 
     const uint64_t start = (uint64_t)constant_operand(call, INDEX) * bytes_of(call);
     if (object->kind == OBJECT_LOCAL_ARG && start)
         return format(w->c, "min(%s, arg%u_bytes / %uu - 1u)", index, object->arg, bytes_of(call));
-    const bool is_sized = object->kind == OBJECT_LOCAL || object->kind == OBJECT_PRIVATE;
-    const uint64_t end = is_sized ? object->bytes
-                         : object->kind == OBJECT_UNIFORMS
-                             ? 16 * shader_slot(w->kernel->code, MAX_ARGS)
-                             : INT32_MAX;
+    uint64_t end = INT32_MAX;
+    if (object->kind == OBJECT_LOCAL || object->kind == OBJECT_PRIVATE)
+        end = round_up(object->bytes, 4);
+    else if (object->kind == OBJECT_UNIFORMS)
+        end = 16 * shader_slot(w->kernel->code, MAX_ARGS);
     return start + bytes_of(call) <= end ? index : "0u";
 }
 

@@ -31,6 +31,8 @@ static const struct {
     {"clgl_is_nan64", "bool clgl_is_nan64(double x)\n{\n"
                       "    uvec2 bits = unpackDouble2x32(x);\n"
                       "    return (bits.y << 1 | min(bits.x, 1u)) > 0xffe00000u;\n}\n"},
+    {"clgl_zero32", "#define clgl_zero32(sign) uintBitsToFloat(WORK_DIM >> 2 | sign)\n"},
+    {"clgl_zero64", "#define clgl_zero64(sign) packDouble2x32(uvec2(WORK_DIM >> 2, sign))\n"},
     {"clgl_copysign32",
      "float clgl_copysign32(float x, float s)\n{\n"
      "    return uintBitsToFloat(bitfieldInsert(floatBitsToUint(s), floatBitsToUint(x), 0, 31));\n"
@@ -41,6 +43,11 @@ static const struct {
                         "    return packDouble2x32(bits);\n}\n"},
     {"clgl_round32", ROUND("32", "float")},
     {"clgl_round64", ROUND("64", "double")},
+    {"clgl_round_even64", "double clgl_round_even64(double x)\n{\n"
+                          "    const double all_whole = 4503599627370496.0lf;\n"
+                          "    precise double sum = abs(x) + all_whole;\n"
+                          "    precise double size = sum - all_whole;\n"
+                          "    return abs(x) < all_whole ? clgl_copysign64(size, x) : x;\n}\n"},
     {"clgl_divide_float", "float clgl_divide_float(float a, float b)\n{\n"
                           "    float scale = abs(b) > 8.50705917e37 ? 0.25 : 1.0;\n"
                           "    precise float quotient = (a * scale) / (b * scale);\n"
