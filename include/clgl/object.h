@@ -15,8 +15,8 @@ typedef enum clgl_kind {
     CLGL_RENDERBUFFER = 2,
 } clgl_kind;
 
-// For clgl_object_desc.flags, beside CLGL_GL_ONLY. On the inline device, an object with either of
-// the first two stays on `native`.
+// For clgl_object_desc.flags, beside CLGL_GL_ONLY. On the inline device, none of them keeps an
+// object off `native`.
 enum {
     // The application may recycle the wrapped object's name, or orphan it at the same size even
     // when `native` is forced, without calling clgl_refresh. This keeps the object off `native`.

@@ -75,7 +75,7 @@ static const struct quirk {
     {OF_CL(slow_sub_buffers), NVIDIA,
      "on NVIDIA 580 a new sub-buffer costs 0.1 us for each that its parent has"},
     {OF_CL(no_gl_sub_buffers), OTHERS, "NVIDIA 580 crashes on a sub-buffer of a GL buffer"},
-    {OF_CL(no_image_of_gl_buffer), EVERY,
+    {OF_CL(no_image_of_gl_buffer), OTHERS,
      "NVIDIA 580 cannot use an image that is made of a GL buffer"},
     {OF_CL(loses_persistent_maps), OTHERS,
      "NVIDIA 580's sharing leaves what CL writes out of a persistent map"},

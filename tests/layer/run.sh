@@ -28,6 +28,7 @@ expect 3 "a b" "$run" sh -c 'echo "$0"; exit 3' "a b"
 expect 0 "*PASSED*" "$run" "$program" egl buffers
 
 expect 0 "usage: clgl-run*" "$run" --help
+expect 125 "usage: clgl-run*" "$run" --inline
 expect 125 "usage: clgl-run*" "$run"
 expect 125 "*unknown option --fast*" "$run" --fast true
 expect 127 "*cannot run $work/none*" "$run" "$work/none"
@@ -38,6 +39,9 @@ expect 0 "*no OpenCL platform*ran" env OCL_ICD_VENDORS="$work" "$run" echo ran
 mkdir "$work/bin" "$work/lib"
 cp "$run" "$work/bin"
 expect 125 "*cannot find libclgl_layer.so*" "$work/bin/clgl-run" true
+expect 125 "*cannot find libclgl_inline.so*" "$work/bin/clgl-run" --inline true
+echo broken >"$work/lib/libclgl_inline.so"
+expect 0 "*inline device cannot be loaded*" "$work/bin/clgl-run" --inline true
 echo broken >"$work/lib/libclgl_layer.so"
 expect 0 "*cannot be loaded*" "$work/bin/clgl-run" true
 

@@ -61,8 +61,8 @@ foreach(sample particles softbody dilate heightfield deferred)
     endforeach()
 
     if(has_inline)
-        sample_test(${sample}.inline ENV CLGL_DEVICE=inline RUN ${verifies} clgl-${sample} --headless
-            --verify --frames ${frames_${sample}} --size 256x144)
+        sample_test(${sample}.inline ENV CLGL_DEVICE=inline
+            RUN ${verifies} clgl-${sample} --headless ${small})
     endif()
 
     # Mesa reports GL 3.3 and refuses newer shaders; the copy route is all that 3.3 promises.

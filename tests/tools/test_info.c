@@ -120,6 +120,19 @@ static void the_inline_device_is_listed_and_stands_in(void **state)
     assert_string_equal(text_of(member(info, "chosen"), "sync"), "implicit");
 }
 
+static void clgl_run_shows_the_inline_device_alone(void **state)
+{
+    (void)state;
+    if (!HAVE_INLINE || !HAVE_LAYER)
+        skip();
+    run(0, "\"$(dirname " INFO ")/clgl-run\" --inline -- env -u CLGL_DEVICE " INFO " --json");
+    const cJSON *info = parse(out), *devices = member(info, "cl_devices");
+    assert_string_equal(err, "");
+    assert_int_equal(cJSON_GetArraySize(devices), 1);
+    assert_string_equal(text_of(devices->child, "platform"), "clgl inline");
+    assert_string_equal(text_of(member(info, "chosen"), "route"), "native");
+}
+
 static void an_impossible_choice_still_shows_what_works(void **state)
 {
     (void)state;
@@ -171,6 +184,7 @@ int main(void)
         cmocka_unit_test(lists_the_formats),
         cmocka_unit_test(no_cl_device_still_shows_gl),
         cmocka_unit_test(the_inline_device_is_listed_and_stands_in),
+        cmocka_unit_test(clgl_run_shows_the_inline_device_alone),
         cmocka_unit_test(an_impossible_choice_still_shows_what_works),
         cmocka_unit_test(an_unknown_device_lists_the_known),
         cmocka_unit_test(glx_needs_a_display),
