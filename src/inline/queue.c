@@ -1,5 +1,6 @@
 #include "inline/queue.h"
 
+#include "driver/cl/inline.h"
 #include "inline/device.h"
 #include "inline/worker.h"
 
@@ -261,6 +262,14 @@ static cl_int CL_API_CALL release(cl_command_queue queue)
     return CL_SUCCESS;
 }
 
+static bool is_held(cl_command_queue queue)
+{
+    context_lock(queue->context);
+    const bool held = queue->barrier != NULL;
+    context_unlock(queue->context);
+    return held;
+}
+
 static cl_int CL_API_CALL get_info(cl_command_queue queue, cl_command_queue_info name, size_t size,
                                    void *value, size_t *size_ret)
 {
@@ -280,6 +289,8 @@ static cl_int CL_API_CALL get_info(cl_command_queue queue, cl_command_queue_info
         return answer(query, queue->given, queue->given_size);
     case CL_QUEUE_DEVICE_DEFAULT:
         return ANSWER(query, cl_command_queue, NULL);
+    case CLGLI_QUEUE_HELD:
+        return ANSWER(query, cl_bool, is_held(queue));
     case CL_QUEUE_SIZE:
         return CL_INVALID_COMMAND_QUEUE;
     default:

@@ -95,6 +95,37 @@ static void a_discarded_kernel_fails_a_hand_off_with_the_cause(UNUSED void **sta
     cl_side_close(&cl);
 }
 
+static void set_late(void *event)
+{
+    sleep_ms(300); // longer than the device's own release waits
+    CL(clSetUserEventStatus(event, CL_COMPLETE));
+}
+
+static void a_release_never_leaves_a_held_kernel_behind(void **state)
+{
+    const uint32_t flags = ARGUMENT(uint32_t);
+    struct cl_side cl;
+    cl_side_open_unforced(&cl, &(clgl_params){.flags = flags});
+    struct checked_buffer buffer = buffer_create(&cl, CREATED, 64);
+    buffer_round(&buffer);
+    cl_event gate = clCreateUserEvent(clgl_context(cl.bridge), NULL);
+    buffer_acquire(&buffer, CLGL_READ_WRITE, 0, 0);
+    CL(clEnqueueBarrierWithWaitList(cl.queue, 1, &gate, NULL));
+    buffer_cl_step(&buffer);
+    struct thread *thread = flags ? NULL : thread_start(set_late, gate);
+    if (!thread) {
+        GIVES(CLGL_ERROR_CL, clgl_release(cl.bridge, &buffer.use, 1));
+        REQUIRE_TEXT(clgl_last_error(), "user event");
+        CL(clSetUserEventStatus(gate, CL_COMPLETE));
+    }
+    buffer_release(&buffer);
+    buffer_finish(&buffer);
+    if (thread)
+        thread_join(thread);
+    CL(clReleaseEvent(gate));
+    cl_side_close(&cl);
+}
+
 static void fill_a_slot(void *ring)
 {
     clgl_slot slot;
@@ -145,5 +176,7 @@ TOPIC(inline, TEST_CREATED_AND_WRAPPED(a_buffers_round_adds_nothing),
       TEST_WITH(an_odd_texture_stays_on_the_gpu, GL_RGBA8),
       TEST_WITH(an_odd_texture_stays_on_the_gpu, GL_SRGB8_ALPHA8),
       TEST(a_discarded_kernel_fails_a_hand_off_with_the_cause),
+      TEST_WITH(a_release_never_leaves_a_held_kernel_behind, 0),
+      TEST_WITH(a_release_never_leaves_a_held_kernel_behind, CLGL_ONE_THREAD),
       TEST(a_second_thread_breaks_the_promise), TEST(its_choice_makes_a_context_to_adopt),
       TEST(another_device_comes_first));

@@ -11,6 +11,9 @@
 // clears it.
 #define CLGLI_CONTEXT_FAILURE 0x7C63
 
+// A queue query: CL_TRUE if what is enqueued now could not be issued to GL yet.
+#define CLGLI_QUEUE_HELD 0x7C65
+
 // A platform query: as text, why it has no device, or "".
 #define CLGLI_PLATFORM_NO_DEVICE 0x7C64
 

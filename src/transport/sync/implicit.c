@@ -1,5 +1,6 @@
 // With cl_khr_gl_event, the driver's acquire and release wait by themselves, but only for the GL
 // context that is current on the calling thread.
+#include "driver/cl/inline.h"
 #include "transport/sync/sync.h"
 
 static clgl_status open_sync(struct transport *transport, clgl_direction direction)
@@ -21,8 +22,15 @@ static clgl_status check_context(const struct batch *batch, struct token *token)
 
 static clgl_status signal_cl(const struct batch *batch, struct token *token)
 {
+    const struct cl *cl = batch->transport->cl;
     TRY(check_context(batch, token));
-    return CALL_CL(batch->transport->cl, clFlush, batch->queue);
+    // The inline device gives up on a release that a user event holds for long, and GL would go on.
+    cl_bool held = CL_FALSE;
+    if (cl->is_inline)
+        cl->fn.clGetCommandQueueInfo(batch->queue, CLGLI_QUEUE_HELD, sizeof held, &held, NULL);
+    if (held)
+        return FAIL(CLGL_ERROR_UNAVAILABLE, "a user event holds the release back");
+    return CALL_CL(cl, clFlush, batch->queue);
 }
 
 const struct sync clgli_sync_implicit = {
