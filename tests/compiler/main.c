@@ -56,6 +56,7 @@ int main(int argc, char **argv)
         {0},
     };
     const char *tested_name = NULL, *reference_name = "Portable Computing Language";
+    setvbuf(stdout, NULL, _IOLBF, 0);
     settings = (struct settings){.first_seed = 1, .seeds = 3};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'l')

@@ -1,5 +1,5 @@
 // The built-in functions that libclc lacks or gets wrong. The rest, which these call too, are its.
-#include "primitives.h"
+#include "primitives.cl"
 
 #include "common.cl"
 

@@ -1,4 +1,4 @@
-// Writes the calls that builtins/primitives.h declares.
+// Writes the calls that builtins/primitives.cl declares.
 #ifndef CLGL_COMPILER_GLSL_PRIMITIVES_H
 #define CLGL_COMPILER_GLSL_PRIMITIVES_H
 

@@ -1,5 +1,4 @@
 // What the back end gives the built-in functions. This is OpenCL C.
-// clang-format off
 #ifndef CLGL_PRIMITIVES_H
 #define CLGL_PRIMITIVES_H
 
