@@ -6,6 +6,7 @@
 #include "compiler/passes/bitcasts.h"
 #include "compiler/passes/constants.h"
 #include "compiler/passes/copies.h"
+#include "compiler/passes/displacements.h"
 #include "compiler/passes/expose.h"
 #include "compiler/passes/inline.h"
 #include "compiler/passes/link.h"
@@ -60,6 +61,7 @@ static void run_passes(struct compiler *c, struct bitcode program, struct module
 
     for_each_function(c, lower_bitcasts);
     optimize(c, BEFORE_WRITING);
+    for_each_function(c, sink_displacements);
     for (uint32_t i = 0; i < module->kernel_count; i++)
         write_kernel(c, &kernels[i]);
 }

@@ -55,7 +55,6 @@ static const struct pattern operations[] = {
     [LLVMFPExt] = {"$T($0)", FITS},
     [LLVMSelect] = {"$0 ? $1 : $2", FITS},
     [LLVMFreeze] = {"$0", FITS},
-    [LLVMExtractElement] = {"$0[@1]", FITS},
 };
 
 static const char *const on_bools[] = {
@@ -294,6 +293,10 @@ static const char *special_pattern(struct writer *w, LLVMValueRef instruction)
         return real_comparison(w, instruction);
     case LLVMBitCast:
         return bitcast(w, instruction);
+    case LLVMExtractElement:
+        return LLVMIsAConstantInt(LLVMGetOperand(instruction, 1))
+                   ? format(w->c, "$0.%c", "xyzw"[constant_operand(instruction, 1) % 4])
+                   : "$0[@1]";
     case LLVMInsertElement:
         return insertion(w, instruction);
     case LLVMExtractValue:

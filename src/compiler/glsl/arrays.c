@@ -135,6 +135,10 @@ static const char *load_uniform(struct writer *w, LLVMValueRef call, const char 
     const unsigned bytes = bytes_of(call);
     if (bytes == 16)
         return format(w->c, "uniforms[%s]", index);
+    if (LLVMIsAConstantInt(LLVMGetOperand(call, INDEX))) {
+        const unsigned long first = strtoul(index, NULL, 0) * bytes / 4;
+        return format(w->c, "uniforms[%lu].%.*s", first / 4, (int)bytes / 4, &"xyzw"[first % 4]);
+    }
     if (bytes == 8)
         return format(w->c, "(%s %% 2u == 0u ? uniforms[%s / 2u].xy : uniforms[%s / 2u].zw)", index,
                       index, index);

@@ -116,7 +116,16 @@ static bool is_inside_if(const struct node *node)
            !leaves_loop(from, from->successors[1]);
 }
 
-// All that lies under a node at the greatest depth comes to follow that node.
+static bool is_leaf(const struct node *node)
+{
+    const struct block *block = node->block;
+    for (unsigned i = 0; i < block->successor_count; i++)
+        if (block->successors[i]->dominator == block)
+            return false;
+    return !node->is_loop && !node->follows && !node->followers;
+}
+
+// What lies under a node at the greatest depth comes to follow that node, except for the leaves.
 static void flatten(struct compiler *c, const struct structure *s)
 {
     struct level {
@@ -127,14 +136,13 @@ static void flatten(struct compiler *c, const struct structure *s)
         struct node *node = node_entered(s, s->flow.blocks[i]);
         if (node->parent->parent) // each loop's body starts anew
             levels[i] = levels[node->parent->block->index];
-        if (levels[i].deepest) {
+        if (!levels[i].deepest) {
+            levels[i].depth += is_inside_if(node);
+            levels[i].deepest = levels[i].depth == MAX_DEPTH ? node : NULL;
+        } else if (!is_leaf(node)) {
             node->parent = levels[i].deepest;
             node->follows = true;
-            continue;
         }
-        levels[i].depth += is_inside_if(node);
-        if (levels[i].depth == MAX_DEPTH)
-            levels[i].deepest = node;
     }
 }
 

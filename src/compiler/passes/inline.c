@@ -78,12 +78,24 @@ static void prepare(struct compiler *c, LLVMValueRef function, bool synchronizes
             make_plain(*i, callee_of(*i));
 }
 
+static bool is_only_read(LLVMValueRef pointer)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        const bool is_step = LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user);
+        const bool is_copied = calls(user, "llvm.memcpy.") && LLVMGetOperand(user, 0) != pointer;
+        if (is_step ? !is_only_read(user) : !is_copied && !LLVMIsALoadInst(user))
+            return false;
+    }
+    return true;
+}
+
 // A kernel may write to a struct that it got by value, but a shader not to its uniforms.
 static void copy_structs(struct compiler *c, LLVMValueRef function)
 {
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         LLVMTypeRef type = struct_by_value(function, i);
-        if (!type)
+        if (!type || is_only_read(LLVMGetParam(function, i)))
             continue;
         build_at_start(c, function);
         LLVMValueRef copy = LLVMBuildAlloca(c->builder, type, "");
