@@ -59,7 +59,7 @@ struct _cl_context {
 
     // A command is held until what it waits for has been issued, then ready, then issued.
     struct commands held, ready, issued;
-    uint64_t command_count;
+    uint64_t command_count, collected; // now, and when GL was last asked
     size_t reads_in_flight;
     unsigned vain_waits; // of releases, for a user event
 

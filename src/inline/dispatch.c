@@ -153,9 +153,6 @@ static cl_int finish(cl_event command, const struct gl *gl)
                             "kernel %s gave a wrong result, as %s cut a long loop short; give each "
                             "work-item fewer turns",
                             name, gl->renderer);
-    if (gl->fn.GetGraphicsResetStatus && gl->fn.GetGraphicsResetStatus() != GL_NO_ERROR)
-        return context_fail(command->context, CL_OUT_OF_RESOURCES,
-                            "kernel %s did not finish, as the GPU was reset", name);
     return context_fail(command->context, CL_OUT_OF_RESOURCES,
                         "kernel %s did not run, as conditional rendering discards dispatches; call "
                         "glEndConditionalRender first",

@@ -51,6 +51,7 @@ struct _cl_event {
     size_t edge_count, blockers;
     uint64_t number;
     bool is_issued, behind_user;
+    bool timed;   // the program has its event, of a queue that profiles
     bool watched; // something waits for its end that will not ask GL itself
 
     cl_mem *uses; // held until it is issued, or has filled `host`; any may be NULL

@@ -71,7 +71,7 @@ static cl_int check_objects(cl_context context, cl_uint count, const cl_mem *obj
 static cl_int earlier_failure(cl_command_queue queue, const struct gl *gl, struct wait_list list)
 {
     if (gl)
-        schedule_run(queue->context, gl);
+        schedule_collect(queue->context, gl);
     CHECK(queue_take_failure(queue));
     for (cl_uint i = 0; i < list.count; i++)
         if (list.events[i]->status < 0)

@@ -31,7 +31,12 @@ static void choose_group(const struct limits *limits, struct range *range)
     local[1] = largest_divisor(range->global[1], CHOSEN_ITEMS / local[0]);
     local[2] = largest_divisor(
         range->global[2], min_size(CHOSEN_ITEMS / (local[0] * local[1]), limits->group_size[2]));
-    local[0] = largest_divisor(range->global[0], CHOSEN_ITEMS / (local[1] * local[2]));
+    const size_t rows = local[1] * local[2];
+    local[0] = largest_divisor(range->global[0], CHOSEN_ITEMS / rows);
+    // A group that is too large wastes less than one that leaves most lanes idle.
+    if (local[0] * rows < CHOSEN_WIDTH)
+        local[0] = largest_divisor(range->global[0],
+                                   min_size(limits->group_items / rows, limits->group_size[0]));
 }
 
 static cl_int find_group(cl_kernel kernel, const size_t *local, struct range *range)

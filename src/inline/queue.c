@@ -90,6 +90,7 @@ static cl_int add(cl_event command, struct wait_list list)
         queue->barrier = command;
     queue->unfinished++;
     command->object.references = list.event_ret != NULL;
+    command->timed = list.event_ret && is_profiled(queue);
     schedule_add(command);
     return CL_SUCCESS;
 }

@@ -7,6 +7,7 @@
 
 enum {
     SLICE_NS = 100000000,
+    MAX_UNCOLLECTED = 16, // commands, as asking for a fence has its cost
 };
 
 static void append(struct commands *list, cl_event command)
@@ -142,7 +143,7 @@ static void end_oldest(cl_context context, const struct gl *gl)
     const cl_int error = !command->error && kind->finish ? kind->finish(command, gl) : CL_SUCCESS;
     if (error != CL_SUCCESS)
         fail(command, error, true);
-    if (is_profiled(command->queue))
+    if (command->timed)
         note_times(command, gl ? command->slot : NULL);
 
     unlink_from(&context->issued, command);
@@ -175,6 +176,13 @@ static void await_gl(cl_context context, const struct gl *gl, struct mutex *lock
         stream_abandon(&context->stream, gl);
         gl = NULL;
     }
+    retire(context, gl);
+}
+
+void schedule_collect(cl_context context, const struct gl *gl)
+{
+    stream_poll(&context->stream);
+    context->collected = context->command_count;
     retire(context, gl);
 }
 
@@ -217,15 +225,13 @@ static cl_int issue(cl_event command, const struct gl *gl)
         stream_follow(&context->stream);
         return kind->issue ? kind->issue(command, gl) : CL_SUCCESS;
     }
-    const bool timed = is_profiled(command->queue) && command->object.references > 0;
-    if (!command->slot && (timed || kind->takes_slot))
+    if (!command->slot && (command->timed || kind->takes_slot))
         CHECK(take_slot(command, gl));
     stream_begin(&context->stream);
-    if (timed)
-        status_stamp(gl, &context->status, &command->slot->times[0]);
+    const GLuint timer = command->timed ? status_start_timer(gl, &context->status) : 0;
     const cl_int result = kind->issue(command, gl);
-    if (timed)
-        status_stamp(gl, &context->status, &command->slot->times[1]);
+    if (timer)
+        status_stop_timer(gl, &context->status, timer, command->slot);
     return result;
 }
 
@@ -234,7 +240,7 @@ static bool issue_oldest(cl_context context, const struct gl *gl)
 {
     cl_event command = context->ready.first;
     inherit_failure(command);
-    if (is_profiled(command->queue))
+    if (command->timed)
         command->times[TIME_SUBMIT] = clgli_now();
     cl_int error = gl && !command->error ? issue(command, gl) : CL_SUCCESS;
     if (error == NOT_IN_THIS_CONTEXT) {
@@ -268,10 +274,10 @@ void schedule_run(cl_context context, const struct gl *gl)
         clgli_condition_wake(&context->changed);
     while (context->ready.first && issue_oldest(context, gl))
         continue;
-    if (gl)
-        stream_poll(stream);
-    else
+    if (!gl)
         stream_abandon(stream, NULL);
+    else if (context->command_count - context->collected >= MAX_UNCOLLECTED)
+        schedule_collect(context, gl);
     retire(context, gl);
     run_chores(context, gl);
     if (gl)
@@ -324,10 +330,12 @@ void schedule_poll(cl_event event)
 {
     cl_context context = event->context;
     const struct gl *gl = stream_gl(&context->stream);
-    if (gl)
+    if (gl) {
         stream_fence(&context->stream);
-    else
+        schedule_collect(context, gl);
+    } else {
         watch(event);
+    }
     schedule_advance(context, gl);
 }
 

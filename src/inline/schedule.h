@@ -21,7 +21,9 @@ void schedule_user_event(cl_event event, cl_int status);
 // Whether it waits, through any others, for a user event that is not set.
 bool schedule_is_held(cl_event command);
 
-// Ends the commands that GL has done, and issues those that are ready. Without `gl` they all fail.
+// Asks GL which commands it has done, and ends those.
+void schedule_collect(cl_context context, const struct gl *gl);
+// Issues the commands that are ready. Without `gl` they fail, as do those in flight.
 void schedule_run(cl_context context, const struct gl *gl);
 // The same for a thread of the program's, which without `gl` leaves it to the worker.
 void schedule_advance(cl_context context, const struct gl *gl);

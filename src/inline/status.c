@@ -24,24 +24,38 @@ struct slot *status_take(struct status *status)
     return slot;
 }
 
-// Contexts do not share queries, so the result goes to the buffer, where any thread can read it.
-void status_stamp(const struct gl *gl, struct status *status, const uint64_t *time)
+static GLuint timestamp(const struct gl *gl)
+{
+    GLuint query = 0;
+    gl->fn.GenQueries(1, &query);
+    gl->fn.QueryCounter(query, GL_TIMESTAMP);
+    return query;
+}
+
+GLuint status_start_timer(const struct gl *gl, struct status *status)
 {
     if (!gl->fn.VERSION_4_4 && !gl->fn.ARB_query_buffer_object)
-        return;
+        return 0;
     if (clgli_now() - status->clock_time > clock_age_ns) {
         GLint64 now = 0;
         gl->fn.GetInteger64v(GL_TIMESTAMP, &now);
         status->clock_time = clgli_now();
         status->clock_offset = (int64_t)status->clock_time - now;
     }
-    GLuint query = 0;
+    return timestamp(gl);
+}
+
+// Contexts do not share queries, so the results go to the buffer, where any thread can read them.
+void status_stop_timer(const struct gl *gl, const struct status *status, GLuint timer,
+                       const struct slot *slot)
+{
+    const GLuint queries[] = {timer, timestamp(gl)};
     const GLuint before = gl_saved(gl, GL_QUERY_BUFFER_BINDING, gl->fn.IsBuffer);
-    gl->fn.GenQueries(1, &query);
-    gl->fn.QueryCounter(query, GL_TIMESTAMP);
     gl->fn.BindBuffer(GL_QUERY_BUFFER, status->buffer);
-    gl->fn.GetQueryObjectui64v(query, GL_QUERY_RESULT,
-                               (GLuint64 *)((uintptr_t)time - (uintptr_t)status->slots));
+    for (size_t i = 0; i < COUNT(queries); i++)
+        gl->fn.GetQueryObjectui64v(
+            queries[i], GL_QUERY_RESULT,
+            (GLuint64 *)((uintptr_t)&slot->times[i] - (uintptr_t)status->slots));
     gl->fn.BindBuffer(GL_QUERY_BUFFER, before);
-    gl->fn.DeleteQueries(1, &query);
+    gl->fn.DeleteQueries(COUNT(queries), queries);
 }

@@ -33,7 +33,9 @@ static inline bool status_is_full(const struct status *status)
 // The slot is zeroed.
 struct slot *status_take(struct status *status);
 
-// Has the GPU store its time in `*time`, which is in a slot. It stays 0 where GL cannot.
-void status_stamp(const struct gl *gl, struct status *status, const uint64_t *time);
+// Have the GPU store in the slot when it passes each of them. The first gives 0 where GL cannot.
+GLuint status_start_timer(const struct gl *gl, struct status *status);
+void status_stop_timer(const struct gl *gl, const struct status *status, GLuint timer,
+                       const struct slot *slot);
 
 #endif

@@ -17,30 +17,32 @@ struct milestone {
     struct milestone *next;
 };
 
+// As stream_gl last found it. libglvnd makes a system call each time that it is asked.
+static _Thread_local void *context_here;
+
 const struct gl *stream_gl(const struct stream *stream)
 {
     const struct gl *gl = &stream->gl;
-    const void *context = gl->mark ? gl->window.system->fn.get_context() : NULL;
+    void *context = gl->mark ? gl->window.system->fn.get_context() : NULL;
     if (!context || (stream->one_thread && context != stream->window.context))
         return NULL;
     // An older context would answer the later questions with errors.
     if (context != stream->current && !is_recent_gl((const char *)gl->fn.GetString(GL_VERSION)))
         return NULL;
-    return clgli_gl_current(gl) ? gl : NULL;
+    context_here = context;
+    return clgli_gl_takes_commands(gl) ? gl : NULL;
 }
 
 void stream_follow(struct stream *stream)
 {
-    const struct window_system *system = stream->gl.window.system;
-    const void *context = system->fn.get_context();
-    if (context == stream->current)
+    if (context_here == stream->current)
         return;
     assert(stream->fenced == stream->issued);
     if (stream->newest)
         stream->gl.fn.WaitSync(stream->newest->fence, 0, GL_TIMEOUT_IGNORED);
-    stream->current = context;
+    stream->current = context_here;
     if (!on_gl_thread())
-        stream->window = clgli_window_current(system);
+        stream->latest = context_here;
 }
 
 void stream_begin(struct stream *stream)
@@ -134,6 +136,9 @@ bool stream_await(struct stream *stream, struct mutex *lock, uint64_t nanosecond
     const bool is_oldest = milestone == stream->oldest;
     drop(milestone, gl);
 
+    // The fences of a context that is lost count as passed.
+    if (!clgli_gl_takes_commands(gl))
+        return false;
     if (!is_oldest)
         return true;
     if (result == GL_ALREADY_SIGNALED || result == GL_CONDITION_SATISFIED) {

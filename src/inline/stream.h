@@ -10,9 +10,10 @@ struct milestone;
 
 struct stream {
     struct gl gl;
-    struct window window; // the program's context that last did work
-    bool one_thread;      // only that one may
-    const void *current;  // the GL context that last did work
+    struct window window; // the context that the program named
+    bool one_thread;      // only that one may do work
+    void *current;        // the GL context that last did
+    void *latest;         // the last of the program's that did
 
     // Work is numbered from 1. These are the last that was issued, fenced and done.
     uint64_t issued, fenced, done;
@@ -23,7 +24,7 @@ struct stream {
 // GL's functions, if this thread has a context in which work may be issued.
 const struct gl *stream_gl(const struct stream *stream);
 
-// The rest need such a context.
+// The rest need such a context, which that call has found.
 
 // Puts what this context does next behind all the work so far.
 void stream_follow(struct stream *stream);

@@ -49,14 +49,45 @@ static void work(struct job *job, bool has_gl)
     clgli_unlock(&context->lock);
 }
 
+struct trial {
+    struct job job;
+    const struct stream *stream;
+    bool shares;
+};
+
+static void try_sharing(struct job *job, bool has_gl)
+{
+    struct trial *trial = (struct trial *)job;
+    trial->shares = has_gl && (!trial->stream->gl.mark || stream_gl(trial->stream));
+}
+
+// The program may have destroyed that context, and an unrelated one may have its handle.
+static struct gl_thread *start_beside(const struct stream *stream, void *context)
+{
+    struct window window = stream->window;
+    window.context = context;
+    struct gl_thread *thread =
+        context && display_is_open(&window) ? gl_thread_start(&window) : NULL;
+    struct trial trial = {{.run = try_sharing}, stream, false};
+    if (thread)
+        gl_thread_run(thread, &trial.job);
+    if (trial.shares)
+        return thread;
+    gl_thread_stop(thread);
+    return NULL;
+}
+
 bool worker_start(cl_context context)
 {
     const struct stream *stream = &context->stream;
     struct worker *worker = &context->worker;
     if (process_is_exiting() || stream->one_thread)
         return false;
-    if (!worker->thread && (!context->shares || display_is_open(&stream->window)))
-        worker->thread = gl_thread_start(context->shares ? &stream->window : NULL);
+    if (!worker->thread)
+        worker->thread =
+            context->shares ? start_beside(stream, stream->window.context) : gl_thread_start(NULL);
+    if (!worker->thread && context->shares && stream->latest != stream->window.context)
+        worker->thread = start_beside(stream, stream->latest);
     return worker->thread != NULL;
 }
 

@@ -79,6 +79,26 @@ static void no_call_waits_for_the_gl_thread(void **state)
     buffer_close(&buffer);
 }
 
+// The device's own context is made late, beside whichever of the program's is still there.
+static void either_context_of_a_share_group_may_go(void **state)
+{
+    (void)state;
+    for (int named_goes = 0; named_goes < 2; named_goes++) {
+        start_over(fx.profile);
+        struct checked_buffer buffer;
+        buffer_open(&buffer, CL_MEM_READ_WRITE);
+        use_kernel("advance");
+        struct context *sibling = context_create(&(struct context_desc){.share = fx.gl});
+        round_trip(&buffer);
+        context_destroy(named_goes ? fx.gl : sibling);
+        fx.gl = named_goes ? sibling : fx.gl;
+        assert_true(context_make_current(fx.gl));
+        CL(on_other_thread(step_and_finish, &buffer));
+        assert_gl_has_it(&buffer);
+        buffer_close(&buffer);
+    }
+}
+
 static cl_int breach(void *argument)
 {
     cl_mem mem = argument;
@@ -148,5 +168,5 @@ static void with_one_thread_callbacks_come_in_later_calls(void **state)
 }
 
 TOPIC(threads, TEST(threads_share_a_queue), TEST(no_call_waits_for_the_gl_thread),
-      TEST(a_breach_of_one_thread_gets_an_error),
+      TEST(either_context_of_a_share_group_may_go), TEST(a_breach_of_one_thread_gets_an_error),
       TEST(with_one_thread_callbacks_come_in_later_calls))

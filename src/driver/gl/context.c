@@ -103,14 +103,24 @@ void clgli_gl_close(struct gl *gl, bool current)
         gl->fn.DeleteShader(gl->mark);
 }
 
+static bool has_mark(const struct gl *gl)
+{
+    if (!gl->fn.IsShader(gl->mark))
+        return false;
+    char text[sizeof gl->mark_text] = "";
+    gl->fn.GetShaderSource(gl->mark, sizeof text, NULL, text);
+    return strcmp(text, gl->mark_text) == 0;
+}
+
 static void *sharing_context(const struct gl *gl)
 {
     void *context = gl->mark ? gl->window.system->fn.get_context() : NULL;
-    if (!context || !gl->fn.IsShader(gl->mark))
-        return NULL;
-    char text[sizeof gl->mark_text] = "";
-    gl->fn.GetShaderSource(gl->mark, sizeof text, NULL, text);
-    return strcmp(text, gl->mark_text) == 0 ? context : NULL;
+    return context && has_mark(gl) ? context : NULL;
+}
+
+bool clgli_gl_takes_commands(const struct gl *gl)
+{
+    return has_mark(gl) && !is_recording(gl);
 }
 
 void *clgli_gl_current(const struct gl *gl)

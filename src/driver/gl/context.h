@@ -34,7 +34,9 @@ void clgli_gl_close(struct gl *gl, bool current);
 // The current context, if it shares objects with this one and is not recording a display list,
 // which would take clgl's commands. Any thread may ask.
 void *clgli_gl_current(const struct gl *gl);
-// The error for when it gives none.
+// The same question, for a caller that knows that some context is current.
+bool clgli_gl_takes_commands(const struct gl *gl);
+// The error for when there is none.
 clgl_status clgli_gl_explain_absence(const struct gl *gl);
 
 // glFinish, also where that returns early.
