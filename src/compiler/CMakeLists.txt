@@ -19,7 +19,7 @@ add_executable(clgl-cc
     ir/compiler.c ir/flow.c ir/lanes.c ir/map.c ir/values.c
     passes/bitcasts.c passes/constants.c passes/copies.c passes/displacements.c
     passes/expose.c passes/inline.c passes/link.c passes/memory.c passes/offsets.c
-    passes/optimize.c passes/refuse.c passes/signature.c passes/targets.c
+    passes/optimize.c passes/refuse.c passes/signature.c passes/targets.c passes/wide.c
 )
 clgl_strict(clgl-cc)
 target_compile_definitions(clgl-cc PRIVATE CLGL_CLANG="${CLGL_CLANG}" CLGL_LIBCLC="${CLGL_LIBCLC}")

@@ -14,6 +14,7 @@
 #include "compiler/passes/optimize.h"
 #include "compiler/passes/refuse.h"
 #include "compiler/passes/signature.h"
+#include "compiler/passes/wide.h"
 
 #include <stdlib.h>
 
@@ -60,6 +61,7 @@ static void run_passes(struct compiler *c, struct bitcode program, struct module
     optimize(c, WITH_INDICES);
 
     for_each_function(c, lower_bitcasts);
+    for_each_function(c, split_wide_integers);
     optimize(c, BEFORE_WRITING);
     for_each_function(c, sink_displacements);
     for (uint32_t i = 0; i < module->kernel_count; i++)

@@ -322,7 +322,7 @@ static struct pattern pattern_of(struct writer *w, LLVMValueRef instruction)
     struct pattern pattern = {special_pattern(w, instruction), FITS};
     if (pattern.text)
         return pattern;
-    const unsigned bits = width_of(w, instruction);
+    const unsigned bits = LLVMTypeIsSized(LLVMTypeOf(instruction)) ? width_of(w, instruction) : 0;
     if (bits == 1)
         pattern.text = opcode < COUNT(on_bools) ? on_bools[opcode] : NULL;
     else if (bits > 32 && opcode == LLVMFPToSI)
@@ -341,7 +341,7 @@ static struct pattern pattern_of(struct writer *w, LLVMValueRef instruction)
 
 void write_arithmetic(struct writer *w, LLVMValueRef instruction)
 {
-    if (LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind)
-        type_name(w, LLVMTypeOf(instruction)); // fails on a type that no pattern suits
-    define(w, instruction, expand(w, instruction, pattern_of(w, instruction)));
+    const struct pattern pattern = pattern_of(w, instruction);
+    type_name(w, LLVMTypeOf(instruction)); // fails on a type that no pattern suits
+    define(w, instruction, expand(w, instruction, pattern));
 }

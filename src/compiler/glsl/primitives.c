@@ -33,8 +33,8 @@ static const char *args_text(struct writer *w, LLVMValueRef call, unsigned first
 // GLSL's barrier orders shared memory only.
 static void write_fence(struct writer *w, LLVMValueRef call, bool is_barrier)
 {
-    const bool is_global =
-        !LLVMIsAConstantInt(LLVMGetOperand(call, 0)) || constant_operand(call, 0) & GLOBAL_FENCE;
+    const bool is_known = LLVMGetNumOperands(call) && LLVMIsAConstantInt(LLVMGetOperand(call, 0));
+    const bool is_global = !is_known || constant_operand(call, 0) & GLOBAL_FENCE;
     w->uses |= is_global ? KERNEL_FENCES : 0;
     if (is_barrier)
         write_line(w, "%sbarrier();", is_global ? "groupMemoryBarrier(); " : "");
@@ -72,6 +72,10 @@ static void write_image_call(struct writer *w, LLVMValueRef call, const char *na
 
 bool write_primitive(struct writer *w, LLVMValueRef instruction)
 {
+    if (LLVMIsAFenceInst(instruction)) {
+        write_fence(w, instruction, false);
+        return true;
+    }
     const char *name = callee_of(instruction) ? source_name(w->c, callee_of(instruction)) : "";
     if (starts_with(name, "__glsl_")) {
         name += strlen("__glsl_");

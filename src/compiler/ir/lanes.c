@@ -7,9 +7,7 @@ struct lanes new_lanes(struct compiler *c, unsigned count, unsigned bits)
     return (struct lanes){allocate(c, count, sizeof(LLVMValueRef)), count, bits};
 }
 
-// The bits from `start` on, as an integer of the type. Those past the end are zero.
-static LLVMValueRef take_bits(struct compiler *c, struct lanes from, unsigned start,
-                              LLVMTypeRef type)
+LLVMValueRef take_bits(struct compiler *c, struct lanes from, unsigned start, LLVMTypeRef type)
 {
     LLVMBuilderRef b = c->builder;
     const unsigned end = start + LLVMGetIntTypeWidth(type);

@@ -18,11 +18,14 @@ static void check_call(struct compiler *c, LLVMValueRef call)
     const char *name = source_name(c, callee);
     if (strcmp(name, "printf") == 0)
         fail(c, call, "printf is not supported");
+    if (starts_with(name, "llvm.memmove."))
+        fail(c, call, "memmove is not supported");
     if (!LLVMIsDeclaration(callee))
         fail(c, call, "this call of '%s' does not match its definition", name);
     if (!starts_with(name, "llvm.") && !starts_with(name, "__clgl_") &&
         !starts_with(name, "__glsl_"))
-        fail(c, call, "the function '%s' is not defined (as %s)", name, name_of(callee));
+        fail(c, call, "the function '%s' is not defined%s", name,
+             name == name_of(callee) ? "" : format(c, " for these types (%s)", name_of(callee)));
 }
 
 void refuse_unsupported(struct compiler *c, LLVMValueRef function)
