@@ -179,14 +179,19 @@ static clgl_status mark_end(const struct handoff *handoff)
                           : CLGL_OK;
 }
 
+// The inline device's acquire is a barrier in this very context, and its release marks the buffers.
+static bool is_left_to_inline(const struct handoff *handoff)
+{
+    return handoff->batch.transport->cl->is_inline && !handoff->copies_in_gl &&
+           handoff->syncs == 1U << CLGL_SYNC_IMPLICIT;
+}
+
 // The bit for buffer updates orders GL's own copies. Where it is slow, a hand-off that has none,
 // and whose semaphore names all its objects, does without.
 static void memory_barrier(const struct handoff *handoff)
 {
     const struct gl *gl = handoff->batch.transport->gl;
-    // The inline device's acquire is a barrier in this very context.
-    if (handoff->batch.transport->cl->is_inline && !handoff->copies_in_gl &&
-        handoff->syncs == 1U << CLGL_SYNC_IMPLICIT)
+    if (is_left_to_inline(handoff))
         return;
     if (gl->quirks.slow_update_barrier && gl->compute && !handoff->copies_in_gl &&
         handoff->syncs == 1U << CLGL_SYNC_SEMAPHORE)
@@ -230,7 +235,8 @@ static clgl_status receive_half(struct handoff *handoff)
     } else {
         TRY(make_visible(handoff));
         TRY(copy_in_gl(handoff));
-        clgli_batch_end_gl(batch);
+        if (!is_left_to_inline(handoff))
+            clgli_batch_end_gl(batch);
     }
     drop_tokens(handoff);
     clgli_count(batch->counters,

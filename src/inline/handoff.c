@@ -1,5 +1,5 @@
 // Kernels use GL's objects where they are, in GL's own order. So an acquire is a check and a memory
-// barrier, and a release is no GL work at all, as each dispatch ends with a barrier.
+// barrier, and a release gives the GPU no work, as each dispatch ends with a barrier.
 #include "inline/handoff.h"
 
 #include "inline/memory.h"

@@ -27,6 +27,7 @@ static void free_storage(struct chore *chore, const struct gl *gl)
     clgli_buffer_delete(gl, &storage->between);
     clgli_buffer_delete(gl, &storage->padded);
     clgli_texels_close(gl, &storage->texels);
+    clgli_write_mark_close(gl, &storage->mark);
     free(storage);
 }
 
@@ -140,6 +141,8 @@ clgl_status storage_share(const struct gl *gl, struct storage *storage)
     const struct shape *shared = &storage->shared;
     if (shared->kind == CLGL_BUFFER) {
         storage->buffer = storage->name;
+        TRY(clgli_write_mark_open(gl, storage->name, shared, &storage->mark));
+        storage->mark.foreign = true;
         return shared->size % sizeof(uint32_t) ? make_buffer(gl, shared->size, &storage->padded)
                                                : CLGL_OK;
     }
@@ -215,6 +218,8 @@ clgl_status storage_release(const struct gl *gl, struct storage *storage)
                                      storage->between ? storage->between : storage->buffer, false));
         gl_barrier(gl);
     }
+    if (storage->mark.name && storage->acquired && !storage_is_deleted(gl, storage))
+        clgli_mark_written(gl, &storage->mark);
     storage->acquired = storage->written = false;
     return CLGL_OK;
 }

@@ -3,6 +3,7 @@
 #define CLGL_INLINE_STORAGE_H
 
 #include "driver/gl/texels.h"
+#include "driver/gl/write_mark.h"
 #include "inline/context.h"
 
 struct storage {
@@ -17,7 +18,8 @@ struct storage {
     struct shape shared;
     bool is_copy, acquired, written;
     struct texels texels;
-    GLuint between; // the copy's texels on their way
+    struct write_mark mark; // of a buffer, so that the program's uploads stay behind the kernels
+    GLuint between;         // the copy's texels on their way
 
     // Shaders reach whole words, so a shared buffer that ends inside one is launched in this.
     GLuint padded;

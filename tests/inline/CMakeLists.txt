@@ -28,6 +28,8 @@ add_inline_test(egl
     COMMAND clgl-inline-test egl objects transfers images launches state failures rounds)
 add_inline_test(egl.threads COMMAND clgl-inline-test egl events threads LABELS threads)
 add_inline_test(glx COMMAND clgl-inline-test glx threads failures)
+add_inline_test(write-marks COMMAND clgl-inline-test egl launches failures LABELS host
+    ENVIRONMENT CLGL_QUIRKS=+stale_host_copies)
 add_inline_test(gl-4.3 COMMAND clgl-inline-test egl images events LABELS host
     ENVIRONMENT MESA_GL_VERSION_OVERRIDE=4.3 MESA_EXTENSION_OVERRIDE=-GL_ARB_query_buffer_object)
 

@@ -70,5 +70,23 @@ static void one_thread_takes_a_fence_a_millisecond_at_most(void **state)
     check_rounds(true);
 }
 
-TOPIC(rounds, TEST(a_round_takes_two_fences_and_never_waits),
+// See the quirk stale_host_copies.
+static void an_upload_stays_behind_the_release(void **state)
+{
+    (void)state;
+    go_one_thread();
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    use_kernel("advance");
+    for (uint32_t i = 0; i < 200; i++) {
+        run_rounds(&buffer, 1);
+        glBufferSubData(GL_ARRAY_BUFFER, 4 * (GLintptr)i, 4, &i);
+        buffer.expected[i] = i;
+    }
+    assert_gl_has_it(&buffer);
+    buffer_close(&buffer);
+}
+
+TOPIC(rounds, TEST(an_upload_stays_behind_the_release),
+      TEST(a_round_takes_two_fences_and_never_waits),
       TEST(one_thread_takes_a_fence_a_millisecond_at_most))
