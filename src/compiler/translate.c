@@ -61,6 +61,7 @@ static void run_passes(struct compiler *c, struct bitcode program, struct module
     optimize(c, WITH_INDICES);
 
     for_each_function(c, lower_bitcasts);
+    optimize(c, TO_SCALARS);
     for_each_function(c, split_wide_integers);
     optimize(c, BEFORE_WRITING);
     for_each_function(c, sink_displacements);

@@ -27,8 +27,8 @@ static const char *const pipelines[] = {
                       ",loop-unroll<O3;partial;runtime;no-peeling>,sroa," TIDY "),globaldce",
     [WITH_INDICES] = "function(adce,early-cse," TIDY ",loop-mssa(licm),early-cse)",
     // instcombine must not follow, as it would bring vectors back.
-    [BEFORE_WRITING] = "function(scalarizer,early-cse,adce,lowerswitch,fix-irreducible,"
-                       "loop-simplify),globaldce",
+    [TO_SCALARS] = "function(scalarizer,early-cse,adce)",
+    [BEFORE_WRITING] = "function(early-cse,adce,lowerswitch,fix-irreducible,loop-simplify)",
 };
 
 static void set_llvm_options(void)

@@ -10,6 +10,7 @@ enum stage {
     AFTER_INLINING,
     WITH_POINTERS, // the main one
     WITH_INDICES,
+    TO_SCALARS,
     BEFORE_WRITING,
 };
 

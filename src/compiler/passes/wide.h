@@ -4,7 +4,7 @@
 
 #include "compiler/ir/compiler.h"
 
-// After lower_bitcasts. The old instructions are left for the optimiser to remove.
+// They must be scalars. The old instructions are left for the optimiser to remove.
 void split_wide_integers(struct compiler *c, LLVMValueRef function);
 
 #endif
