@@ -57,6 +57,9 @@ static const struct quirk {
      "neighbours go on looping"},
     {OF_GL(transfers_through_floats), ZINK,
      "zink 22.3's transfers change the bits of a half float's NaN and of a signed normalised -1"},
+    {OF_GL(reads_wrong_slices), ZINK,
+     "on zink 22.3 and 26.2, glGetTextureSubImage into a buffer gives wrong texels for a part of a "
+     "3D texture"},
     {OF_GL(inexact_rgb16f_buffers), NVIDIA,
      "NVIDIA 580 changes the bits of a NaN that GL_RGB16F takes through a pixel buffer and back"},
     {OF_GL(loses_array_levels), EVERY,

@@ -9,7 +9,7 @@ struct gl_quirks {
     bool stale_host_copies, semaphores_per_context, early_fences, slow_update_barrier;
     bool draws_touch_neighbours, loses_array_levels, transfers_through_floats;
     bool loses_loop_results;
-    bool inexact_rgb16f_buffers, confuses_contexts, programs_per_context;
+    bool inexact_rgb16f_buffers, confuses_contexts, programs_per_context, reads_wrong_slices;
 };
 
 struct cl_quirks {

@@ -137,6 +137,14 @@ static cl_int CL_API_CALL set_callback(cl_event event, cl_int status, event_noti
     return error;
 }
 
+// For the program, which then knows of a failure.
+static cl_int tell_status(cl_event event)
+{
+    if (event->status < 0 && event->faulted && event->queue)
+        event->queue->failure_is_unseen = false;
+    return event->status;
+}
+
 static cl_int CL_API_CALL wait_for(cl_uint count, const cl_event *list)
 {
     if (!count || !list)
@@ -150,7 +158,7 @@ static cl_int CL_API_CALL wait_for(cl_uint count, const cl_event *list)
     for (cl_uint i = 0; i < count && error == CL_SUCCESS; i++) {
         cl_event event = object_hold(list[i]);
         error = schedule_wait(event, UNTIL_ENDED);
-        failed |= event->status < 0;
+        failed |= tell_status(event) < 0;
         object_drop(event);
     }
     context_unlock(context);
@@ -164,7 +172,7 @@ static cl_int read_status(cl_event event, cl_int *status)
     const cl_int error = event->status > CL_COMPLETE ? check_thread(context) : CL_SUCCESS;
     if (error == CL_SUCCESS && event->status > CL_COMPLETE)
         schedule_poll(event);
-    *status = event->status;
+    *status = tell_status(event);
     context_unlock(context);
     return error;
 }

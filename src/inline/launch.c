@@ -19,9 +19,9 @@ struct range {
 static size_t largest_divisor(size_t number, size_t most)
 {
     size_t divisor = min_size(number, most);
-    while (number % divisor)
+    while (divisor > 1 && number % divisor)
         divisor--;
-    return divisor;
+    return max_size(divisor, 1);
 }
 
 static void choose_group(const struct limits *limits, struct range *range)

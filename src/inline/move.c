@@ -120,7 +120,7 @@ static void scatter(const struct gl *gl, struct move *move, struct span *span)
         size_t size[3];
         texels_of(to, move->box, size);
         storage_write_box(gl, to->mem->storage, to->origin, size, span->buffer, span->rows.offset);
-    } else {
+    } else if (to->mem) {
         const struct span target = span_of(to, move->box);
         copy_gl_rows(gl, span->buffer, span->rows, target.buffer, target.rows, move->box);
     }

@@ -37,6 +37,7 @@ void queue_note_failure(cl_command_queue queue, cl_event command)
     const bool inherited = command->error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     queue->failure = inherited ? CL_OUT_OF_RESOURCES : command->error;
     queue->failure_number = command->number;
+    queue->failure_is_unseen = true;
     snprintf(queue->cause, sizeof queue->cause, "%s",
              *cause ? cause : "a command waited for one that failed");
 }
@@ -45,6 +46,7 @@ cl_int queue_take_failure(cl_command_queue queue)
 {
     const cl_int failure = queue->failure;
     queue->failure = CL_SUCCESS;
+    queue->failure_is_unseen = false;
     if (failure != CL_SUCCESS)
         memcpy(queue->context->cause, queue->cause, sizeof queue->cause);
     return failure;

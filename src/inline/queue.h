@@ -20,6 +20,7 @@ struct _cl_command_queue {
     uint64_t failed_after, failed_before; // the commands with numbers between these fail
     cl_int failure;                       // of a command, until a call has returned it
     uint64_t failure_number;
+    bool failure_is_unseen; // even in an event
     char cause[CAUSE_SIZE];
 };
 

@@ -82,14 +82,14 @@ static void free_dependents(cl_event event)
     }
 }
 
-// The commands that an in-order queue already has behind it fail too. Later ones run, so that a
-// program can go on.
+// The commands that an in-order queue has behind it fail too. Those that come once the program
+// knows are run, so that it can go on.
 static void fail(cl_event command, cl_int error, bool faulted)
 {
     cl_command_queue queue = command->queue;
     command->error = error;
     command->faulted = faulted;
-    if (queue && is_in_order(queue)) {
+    if (queue) {
         if (command->number >= queue->failed_before || command->number < queue->failed_after)
             queue->failed_after = command->number;
         queue->failed_before = command->context->command_count;
@@ -107,8 +107,10 @@ static void inherit_failure(cl_event command)
             fail(command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, edge->from->faulted);
     }
     cl_command_queue queue = command->queue;
-    if (!command->error && queue && command->number > queue->failed_after &&
-        command->number < queue->failed_before) {
+    if (command->error || !queue || !is_in_order(queue))
+        return;
+    if ((command->number > queue->failed_after && command->number < queue->failed_before) ||
+        (queue->failure_is_unseen && command->number > queue->failure_number)) {
         command->error = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
         command->faulted = queue->failure != CL_SUCCESS;
     }

@@ -235,7 +235,8 @@ clgl_status storage_read_box(const struct gl *gl, const struct storage *storage,
     const size_t count = size[0] * size[1] * size[2];
     if (count == texel_count(shape)) {
         clgli_transfer_to_buffer(gl, &image, pixels, buffer);
-    } else if (gl->fn.GetTextureSubImage && count * texel <= INT32_MAX) {
+    } else if (gl->fn.GetTextureSubImage && count * texel <= INT32_MAX &&
+               !(gl->quirks.reads_wrong_slices && shape->target == GL_TEXTURE_3D)) {
         struct pixel_store saved;
         clgli_pixel_store_begin(gl, true, buffer, &saved);
         gl->fn.GetTextureSubImage(image.name, shape->level, (GLint)origin[0], (GLint)origin[1],

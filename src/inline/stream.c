@@ -134,7 +134,10 @@ bool stream_await(struct stream *stream, struct mutex *lock, uint64_t nanosecond
     if (lock)
         clgli_lock(lock);
     const bool is_oldest = milestone == stream->oldest;
-    drop(milestone, gl);
+    if (is_oldest)
+        milestone->holds--;
+    else
+        drop(milestone, gl);
 
     // The fences of a context that is lost count as passed.
     if (!clgli_gl_takes_commands(gl))

@@ -76,6 +76,34 @@ static void a_dropped_launch_fails(void **state)
     check_dropped_launches();
 }
 
+// Here the device knows of the failure before the read is enqueued, and the program does not.
+static void a_program_that_only_waits_for_events_learns_too(void **state)
+{
+    (void)state;
+    uint32_t word = 5;
+    cl_event read;
+    cl_command_queue other = clCreateCommandQueue(fx.context, fx.device, 0, NULL);
+    cl_mem buffer = new_buffer(4, &word);
+    use_kernel("advance");
+    SET(0, buffer);
+    begin_discarding();
+    CL(launch(1, NULL));
+    glEndConditionalRender();
+    CL(clEnqueueFillBuffer(other, buffer, &word, 4, 0, 4, 0, NULL, NULL));
+    CL(clFinish(other));
+    for (int knows = 0; knows < 2; knows++) {
+        CL(launch(1, NULL));
+        CL(clEnqueueReadBuffer(fx.queue, buffer, CL_FALSE, 0, 4, &word, 0, NULL, &read));
+        assert_int_equal(clWaitForEvents(1, &read),
+                         knows ? CL_SUCCESS : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        CL(clReleaseEvent(read));
+    }
+    assert_int_equal(word, 16);
+    assert_int_equal(clFinish(fx.queue), CL_OUT_OF_RESOURCES);
+    CL(clReleaseMemObject(buffer));
+    CL(clReleaseCommandQueue(other));
+}
+
 static void transfers_are_never_dropped(void **state)
 {
     (void)state;
@@ -155,6 +183,6 @@ static void a_wait_that_gl_cannot_end_fails(void **state)
     CL(clReleaseMemObject(buffer));
 }
 
-TOPIC(failures, TEST(a_dropped_launch_fails), TEST(transfers_are_never_dropped),
-      TEST(a_long_loop_is_right_or_fails), TEST(a_gl_object_that_has_gone_or_is_mapped_fails),
-      TEST(a_wait_that_gl_cannot_end_fails))
+TOPIC(failures, TEST(a_dropped_launch_fails), TEST(a_program_that_only_waits_for_events_learns_too),
+      TEST(transfers_are_never_dropped), TEST(a_long_loop_is_right_or_fails),
+      TEST(a_gl_object_that_has_gone_or_is_mapped_fails), TEST(a_wait_that_gl_cannot_end_fails))

@@ -119,7 +119,8 @@ static void maps_reach_the_buffer(void **state)
     assert_int_equal(clEnqueueUnmapMemObject(fx.queue, buffer, reading, 0, NULL, NULL),
                      CL_INVALID_VALUE);
     writing = map(buffer, CL_MAP_WRITE_INVALIDATE_REGION, 100, 3);
-    memcpy(model + 100, memcpy(writing, "abc", 3), 3);
+    memset(writing, 77, 3);
+    memset(model + 100, 77, 3);
     CL(clEnqueueUnmapMemObject(fx.queue, buffer, writing, 0, NULL, NULL));
 
     cl_mem hosted = clCreateBuffer(fx.context, CL_MEM_USE_HOST_PTR, SIZE, other, NULL);
