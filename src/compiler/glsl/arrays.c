@@ -7,7 +7,6 @@
 #include "compiler/glsl/arrays.h"
 
 #include "compiler/ir/values.h"
-#include "compiler/passes/targets.h"
 #include "program/shader.h"
 
 #include <stdlib.h>

@@ -124,6 +124,10 @@ const char *operand_text(struct writer *w, LLVMValueRef user, unsigned index)
 
 static const char *precision(const struct writer *w, LLVMValueRef instruction)
 {
+    // Mesa moves the expression of any other variable to its one use, even past a barrier, or past
+    // a store through another view of the buffer.
+    if (calls(instruction, "clgl.load.") && constant_operand(instruction, 0) > UNIFORMS_OBJECT)
+        return "precise ";
     const LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));
     const bool is_real = kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
     return w->is_precise && (is_real || LLVMIsAFCmpInst(instruction)) ? "precise " : "";

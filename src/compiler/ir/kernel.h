@@ -22,6 +22,12 @@ struct object {
     uint32_t uses;  // USES_WORDS and so on
 };
 
+// Every kernel has these two first. Nothing writes to them.
+enum {
+    CONSTANTS_OBJECT,
+    UNIFORMS_OBJECT,
+};
+
 struct kernel {
     LLVMValueRef function;
     struct kernel_code *code;

@@ -14,11 +14,6 @@ struct pointer {
     LLVMValueRef number; // for the next pass: the address or offset, divided by the unit
 };
 
-enum {
-    CONSTANTS_OBJECT,
-    UNIFORMS_OBJECT
-};
-
 // Fills the kernel's objects. The map takes each pointer in the kernel to a struct pointer.
 struct map find_targets(struct compiler *c, struct kernel *kernel, const struct map *constants);
 
