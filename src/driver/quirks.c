@@ -47,8 +47,7 @@ static const struct quirk {
     {OF_GL(confuses_contexts), ZINK,
      "zink 22.3 crashes when shaders of two contexts convert one texture in turn"},
     {OF_GL(programs_per_context), LLVMPIPE,
-     "llvmpipe 22.3 crashes when two contexts draw with one program in turn, and leaks a compute "
-     "program that both have run"},
+     "llvmpipe 22.3 crashes when two contexts draw or dispatch with one program in turn"},
     {OF_GL(draws_touch_neighbours), LLVMPIPE,
      "llvmpipe 22.3 takes the discarded neighbours of a fragment through a float, which changes "
      "the bits of a half float's NaN and of a signed normalised -1"},

@@ -13,8 +13,8 @@ enum {
 
 static void free_compiled(const struct gl *gl, struct compiled *compiled)
 {
-    if (gl)
-        gl->fn.DeleteProgram(compiled->program);
+    for (size_t i = 0; gl && i < COUNT(compiled->programs); i++)
+        gl->fn.DeleteProgram(compiled->programs[i].name);
     free(compiled->shader.source);
     free(compiled);
 }
@@ -117,6 +117,25 @@ static clgl_status build_program(const struct gl *gl, const char *source, GLuint
     return FAIL(CLGL_ERROR_BUILD, "%s", log);
 }
 
+cl_int code_program(const struct gl *gl, struct code *code, struct compiled *compiled,
+                    GLuint *program)
+{
+    const bool apart = gl->quirks.programs_per_context;
+    const void *context = apart ? code->context->stream.current : NULL;
+    const size_t index = apart && on_gl_thread();
+    GLuint *name = &compiled->programs[index].name;
+    if (!*name || compiled->programs[index].context != context) {
+        gl->fn.DeleteProgram(*name);
+        if (build_program(gl, compiled->shader.source, name) != CLGL_OK)
+            return context_fail(code->context, CL_OUT_OF_RESOURCES,
+                                "GL did not compile kernel %s: %s", compiled->kernel->name,
+                                clgli_cause());
+        compiled->programs[index].context = context;
+    }
+    *program = *name;
+    return CL_SUCCESS;
+}
+
 static cl_int load_constants(const struct gl *gl, struct code *code)
 {
     const struct module *module = &code->module;
@@ -146,10 +165,7 @@ static cl_int compile(const struct gl *gl, struct code *code, struct compiled *c
         if (binding->kind != BIND_TEXTURE && binding->kind != BIND_IMAGE)
             compiled->blocks = (GLuint)max_size(compiled->blocks, binding->unit + 1U);
     }
-    if (build_program(gl, compiled->shader.source, &compiled->program) != CLGL_OK)
-        return context_fail(context, CL_OUT_OF_RESOURCES, "GL did not compile kernel %s: %s",
-                            compiled->kernel->name, clgli_cause());
-    return CL_SUCCESS;
+    return code_program(gl, code, compiled, &(GLuint){0});
 }
 
 cl_int code_compile(const struct gl *gl, struct code *code, const struct kernel_code *kernel,

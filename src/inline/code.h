@@ -11,7 +11,11 @@ struct compiled {
     unsigned launches; // that have yet to end
     struct shader shader;
     GLuint blocks; // how many storage bindings it takes
-    GLuint program;
+    // Under programs_per_context, the worker has the second.
+    struct {
+        GLuint name;
+        const void *context;
+    } programs[2];
     struct variant variant;
 };
 
@@ -38,5 +42,9 @@ struct compiled *code_find(struct code *code, const struct kernel_code *kernel,
                            const struct variant *variant);
 cl_int code_compile(const struct gl *gl, struct code *code, const struct kernel_code *kernel,
                     const struct variant *variant, struct compiled **compiled);
+
+// Its program for the current GL context.
+cl_int code_program(const struct gl *gl, struct code *code, struct compiled *compiled,
+                    GLuint *program);
 
 #endif

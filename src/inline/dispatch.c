@@ -117,14 +117,15 @@ static clgl_status run_parts(const struct gl *gl, struct dispatch *dispatch)
 static cl_int issue(cl_event command, const struct gl *gl)
 {
     struct dispatch *dispatch = (struct dispatch *)command;
-    const struct compiled *compiled = dispatch->compiled;
-    const struct kernel_code *kernel = compiled->kernel;
+    const struct kernel_code *kernel = dispatch->compiled->kernel;
+    GLuint program;
+    CHECK(code_program(gl, dispatch->code, dispatch->compiled, &program));
     for (size_t i = 0; i < command->use_count; i++)
         if (command->uses[i])
             CHECK(memory_use(gl, command->uses[i], kernel->args[i].kind != ARG_READ_IMAGE));
 
     struct compute_state saved;
-    if (clgli_compute_begin_with(gl, compiled->program, compiled->blocks, &saved) != CLGL_OK)
+    if (clgli_compute_begin_with(gl, program, dispatch->compiled->blocks, &saved) != CLGL_OK)
         return NOT_IN_THIS_CONTEXT;
     struct units units;
     units.count = 0;
