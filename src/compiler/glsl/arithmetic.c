@@ -327,8 +327,9 @@ static struct pattern pattern_of(struct writer *w, LLVMValueRef instruction)
         pattern.text = opcode < COUNT(on_bools) ? on_bools[opcode] : NULL;
     else if (bits > 32 && opcode == LLVMFPToSI)
         pattern = (struct pattern){"$T(int64_t($0))", WRAPS};
-    else if (bits > 32 && opcode == LLVMSExt)
-        pattern = (struct pattern){"$T(int64_t(#0))", WRAPS};
+    else if (bits > 32 && opcode == LLVMSExt && width_of(w, LLVMGetOperand(instruction, 0)) <= 32)
+        // Not int64_t(#0), which Mesa 22.3 compares wrongly with constants.
+        pattern = (struct pattern){"packUint2x32(uvec2(#0, #0 >> 31))", WRAPS};
     else if (opcode < COUNT(operations))
         pattern = operations[opcode];
     if (pattern.text)

@@ -57,10 +57,10 @@ done:
     put((uint4)(x, y, z, old));
 
     // What a work-item loaded on its last turn, while its neighbours go on.
-    uint last, n = 0;
+    uint last = b, n = 0;
     #pragma unroll 1
     do
-        last = in[(b + n) % ITEMS];
+        last = in[(last + n) % ITEMS];
     while (++n < (c & 7));
     put(last);
     if (a & 1)

@@ -41,6 +41,18 @@ TEST(barriers_in_loops)
             break;
     }
     put(c);
+
+    // A load that is used once must still come before the next barrier.
+    local uchar mail[GROUP];
+    for (uint turn = 0; turn < 1 + group % 3; turn++) {
+        mail[lane] = d ^ c;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        d += mail[4];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint i = 0; i < 1 + (in[8] + group) % 3; i++)
+            d = d * 31 + a;
+    }
+    put(d);
 }
 
 // Neighbours store parts of one word, and then read each other's.

@@ -31,6 +31,11 @@ TEST(wide_operators)
     OPERATORS(long, ulong, upsample(a, c), (int)b, LONG_MIN)
     OPERATORS(ulong, ulong, upsample(c, a), upsample(d, b), 0)
 
+    // One operand is a widened int, and the other is not.
+    put((long)(int)a % (long)(upsample(c, b) >> 1 | 1));
+    put((long)(int)a / (long)((upsample(c, b) >> 1 >> d) | 1));
+    put(add_sat((long)(int)a, as_long(upsample(b, c))) ^ sub_sat((long)(int)a, as_long(upsample(b, d))));
+
     // LLVM sums a series in closed form, with integers of 33 bits.
     uint sum = 0;
     for (uint i = 0; i < (a & 63); i++)

@@ -180,4 +180,14 @@ TEST(casts)
     CASTS(global, own);
     CASTS(local, shared[lane]);
     CASTS(private, mine);
+
+    // A load that is used once must still come before a later store of another width.
+    uint early = own[d & 3];
+    *(global uint4 *)own = (uint4)(a, d, a, d);
+    put(early * 3);
+
+    // A constant index into an array's last word, which is only partly its own.
+    uchar odd[7] = {1, 2, 3, 4, 5, 6, 7};
+    odd[a % 7] = b;
+    put(odd[5] + 256 * odd[6]);
 }
