@@ -246,8 +246,9 @@ static void write_source(struct source *s)
     fprintf(s->out, "layout(location = 0) uniform uvec4 uniforms[%u];\n",
             shader_slot(kernel, kernel->arg_count));
     // With a second exit, a loop's results pass through phis, which llvmpipe stores under a mask.
-    fprintf(s->out, "#define FOREVER %s\n",
-            s->target->loses_loop_results ? "(WORK_DIM != 0u)" : "true");
+    // Each loop has a test of its own, or an inner one's would be known to hold.
+    fprintf(s->out, "#define FOREVER(loop) %s\n",
+            s->target->loses_loop_results ? "(WORK_DIM != 4u + loop)" : "true");
     fprintf(s->out, "#define FUSED_FMA %d\n%s%s", s->target->fused_fma, dispatch_macros,
             width_macros);
 

@@ -9,7 +9,10 @@
 #include <stdlib.h>
 
 // A kernel takes calls until they have this many lanes, which keeps the drivers' compilers quick.
-enum { BATCH_LANES = 96, MOST_FORMS = 8192 };
+enum {
+    BATCH_LANES = 96,
+    MOST_FORMS = 8192
+};
 
 static const char *const spaces[] = {"private", "local", "global", "constant"};
 
@@ -32,20 +35,24 @@ static bool exists(struct form f)
            (in_spaces ? in_spaces >> f.space & 1 : f.space == 0);
 }
 
+// A form's name is as "uchar3 abs(x)".
 static size_t add_forms(const struct call *call, size_t count)
 {
     size_t first = count;
-    bool takes_all = settings.is_long || settings.only;
-    for (unsigned width = 1; width <= (takes_all ? 16U : 4U); width++) {
+    for (unsigned width = 1; width < COUNT(width_names); width++) {
         for (unsigned i = 0; i < TYPE_COUNT * COUNT(spaces); i++) {
             struct form f = {call, i % TYPE_COUNT, width, i / TYPE_COUNT};
+            if (!exists(f))
+                continue;
+            char name[256];
+            snprintf(name, sizeof name, "%s%s %s", type_names[f.type], width_names[width],
+                     call->expression);
             REQUIRE(count < MOST_FORMS, "too many forms");
-            if (exists(f))
+            if (is_chosen(name, width <= 4 && !(call->forms & RARE)))
                 forms[count++] = f;
         }
     }
-    REQUIRE(count > first, "%s has no form", call->expression);
-    if (takes_all)
+    if (settings.is_long || settings.only || count == first)
         return count;
     forms[first] = forms[first + hash32((uint32_t)(call - calls)) % (count - first)];
     return first + 1;
@@ -64,8 +71,10 @@ static void write_call(FILE *file, struct form f)
     if (f.width == 1)
         fputs("#define W(f) f\n#define LOAD(p) *(p)\n#define STORE(x, p) *(p) = x\n", file);
     else
-        fprintf(file, "#define W(f) f##%s\n#define LOAD(p) vload%s(0, p)\n"
-                      "#define STORE(x, p) vstore%s(x, 0, p)\n", n, n, n);
+        fprintf(file,
+                "#define W(f) f##%s\n#define LOAD(p) vload%s(0, p)\n"
+                "#define STORE(x, p) vstore%s(x, 0, p)\n",
+                n, n, n);
     bool near = f.call->forms & NEAR;
     fprintf(file, "OPERANDS(%s);\nSPACE T *p = %s_p;\n%s((%s));\n}\n", near ? "TAME" : "WILD",
             spaces[f.space], near ? "PUT_NEAR" : "put", f.call->expression);
@@ -101,7 +110,7 @@ static void check_calls(unsigned near)
 {
     size_t count = 0, batches = 0;
     for (const struct call *call = calls; call < calls + call_count; call++) {
-        if ((call->forms & NEAR) == near && is_chosen(call->expression, !(call->forms & RARE)))
+        if ((call->forms & NEAR) == near)
             count = add_forms(call, count);
     }
     skip_unless(count > 0, "a call that matches");

@@ -1,5 +1,5 @@
 //     loop: %i = phi [0, %entry], [%n, %loop]        v0_next = 0u;
-//           %n = add %i, 1                           while (FOREVER) {
+//           %n = add %i, 1                           while (FOREVER(1u)) {
 //           br (%n == 9), %end, %loop          ->        uint v0 = v0_next, v1 = v0 + 1u;
 //                                                        if (v1 == 9u) break;
 //                                                        v0_next = v1;
@@ -115,7 +115,7 @@ static bool is_entered_from(const struct block *block, const struct block *loop)
 static void write_loop(struct writer *w, const struct structure *s, const struct block *header)
 {
     w->uses |= KERNEL_LOOPS;
-    write_line(w, "while (FOREVER) {");
+    write_line(w, "while (FOREVER(%uu)) {", header->index);
     w->indent++;
     write_node(w, s, &s->blocks[header->index]);
     w->indent--;

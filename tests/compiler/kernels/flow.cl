@@ -57,11 +57,17 @@ done:
     put((uint4)(x, y, z, old));
 
     // What a work-item loaded on its last turn, while its neighbours go on.
-    uint last = b, n = 0;
+    uint last = 0;
     #pragma unroll 1
-    do
-        last = in[(last + n) % ITEMS];
-    while (++n < (c & 7));
+    for (uint outer = 0; outer <= group % 2; outer++) {
+        uint n = 0, loaded;
+        #pragma unroll 1
+        do {
+            own[n] = n;
+            loaded = ((global volatile const uint *)in)[(b + n) % ITEMS];
+        } while (++n <= (c & 7));
+        last = last * 3 + loaded;
+    }
     put(last);
     if (a & 1)
         return;
