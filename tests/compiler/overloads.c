@@ -35,7 +35,7 @@ static bool exists(struct form f)
            (in_spaces ? in_spaces >> f.space & 1 : f.space == 0);
 }
 
-// A form's name is as "uchar3 abs(x)".
+// A form's name is as "uchar3:abs(x)".
 static size_t add_forms(const struct call *call, size_t count)
 {
     size_t first = count;
@@ -45,7 +45,7 @@ static size_t add_forms(const struct call *call, size_t count)
             if (!exists(f))
                 continue;
             char name[256];
-            snprintf(name, sizeof name, "%s%s %s", type_names[f.type], width_names[width],
+            snprintf(name, sizeof name, "%s%s:%s", type_names[f.type], width_names[width],
                      call->expression);
             REQUIRE(count < MOST_FORMS, "too many forms");
             if (is_chosen(name, width <= 4 && !(call->forms & RARE)))

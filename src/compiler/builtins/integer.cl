@@ -19,3 +19,20 @@ FOR_INTEGERS(MAD_HIS)
 
 SUB_SATS(int)
 SUB_SATS(long)
+
+// Its mad_sat of longs misses some overflows, and finds others that the sum undoes.
+BUILTIN long mad_sat(long a, long b, long c)
+{
+    ulong product = (ulong)a * b, low = product + c;
+    long high = mul_hi(a, b) + (c >> 63) + (low < product);
+    return high == (long)low >> 63 ? low : high < 0 ? LONG_MIN : LONG_MAX;
+}
+
+#define MAD_SAT(n, type)                                      \
+    BUILTIN type##n mad_sat(type##n a, type##n b, type##n c)  \
+    {                                                         \
+        type##n r;                                            \
+        EACH_LANE(n) r[i] = mad_sat(a[i], b[i], c[i]);        \
+        return r;                                             \
+    }
+FOR_WIDTHS(MAD_SAT, long)
