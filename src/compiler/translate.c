@@ -8,6 +8,7 @@
 #include "compiler/passes/copies.h"
 #include "compiler/passes/displacements.h"
 #include "compiler/passes/expose.h"
+#include "compiler/passes/fuse.h"
 #include "compiler/passes/inline.h"
 #include "compiler/passes/link.h"
 #include "compiler/passes/memory.h"
@@ -63,6 +64,8 @@ static void run_passes(struct compiler *c, struct bitcode program, struct module
     for_each_function(c, lower_bitcasts);
     optimize(c, TO_SCALARS);
     for_each_function(c, split_wide_integers);
+    for (uint32_t i = 0; c->options->unsafe_math && i < module->kernel_count; i++)
+        fuse_products(c, kernels[i].function);
     optimize(c, BEFORE_WRITING);
     for_each_function(c, sink_displacements);
     for (uint32_t i = 0; i < module->kernel_count; i++)

@@ -164,7 +164,7 @@ static const char *signed_text(struct writer *w, LLVMValueRef value)
 static bool must_hide_zero(const struct writer *w, LLVMValueRef instruction, LLVMValueRef value)
 {
     LLVMBool is_rounded;
-    return w->is_precise && LLVMIsAConstantFP(value) &&
+    return w->is_strict && LLVMIsAConstantFP(value) &&
            LLVMConstRealGetDouble(value, &is_rounded) == 0 &&
            (LLVMIsABinaryOperator(instruction) || calls(instruction, "llvm.fm"));
 }
@@ -266,7 +266,7 @@ static const char *insertion(struct writer *w, LLVMValueRef insert)
 // A GPU divides by way of the reciprocal, which for the largest divisors is flushed to zero.
 static bool may_lose_quotient(const struct writer *w, LLVMValueRef fdiv)
 {
-    return w->is_precise && LLVMGetTypeKind(LLVMTypeOf(fdiv)) == LLVMFloatTypeKind &&
+    return w->is_strict && LLVMGetTypeKind(LLVMTypeOf(fdiv)) == LLVMFloatTypeKind &&
            !(fabs(real_operand(fdiv, 0)) <= 1) && !(fabs(real_operand(fdiv, 1)) <= 0x1p126);
 }
 

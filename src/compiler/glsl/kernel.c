@@ -22,7 +22,7 @@ static const char *fma_for(struct writer *kernel, const char *body, unsigned bit
     LLVMValueRef function = LLVMGetNamedFunction(c->module, format(c, "__clgl_fma_f%u", bits));
     if (!function || LLVMIsDeclaration(function))
         fail(c, kernel->kernel->function, "the built-in functions lack an fma of %u bits", bits);
-    struct writer w = {.c = c, .is_precise = true};
+    struct writer w = {.c = c, .is_strict = true};
     const char *type = bits == 32 ? "float" : "double", *names[3];
     for (unsigned i = 0; i < COUNT(names); i++)
         names[i] = value_text(&w, LLVMGetParam(function, i));
@@ -55,7 +55,7 @@ static void report_objects(const struct kernel *kernel)
 
 void write_kernel(struct compiler *c, struct kernel *kernel)
 {
-    struct writer w = {.c = c, .kernel = kernel, .is_precise = !c->options->unsafe_math};
+    struct writer w = {.c = c, .kernel = kernel, .is_strict = !c->options->unsafe_math};
     find_uses(c, kernel);
     const char *body = write_body(&w, kernel->function);
     const char *fma32 = fma_for(&w, body, 32), *fma64 = fma_for(&w, body, 64);

@@ -122,7 +122,7 @@ const char *operand_text(struct writer *w, LLVMValueRef user, unsigned index)
     return value_text(w, LLVMGetOperand(user, index));
 }
 
-static const char *precision(const struct writer *w, LLVMValueRef instruction)
+static const char *precision(LLVMValueRef instruction)
 {
     // Mesa moves the expression of any other variable to its one use, even past a barrier, or past
     // a store through another view of the buffer.
@@ -130,7 +130,7 @@ static const char *precision(const struct writer *w, LLVMValueRef instruction)
         return "precise ";
     const LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));
     const bool is_real = kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
-    return w->is_precise && (is_real || LLVMIsAFCmpInst(instruction)) ? "precise " : "";
+    return is_real || LLVMIsAFCmpInst(instruction) ? "precise " : "";
 }
 
 void declare(struct writer *w, LLVMTypeRef type, const char *name)
@@ -156,7 +156,7 @@ static bool is_used_elsewhere(LLVMValueRef instruction)
 void define(struct writer *w, LLVMValueRef instruction, const char *expression)
 {
     const char *name = value_text(w, instruction);
-    const char *declaration = format(w->c, "%s%s %s", precision(w, instruction),
+    const char *declaration = format(w->c, "%s%s %s", precision(instruction),
                                      type_name(w, LLVMTypeOf(instruction)), name);
     const bool is_hoisted = is_used_elsewhere(instruction);
     if (is_hoisted)

@@ -8,9 +8,9 @@
 struct writer {
     struct compiler *c;
     struct kernel *kernel; // NULL in a function that uses no memory
-    bool is_precise;
-    uint32_t uses;   // KERNEL_INT64 and so on
-    LLVMValueRef at; // the instruction being written, for errors
+    bool is_strict;        // about signed zeros, infinities and the largest divisors
+    uint32_t uses;         // KERNEL_INT64 and so on
+    LLVMValueRef at;       // the instruction being written, for errors
     struct text variables, body;
     unsigned indent;
     struct map names;

@@ -12,6 +12,7 @@ static LLVMValueRef number_of(struct offsets *o, LLVMValueRef value);
 
 LLVMValueRef change_unit(struct compiler *c, LLVMValueRef number, unsigned from, unsigned to)
 {
+    assert(from && to);
     if (from > to)
         return LLVMBuildMul(c->builder, number, word(c, from / to), "");
     return from == to ? number : LLVMBuildUDiv(c->builder, number, word(c, to / from), "");

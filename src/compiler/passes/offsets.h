@@ -22,7 +22,7 @@ struct place {
 };
 
 // Builds before the user, and leaves the builder there. Returns the count of places.
-unsigned find_places(struct offsets *o, LLVMValueRef user, LLVMValueRef pointer,
+unsigned find_places(struct offsets *o, LLVMValueRef user, LLVMValueRef value,
                      struct place **places);
 
 // Builds the same distance in other units, rounded down.

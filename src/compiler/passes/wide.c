@@ -46,6 +46,23 @@ static LLVMValueRef shifted(struct compiler *c, struct lanes words, unsigned w, 
                         : LLVMBuildShl(c->builder, words.values[0], word(c, (unsigned)-start), "");
 }
 
+// The ones that an arithmetic shift brings into word `w`.
+static LLVMValueRef sign_bits(struct compiler *c, LLVMTypeRef type, struct lanes words, unsigned w,
+                              int distance)
+{
+    const unsigned bits = bits_of(c, type);
+    LLVMValueRef is_negative = take_bits(c, words, bits - 1, LLVMInt1TypeInContext(c->context));
+    const struct lanes ones = split_value(c, LLVMConstAllOnes(type), 32);
+    return LLVMBuildSelect(c->builder, is_negative, shifted(c, ones, w, distance - (int)bits),
+                           word(c, 0), "");
+}
+
+static LLVMValueRef swapped(struct compiler *c, unsigned bits, struct lanes words, unsigned w)
+{
+    LLVMValueRef mirrored = shifted(c, words, 0, (int)bits - 32 * (int)(w + 1));
+    return build_call(c, "llvm.bswap.i32", c->word, &mirrored, 1);
+}
+
 static LLVMValueRef compute_word(struct splitter *s, LLVMValueRef value, const struct lanes *in,
                                  unsigned w)
 {
@@ -58,26 +75,33 @@ static LLVMValueRef compute_word(struct splitter *s, LLVMValueRef value, const s
     if (opcode == LLVMSelect)
         return LLVMBuildSelect(c->builder, LLVMGetOperand(value, 0), in[1].values[w],
                                in[2].values[w], "");
-    if ((opcode == LLVMShl || opcode == LLVMLShr) && LLVMIsAConstantInt(in[1].values[0])) {
-        const int distance = (int)(LLVMConstIntGetZExtValue(in[1].values[0]) & INT16_MAX);
+    const unsigned bits = bits_of(c, LLVMTypeOf(value));
+    if (calls(value, "llvm.bswap."))
+        return swapped(c, bits, in[0], w);
+
+    const bool is_funnel = calls(value, "llvm.fshl.");
+    LLVMValueRef amount = LLVMIsAConstantInt(in[is_funnel ? 2 : 1].values[0]);
+    const int distance = amount ? (int)(LLVMConstIntGetZExtValue(amount) % bits) : 0;
+    if (amount && (opcode == LLVMShl || opcode == LLVMLShr))
         return shifted(c, in[0], w, opcode == LLVMShl ? -distance : distance);
-    }
-    if (calls(value, "llvm.fshl.") && LLVMIsAConstantInt(in[2].values[0])) {
-        const unsigned bits = bits_of(c, LLVMTypeOf(value));
-        const int distance = (int)(LLVMConstIntGetZExtValue(in[2].values[0]) % bits);
+    if (amount && opcode == LLVMAShr)
+        return LLVMBuildOr(c->builder, shifted(c, in[0], w, distance),
+                           sign_bits(c, LLVMTypeOf(value), in[0], w, distance), "");
+    if (amount && is_funnel)
         return LLVMBuildOr(c->builder, shifted(c, in[0], w, -distance),
                            shifted(c, in[1], w, (int)bits - distance), "");
-    }
     fail(c, value, "arithmetic on integers of over 64 bits is not supported");
 }
 
 static void compute(struct splitter *s, LLVMValueRef value, struct lanes words)
 {
     struct compiler *c = s->c;
-    struct lanes in[3] = {0};
-    for (unsigned i = 0; i < COUNT(in) && i < (unsigned)LLVMGetNumOperands(value); i++)
-        if (!is_pointer(LLVMGetOperand(value, i)))
-            in[i] = words_of(s, LLVMGetOperand(value, i), value);
+    struct lanes in[3];
+    for (unsigned i = 0; i < COUNT(in); i++) {
+        const bool is_number = i < (unsigned)LLVMGetNumOperands(value) &&
+                               LLVMIsAFunction(LLVMGetOperand(value, i)) == NULL;
+        in[i] = words_of(s, is_number ? LLVMGetOperand(value, i) : word(c, 0), value);
+    }
     build_before(c, value);
     for (unsigned w = 0; w < words.count; w++)
         words.values[w] = compute_word(s, value, in, w);
@@ -96,8 +120,12 @@ static struct lanes words_of(struct splitter *s, LLVMValueRef value, LLVMValueRe
     if (!words) {
         words = allocate(s->c, 1, sizeof *words);
         *words = new_lanes(s->c, (unsigned)divide_up(bits_of(s->c, LLVMTypeOf(value)), 32), 32);
+        // A loop leads back to its phi, so that is remembered before its operands are followed.
+        if (!LLVMIsAPHINode(value))
+            compute(s, value, *words);
         map_put(s->c, &s->words, value, words);
-        (LLVMIsAPHINode(value) ? merge : compute)(s, value, *words);
+        if (LLVMIsAPHINode(value))
+            merge(s, value, *words);
     }
     return *words;
 }
