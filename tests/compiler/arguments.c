@@ -100,8 +100,8 @@ static void work_items_know_their_places(void **state)
                 size_t expected[] = {offset + at, at % group, at / group,   offset,
                                      size,        group,      size / group, used};
                 for (size_t k = 0; k < COUNT(expected); k++)
-                    REQUIRE(out[item][d][k] == expected[k], "query %zu of dimension %zu of %u is %u",
-                            k, d, used, out[item][d][k]);
+                    REQUIRE(out[item][d][k] == expected[k],
+                            "query %zu of dimension %zu of %u is %u", k, d, used, out[item][d][k]);
                 rest /= size;
             }
         }

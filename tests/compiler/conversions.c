@@ -7,8 +7,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum mode { DEFAULT, TO_EVEN, TO_ZERO, TO_POSITIVE, TO_NEGATIVE, MODE_COUNT };
-enum { VALUES = 3072, HALVES = 65536, HALF_DIGITS = 11, SLOT = 8 * VALUES };
+enum mode {
+    DEFAULT,
+    TO_EVEN,
+    TO_ZERO,
+    TO_POSITIVE,
+    TO_NEGATIVE,
+    MODE_COUNT
+};
+enum {
+    VALUES = 3072,
+    HALVES = 65536,
+    HALF_DIGITS = 11,
+    SLOT = 8 * VALUES
+};
 
 static const char *const suffixes[] = {"", "_rte", "_rtz", "_rtp", "_rtn"};
 static const unsigned widths[] = {1, 2, 3, 4, 8, 16};

@@ -6,7 +6,12 @@
 
 #include <stdio.h>
 
-enum { SCALARS = 5, VECTORS = 3, FIELDS = 4, COUNTERS = 3 };
+enum {
+    SCALARS = 5,
+    VECTORS = 3,
+    FIELDS = 4,
+    COUNTERS = 3
+};
 
 struct vector {
     enum type type;
@@ -17,10 +22,10 @@ struct vector {
 struct generator {
     FILE *file;
     uint64_t state;
-    enum type scalars[SCALARS]; // v0, v1...
+    enum type scalars[SCALARS];     // v0, v1...
     struct vector vectors[VECTORS]; // w0, w1...
-    enum type fields[FIELDS]; // of struct inner: f0, f1[3], f2 and the lanes of f3
-    enum type array, table; // list[7], and the constant table[8]
+    enum type fields[FIELDS];       // of struct inner: f0, f1[3], f2 and the lanes of f3
+    enum type array, table;         // list[7], and the constant table[8]
 };
 
 #define EMIT(...) fprintf(g->file, __VA_ARGS__)

@@ -7,7 +7,11 @@
 
 #include "expression.h"
 
-enum { HELPERS = 3, MOST_NESTING = 5, EXPRESSION_DEPTH = 2 };
+enum {
+    HELPERS = 3,
+    MOST_NESTING = 5,
+    EXPRESSION_DEPTH = 2
+};
 
 struct scope {
     unsigned indent, helpers; // how many of those may be called
@@ -54,7 +58,8 @@ static void write_assignment(struct generator *g)
         EMIT(" = ");
         write_inner(g, 1);
     } else {
-        static const char *const targets[] = {"uchar *)pp", "global uchar *)gp", "local uchar *)lp"};
+        static const char *const targets[] = {"uchar *)pp", "global uchar *)gp",
+                                              "local uchar *)lp"};
         unsigned width = 2 + below(g, 3);
         EMIT("vstore%u(", width);
         write_vector(g, (struct vector){UCHAR, width}, 1);
@@ -166,7 +171,7 @@ static void write_exchange(struct generator *g)
 
 static void write_statement(struct generator *g, struct scope scope)
 {
-    bool may_nest = scope.indent < MOST_NESTING && *scope.statements_left > 0;
+    bool may_nest = scope.indent<MOST_NESTING && * scope.statements_left> 0;
     *scope.statements_left -= *scope.statements_left > 0;
     struct scope branch = scope;
     branch.may_wait = false;
@@ -210,7 +215,8 @@ static void write_body(struct generator *g, unsigned helpers, bool is_helper)
     EMIT("    uint i0 = 0, i1 = 0, i2 = 0, words[8] = {h, 1, 2, id};\n");
     EMIT("    %s list[7] = {h, h >> 3, 5};\n", type_names[g->array]);
     for (unsigned i = 0; i < SCALARS; i++)
-        EMIT("    %s v%u = h * %uul >> %u;\n", type_names[g->scalars[i]], i, below(g, ~0U) | 1, 3 * i);
+        EMIT("    %s v%u = h * %uul >> %u;\n", type_names[g->scalars[i]], i, below(g, ~0U) | 1,
+             3 * i);
     for (unsigned i = 0; i < VECTORS; i++) {
         const char *t = type_names[g->vectors[i].type];
         unsigned n = g->vectors[i].width;

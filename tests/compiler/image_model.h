@@ -10,7 +10,7 @@ struct channel_order {
     cl_channel_order order;
     const char *name;
     const char *stored; // which of a colour's channels are in a texel
-    const char *read;   // for each channel of a colour: its place in a texel, or _ for 0, or ! for 1
+    const char *read; // for each channel of a colour: its place in a texel, or _ for 0, or ! for 1
 };
 
 struct channel_type {

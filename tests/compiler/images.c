@@ -9,7 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TEXELS = 5 * 3 * 4, PLACES = 256, MOST_FORMATS = 256 };
+enum {
+    MOST_TEXELS = 5 * 3 * 4,
+    PLACES = 256,
+    MOST_FORMATS = 256
+};
 
 static const struct channel_order orders[] = {
     {CL_RGBA, "rgba", "rgba", "0123"},
@@ -34,23 +38,23 @@ static const struct channel_type types[] = {
 
 static const struct shape {
     cl_mem_object_type type;
+    unsigned axes;
     const char *name;
     size_t size[3];
-    unsigned axes;
     const char *options;
 } shapes[] = {
     // clang-format off
-    {CL_MEM_OBJECT_IMAGE2D, "2d", {5, 3, 1}, 2,
+    {CL_MEM_OBJECT_IMAGE2D, 2, "2d", {5, 3, 1},
      "-DAT(v)=v.xy -DSIZE(i)=get_image_dim(i).x,get_image_height(i),1"},
-    {CL_MEM_OBJECT_IMAGE3D, "3d", {5, 3, 4}, 3,
+    {CL_MEM_OBJECT_IMAGE3D, 3, "3d", {5, 3, 4},
      "-DAT(v)=v -DSIZE(i)=get_image_width(i),get_image_dim(i).y,get_image_depth(i)"},
-    {CL_MEM_OBJECT_IMAGE2D_ARRAY, "2d_array", {5, 3, 4}, 2,
+    {CL_MEM_OBJECT_IMAGE2D_ARRAY, 2, "2d_array", {5, 3, 4},
      "-DAT(v)=v -DSIZE(i)=get_image_dim(i),(int)get_image_array_size(i)"},
-    {CL_MEM_OBJECT_IMAGE1D, "1d", {5, 1, 1}, 1,
+    {CL_MEM_OBJECT_IMAGE1D, 1, "1d", {5, 1, 1},
      "-DAT(v)=v.x -DSIZE(i)=get_image_width(i),1,1"},
-    {CL_MEM_OBJECT_IMAGE1D_ARRAY, "1d_array", {5, 3, 1}, 1,
+    {CL_MEM_OBJECT_IMAGE1D_ARRAY, 1, "1d_array", {5, 3, 1},
      "-DAT(v)=v.xy -DSIZE(i)=get_image_width(i),(int)get_image_array_size(i),1"},
-    {CL_MEM_OBJECT_IMAGE1D_BUFFER, "1d_buffer", {5, 1, 1}, 1,
+    {CL_MEM_OBJECT_IMAGE1D_BUFFER, 1, "1d_buffer", {5, 1, 1},
      "-DAT(v)=v.x -DSIZE(i)=get_image_width(i),1,1 -DIS_BUFFER"},
     // clang-format on
 };
@@ -70,7 +74,9 @@ static const struct sampler_model samplers[] = {
     {CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST},
     {CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST},
 };
-enum { LINEAR_SAMPLERS = 6 };
+enum {
+    LINEAR_SAMPLERS = 6
+};
 
 // What a short run takes.
 static const char usual[] = " 2d.rgba.float 2d.bgra.unorm8 2d.r.half 2d.a.unorm8 2d.luminance.float"

@@ -5,7 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
+enum {
+    EXIT_USAGE = 2,
+    EXIT_SKIPPED = 77
+};
 
 static const struct {
     const char *name;

@@ -1,4 +1,4 @@
-// The maths functions, against the host's long double and within the ulps of OpenCL 1.2, section 7.4.
+// The maths functions, against the host's long double, within the ulps of OpenCL 1.2 (7.4).
 #include "runner.h"
 #include "topics.h"
 #include "types.h"
@@ -34,8 +34,8 @@ static long double power(long double x, long double y)
 
 static long double positive_power(long double x, long double y)
 {
-    bool undefined = x < 0 || isnan(x) || isnan(y) || (y == 0 && (x == 0 || isinf(x))) ||
-                     (x == 1 && isinf(y));
+    bool undefined =
+        x < 0 || isnan(x) || isnan(y) || (y == 0 && (x == 0 || isinf(x))) || (x == 1 && isinf(y));
     return undefined ? NAN : powl(fabsl(x), y);
 }
 
@@ -75,6 +75,17 @@ static long double low_quotient(long double x, long double y)
     long double low = fmodl(fabsl(x), 128 * fabsl(y));
     int quotient = (int)rintl((low - remainderl(low, y)) / fabsl(y)) % 128;
     return signbit(x) == signbit(y) ? quotient : -quotient;
+}
+
+static long double gamma_sign(long double x)
+{
+    return x == floorl(x) || isnan(x) ? ANY : copysignl(1, tgammal(x));
+}
+
+static long double normalised(long double x, long double y, long double z)
+{
+    long double length = hypotl(hypotl(x, y), z);
+    return length == 0 || !isfinite(length) ? ANY : x / length;
 }
 
 // Either zero will do.
@@ -133,7 +144,7 @@ static long double unless_zeros(long double x, long double y, long double result
     F(ldexp, ldexp(x, n), ldexpl(x, n), 0, 0)                                                      \
     F(length, length((T3)(x, y, z)), isnan(x + y + z) ? ANY : hypotl(hypotl(x, y), z), 4, 8)       \
     F(lgamma, lgamma(x), x < 3 || x > 1e30 ? ANY : lgammal(x), 16, 16)                             \
-    F(lgamma_sign, (lgamma_r(x, &e), e), x == floorl(x) || isnan(x) ? ANY : copysignl(1, tgammal(x)), 0, 0) \
+    F(lgamma_sign, (lgamma_r(x, &e), e), gamma_sign(x), 0, 0)                                      \
     F(log, log(x), logl(x), 3, 3)                                                                  \
     F(log10, log10(x), log10l(x), 3, 3)                                                            \
     F(log1p, log1p(x), log1pl(x), 2, 2)                                                            \
@@ -144,7 +155,7 @@ static long double unless_zeros(long double x, long double y, long double result
     F(modf, modf(x, &t), modfl(x, &y), 0, 0)                                                       \
     F(modf_whole, (modf(x, &t), t), truncl(x), 0, 0)                                               \
     F(nextafter, nextafter(x, y), next(single, x, y), 0, 0)                                        \
-    F(normalize, normalize((T3)(x, y, z)).x, !isfinite(x + y + z) || (x == 0 && y == 0 && z == 0) ? ANY : x / hypotl(hypotl(x, y), z), 5, 7.5) \
+    F(normalize, normalize((T3)(x, y, z)).x, normalised(x, y, z), 5, 7.5)                          \
     F(pow, pow(x, y), power(x, y), 16, 16)                                                          \
     F(pown, pown(x, n), powl(x, n), 16, 16)                                                        \
     F(powr, powr(x, y), positive_power(x, y), 16, 16)                                              \
@@ -183,7 +194,8 @@ static long double unless_zeros(long double x, long double y, long double result
     F(half_tan, half_tan(x), fabsl(x) > 65536 ? ANY : tanl(x), 8192, NONE)
 
 #define ON_HOST(name, kernel, host, ...)                                                           \
-    static long double host_##name(bool single, long double x, long double y, long double z, int n) \
+    static long double host_##name(bool single, long double x, long double y, long double z,       \
+                                   int n)                                                          \
     {                                                                                              \
         (void)single, (void)y, (void)z, (void)n;                                                   \
         return host;                                                                               \
@@ -305,7 +317,10 @@ static void fill_operands(enum type type)
         set_value(type, run.x, i, x);
         set_value(type, run.y, i, y);
         // Only a fused multiply-add leaves the product's low half.
-        set_value(type, run.z, i, i % 5 == 0 ? -x * y : i % 5 == 1 ? 0 : random_value(type, &state));
+        set_value(type, run.z, i,
+                  i % 5 == 0   ? -x * y
+                  : i % 5 == 1 ? 0
+                               : random_value(type, &state));
         int reach = i % 2 ? 20 : type == FLOAT ? 300 : 2200;
         run.n[i] = is_edge ? powers[i % edges % COUNT(powers)]
                            : (int)(next_random(&state) % (2U * (unsigned)reach)) - reach;

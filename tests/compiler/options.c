@@ -13,8 +13,8 @@ static const struct {
     {"", "x * 0.1 + IS_FAST", 0.2, 0},
     {"-cl-single-precision-constant", "x * 0.1", 0.2F, 0},
     {"-cl-std=CL1.1", "__OPENCL_C_VERSION__", 110, 0},
-    {"-cl-std=CL1.2 -cl-denorms-are-zero", "__OPENCL_C_VERSION__ + __ENDIAN_LITTLE__ + __IMAGE_SUPPORT__",
-     122, 0},
+    {"-cl-std=CL1.2 -cl-denorms-are-zero",
+     "__OPENCL_C_VERSION__ + __ENDIAN_LITTLE__ + __IMAGE_SUPPORT__", 122, 0},
     {"-cl-opt-disable", "(x + 1e8f) - 1e8f + convert_int4_sat((float4)x).z + exp2(x)", 6, 2e-6},
     {"-cl-mad-enable -cl-no-signed-zeros -cl-finite-math-only", "(x + 1e8f) - 1e8f + x * x", 4, 0},
     // These may lose precision, but not so much that libclc's reductions fall apart.
@@ -39,8 +39,8 @@ static void check_case(size_t index, uint32_t unused)
     cl_float x = 2;
     launch(&tested, program, "test", LINE(1, 1), ARGUMENTS(ARRAY(out), VALUE(x)));
     CL(clReleaseProgram(program));
-    REQUIRE(fabs(out[0] - cases[index].expected) <= cases[index].tolerance, "%s is %.17g, not %.17g",
-            cases[index].expression, out[0], cases[index].expected);
+    REQUIRE(fabs(out[0] - cases[index].expected) <= cases[index].tolerance,
+            "%s is %.17g, not %.17g", cases[index].expression, out[0], cases[index].expected);
 }
 
 static void options_take_effect(void **state)

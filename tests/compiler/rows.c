@@ -7,7 +7,12 @@
 #include <string.h>
 
 // As in the prelude.
-enum { ITEMS = 512, GROUP = 32, ROW = 128, INPUTS = 4 };
+enum {
+    ITEMS = 512,
+    GROUP = 32,
+    ROW = 128,
+    INPUTS = 4
+};
 
 // The first 256 work-items get every pair of the edges as their first two inputs.
 static uint32_t input(uint32_t which, uint32_t item)

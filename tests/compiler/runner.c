@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 32 };
+enum {
+    MOST_ARGUMENTS = 32
+};
 
 struct device tested, reference;
 struct settings settings;

@@ -43,7 +43,12 @@ cl_int try_build(const struct device *device, const char *source, const char *op
 cl_program build(const struct device *device, const char *source, const char *options);
 
 struct argument {
-    enum { AS_END, AS_BUFFER, AS_VALUE, AS_ALIAS } kind;
+    enum {
+        AS_END,
+        AS_BUFFER,
+        AS_VALUE,
+        AS_ALIAS
+    } kind;
     void *data;
     size_t size;
 };

@@ -68,7 +68,7 @@ void set_value(enum type type, void *array, size_t index, long double value)
 
 long double half_value(unsigned bits)
 {
-    int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
     long double size = exponent == 31 ? fraction ? NAN : INFINITY
                        : exponent     ? ldexpl(1024 + fraction, exponent - 25)
                                       : ldexpl(fraction, -24);

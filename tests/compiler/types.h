@@ -7,7 +7,19 @@
 #include <stdint.h>
 
 // Each signed integer comes just before its unsigned one.
-enum type { CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, FLOAT, DOUBLE, TYPE_COUNT };
+enum type {
+    CHAR,
+    UCHAR,
+    SHORT,
+    USHORT,
+    INT,
+    UINT,
+    LONG,
+    ULONG,
+    FLOAT,
+    DOUBLE,
+    TYPE_COUNT
+};
 
 extern const char *const type_names[TYPE_COUNT];
 extern const char *const width_names[17]; // "" for 1, and NULL where there is no such vector

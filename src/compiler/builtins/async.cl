@@ -24,7 +24,7 @@ FOR_TYPES(THREES)
 // Without opencl-c.h, clang declares wait_group_events with a pointer to the generic space, which
 // OpenCL C 1.2 has no word for.
 typedef __attribute__((address_space(4))) void generic_void;
-void wait_generic(int count, generic_void *events) __asm__("_Z17wait_group_eventsiPU3AS49ocl_event");
+void wait_generic(int, generic_void *) __asm__("_Z17wait_group_eventsiPU3AS49ocl_event");
 
 void wait_generic(int count, generic_void *events)
 {

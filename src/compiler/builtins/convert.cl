@@ -1,5 +1,5 @@
 // The conversions that libclc gets wrong. Its saturating ones overflow on NaN and on the first
-// value past the range, and its directed ones convert back to the integer type, which overflows too.
+// value past the range, and its directed ones overflow as they convert back to the integer.
 
 #define CONVERT_VECTOR(n, to, suffix, from)              \
     BUILTIN to##n convert_##to##n##suffix(from##n x)     \

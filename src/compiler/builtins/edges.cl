@@ -35,7 +35,7 @@ WRAP(double, expm1, "_Z5expm1d", copysign(libclc_expm1(x), x))
     WRAP(type, tanpi, "_Z5tanpi" letter,                                                          \
          zero_like(fabs(x - 2 * rint(x / 2)) == 1 ? -x : x, libclc_tanpi(x)))                     \
     WRAP_BINARY(type, type, nextafter, "_Z9nextafter" letter letter,                              \
-                x == y ? y : x == 0 ? libclc_nextafter(x, y) : zero_like(x, libclc_nextafter(x, y))) \
+                zero_like(x == 0 ? y : x, libclc_nextafter(x, y)))                                \
     HELPER type fract_of(type x, type *whole)                                                     \
     {                                                                                             \
         *whole = floor(x);                                                                        \
@@ -54,6 +54,20 @@ WRAP(float, sign, "_Z4signf", isnan(x) ? 0 : zero_like(x, libclc_sign(x)))
 // These index a table with their argument, however large. Both overflow before 711.
 WRAP(double, sinh, "_Z4sinhd", isnan(x) ? x : libclc_sinh(fmax(fmin(x, 711), -711)))
 WRAP(double, cosh, "_Z4coshd", isnan(x) ? x : libclc_cosh(fmin(fabs(x), 711)))
+
+// This rounds its exponent just under 4 and 8, and is out by 45 ulps. From 3.5 up, Laplace's
+// continued fraction is quick to converge.
+HELPER float erfc_tail(float x)
+{
+    float over = x, under = 1, square = x * x;
+    EACH_LANE(10) {
+        float next = mad(x, over, 0.5f * (10 - i) * under);
+        under = over;
+        over = next;
+    }
+    return exp(-square) * ((1 - fma(x, x, -square)) * under / over * (M_2_SQRTPI_F / 2));
+}
+WRAP(float, erfc, "_Z4erfcf", x > 3.5f ? erfc_tail(fmin(x, 11)) : libclc_erfc(x))
 
 // This gives zero under 2^-125, which only the first roots reach.
 WRAP_BINARY(float, int, rootn, "_Z5rootnfi", y == 1 ? x : y == -1 ? 1 / x : libclc_rootn(x, y))

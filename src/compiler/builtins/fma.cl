@@ -1,4 +1,4 @@
-// An exact multiply-add, for drivers whose own rounds twice. libclc's argument reductions rely on it.
+// An exact multiply-add, for drivers whose own rounds twice. libclc's reductions rely on it.
 
 // What s = a + b lost by rounding (Knuth).
 HELPER double sum_error(double a, double b, double s)
@@ -22,7 +22,7 @@ float __clgl_fma_f32(float a, float b, float c)
     return (float)odd_sum((double)a * b, c);
 }
 
-// What p = x * y lost by rounding (Dekker). x, the larger, is split by a mask so as not to overflow.
+// What p = x * y lost by rounding (Dekker). x, the larger, is split by a mask, lest it overflow.
 HELPER double product_error(double x, double y, double p)
 {
     double x_high = as_double(as_uint2(x) & (uint2)(0xf8000000, ~0u)), x_low = x - x_high;

@@ -20,7 +20,9 @@ HELPER ushort round_to_half(uint bits, enum rounding mode)
     // Whatever is larger rounds as the last float under 65536 does.
     rest = min(rest, 0x477fffffu);
     int exponent = (int)(rest >> 23) - (127 - 15);
-    uint digits = exponent > 0 ? rest - ((127 - 15) << 23) : rest ? (rest & 0x7fffff) | 0x800000 : 0;
+    uint digits = exponent > 0 ? rest - ((127 - 15) << 23)
+                  : rest       ? (rest & 0x7fffff) | 0x800000
+                               : 0;
     uint shift = clamp(14 - exponent, 13, 25);
     uint below_one = (1u << shift) - 1;
     uint bias = mode == TO_EVEN           ? (below_one >> 1) + (digits >> shift & 1)

@@ -20,13 +20,6 @@ BUILTIN float native_rsqrt(float x)
 }
 VECTOR_FORMS(float, native_rsqrt, float)
 
-// libclc's is out by 45 ulps just under 8.
-BUILTIN float erfc(float x)
-{
-    return (float)erfc((double)x);
-}
-VECTOR_FORMS(float, erfc, float)
-
 // Gamma of a positive x under 200, as two factors, since its reciprocal may be in range where it is
 // not. Stirling's series holds from 10 up, and gamma(x) = gamma(x + 1) / x leads there.
 HELPER double2 gamma_factors(double x)
@@ -47,6 +40,16 @@ HELPER double2 gamma_factors(double x)
     return (double2)(root * exp(-y) * exp(series) * sqrt_2pi / divisor, root);
 }
 
+// For a function so long that a copy for each lane takes GLSL's compiler minutes.
+#define LOOPED_FORM(n, name, type)                       \
+    BUILTIN type##n name(type##n x)                      \
+    {                                                    \
+        type *lanes = (type *)&x;                        \
+        _Pragma("nounroll") for (int i = 0; i < n; i++)  \
+            lanes[i] = name(lanes[i]);                   \
+        return x;                                        \
+    }
+
 // libclc's is exp(lgamma(x)), which multiplies the error by the logarithm.
 BUILTIN double tgamma(double x)
 {
@@ -57,10 +60,10 @@ BUILTIN double tgamma(double x)
     double2 factors = gamma_factors(fmin(fabs(x), 199.0));
     return x > 0 ? factors.x * factors.y : -M_PI / (x * sinpi(x) * factors.x) / factors.y;
 }
-VECTOR_FORMS(double, tgamma, double)
+FOR_WIDTHS(LOOPED_FORM, tgamma, double)
 
 BUILTIN float tgamma(float x)
 {
     return (float)tgamma((double)x);
 }
-VECTOR_FORMS(float, tgamma, float)
+FOR_WIDTHS(LOOPED_FORM, tgamma, float)

@@ -29,10 +29,12 @@ HELPER void reduce_large(double x, double *high, double *low, int *quadrant)
 
     // The rest, in quarter turns, as three doubles and then as two.
     double a = ((long)(over << 2) >> 11) * 0x1p-53;
-    double b = ((over & 0x1ff) << 44 | under >> 20) * 0x1p-106, c = (uint)(under & 0xfffff) * 0x1p-126;
+    double b = ((over & 0x1ff) << 44 | under >> 20) * 0x1p-106;
+    double c = (uint)(under & 0xfffff) * 0x1p-126;
     double sum = a + b, lost = sum_error(a, b, sum) + c, turns = sum + lost;
     *high = turns * M_PI_2;
-    *low = fma(turns, M_PI_2, -*high) + turns * 0x1.1a62633145c07p-54 + (lost - (turns - sum)) * M_PI_2;
+    *low = fma(turns, M_PI_2, -*high) + turns * 0x1.1a62633145c07p-54 +
+           (lost - (turns - sum)) * M_PI_2;
 }
 
 HELPER double2 sine_and_cosine(double x)

@@ -2,7 +2,10 @@
 
 HELPER uint along(uint3 values, uint dimension, uint beyond)
 {
-    return dimension == 0 ? values.x : dimension == 1 ? values.y : dimension == 2 ? values.z : beyond;
+    return dimension == 0   ? values.x
+           : dimension == 1 ? values.y
+           : dimension == 2 ? values.z
+                            : beyond;
 }
 
 #define PER_DIMENSION(name, values, beyond)       \

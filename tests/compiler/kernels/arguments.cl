@@ -27,7 +27,8 @@ kernel void values(global double *out, char c, ushort s, long l, uchar3 bytes, f
 {
     size_t i = get_global_id(0);
     m.list[i] += 1;
-    double all[] = {c, s, l, bytes.z, floats.z, m.tag, m.list[2 - i], m.real, m.last, d, shorts.sf, u};
+    double all[] = {c, s, l, bytes.z, floats.z, m.tag, m.list[2 - i], m.real, m.last, d,
+                    shorts.sf, u};
     for (int k = 0; k < 12; k++)
         out[12 * i + k] = all[k];
 }

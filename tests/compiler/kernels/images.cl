@@ -41,7 +41,8 @@ static COLOUR sample_at(read_only IMAGE image, sampler_t sampler, float4 at)
 kernel void sample(read_only IMAGE image, sampler_t sampler, global const float4 *places,
                    global COLOUR *colours)
 {
-    const sampler_t edged = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+    const sampler_t edged =
+        CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
     size_t i = get_global_id(0);
     colours[3 * i] = sample_at(image, sampler, places[i]);
     colours[3 * i + 1] = READ(image, bordered, AT(convert_int4_rte(places[i])));

@@ -34,7 +34,10 @@ TEST(wide_operators)
     // One operand is a widened int, and the other is not.
     put((long)(int)a % (long)(upsample(c, b) >> 1 | 1));
     put((long)(int)a / (long)((upsample(c, b) >> 1 >> d) | 1));
-    put(add_sat((long)(int)a, as_long(upsample(b, c))) ^ sub_sat((long)(int)a, as_long(upsample(b, d))));
+    put(add_sat((long)(int)a, as_long(upsample(b, c))));
+    put(sub_sat((long)(int)a, as_long(upsample(b, d))));
+    put(sub_sat((int)a, (int)b));
+    put(mad_sat((long)(int)a, as_long(upsample(b, c)), as_long(upsample(d, c))));
 
     // LLVM sums a series in closed form, with integers of 33 bits.
     uint sum = 0;

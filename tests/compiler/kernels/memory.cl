@@ -25,7 +25,8 @@ union pun {
     char bytes[8];
 };
 
-constant struct outer preset = {{1, 2, 3}, {{-4, (short3)(5, -6, 7), -8}, {9, 10, 1L << 40}}, 1.5f, 2.5};
+constant struct outer preset = {
+    {1, 2, 3}, {{-4, (short3)(5, -6, 7), -8}, {9, 10, 1L << 40}}, 1.5f, 2.5};
 constant short table[3][5] = {{1, -2, 3, -4, 5}, {600}, {7, 8, 9, 10, -11000}};
 constant char greeting[] = "hello, world";
 constant float4 corners[] = {(float4)(1, 2, 3, 4), (float4)(-1)};

@@ -4,10 +4,11 @@
 
 enum { ITEMS = 512, GROUP = 32, ROW = 128 };
 
-// `out` is compared and `spare` is not. Both start as zeros, with a row for each work-item. `in` and
-// `fixed` hold the same four words for each.
-#define TEST(name) \
-    kernel void name(global uint *out, global uint *spare, global const uint *in, constant uint *fixed)
+// `out` is compared and `spare` is not. Both start as zeros, with a row for each work-item. `in`
+// and `fixed` hold the same four words for each.
+#define TEST(name)                                                                              \
+    kernel void name(global uint *out, global uint *spare, global const uint *in,               \
+                     constant uint *fixed)
 #define START                                                                                   \
     uint id = get_global_id(0), lane = get_local_id(0), group = get_group_id(0);                \
     uint a = in[id], b = in[ITEMS + id], c = in[2 * ITEMS + id], d = in[3 * ITEMS + id];        \
