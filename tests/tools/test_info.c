@@ -123,7 +123,9 @@ static void the_inline_device_is_listed_and_stands_in(void **state)
 static void clgl_run_shows_the_inline_device_alone(void **state)
 {
     (void)state;
-    if (!HAVE_INLINE || !HAVE_LAYER)
+    if (!HAVE_INLINE)
+        skip();
+    if (!HAVE_LAYER) // clgl-run is built with it
         skip();
     run(0, "\"$(dirname " INFO ")/clgl-run\" --inline -- env -u CLGL_DEVICE " INFO " --json");
     const cJSON *info = parse(out), *devices = member(info, "cl_devices");
