@@ -14,3 +14,9 @@ foreach(topic arguments conversions images language maths options overloads rand
     add_test(NAME compiler.${topic} COMMAND clgl-compiler-test ${topic})
     set_tests_properties(compiler.${topic} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 endforeach()
+
+# llvmpipe 22.3 runs a barrier that was copied into two branches as if it were one.
+add_test(NAME compiler.one-barrier
+    COMMAND clgl-cc "${CMAKE_CURRENT_SOURCE_DIR}/kernels/one_barrier.cl" --glsl)
+set_tests_properties(compiler.one-barrier PROPERTIES
+    PASS_REGULAR_EXPRESSION "barrier\\(\\)" FAIL_REGULAR_EXPRESSION "barrier\\(\\).*barrier\\(\\)")

@@ -40,9 +40,11 @@ static size_t inlined_size(struct compiler *c, struct map *sizes, LLVMValueRef f
     return *size = sum;
 }
 
-static bool is_barrier(LLVMValueRef function)
+// Until it is inlined, any function with a body may hold one.
+static bool may_be_barrier(LLVMValueRef function)
 {
-    return function && strcmp(name_of(function), "__clgl_barrier") == 0;
+    return function &&
+           (!LLVMIsDeclaration(function) || strcmp(name_of(function), "__clgl_barrier") == 0);
 }
 
 // Of a function, or a call of it. libclc's convention is not spir's, and LLVM deletes a call whose
@@ -56,7 +58,7 @@ static void make_plain(LLVMValueRef value, LLVMValueRef function)
         LLVMSetInstructionCallConv(value, LLVMCCallConv);
     remove_attribute(value, WHOLE, "optnone");
     remove_attribute(value, WHOLE, "noinline");
-    if (!is_barrier(function))
+    if (!may_be_barrier(function))
         remove_attribute(value, WHOLE, "convergent");
 }
 
