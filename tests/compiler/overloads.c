@@ -119,7 +119,9 @@ static void check_calls(unsigned near)
             batch_starts[batches++] = i;
             lanes = 0;
         }
-        lanes += forms[i].width * (near && forms[i].call->forms & RARE ? 4 : 1);
+        // The maths is long, and that of doubles longer still where fma is emulated.
+        unsigned weight = forms[i].type == DOUBLE ? 48 : 4;
+        lanes += forms[i].width * (near && forms[i].call->forms & RARE ? weight : 1);
     }
     batch_starts[batches] = count;
     run_cases(check_batch, batches, 0);

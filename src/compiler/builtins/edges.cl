@@ -49,7 +49,11 @@ SIGNED_ZEROS(double, "d", 0x1.fffffffffffffp-1)
 WRAP_BINARY(float, float, remainder, "_Z9remainderff", zero_like(x, libclc_remainder(x, y)))
 
 // This gives back a denormal where that compares equal to zero.
-WRAP(float, sign, "_Z4signf", isnan(x) ? 0 : zero_like(x, libclc_sign(x)))
+BUILTIN float sign(float x)
+{
+    return isnan(x) ? 0 : copysign(x == 0 ? 0.0f : 1.0f, x);
+}
+VECTOR_FORMS(float, sign, float)
 
 // These index a table with their argument, however large. Both overflow before 711.
 WRAP(double, sinh, "_Z4sinhd", isnan(x) ? x : libclc_sinh(fmax(fmin(x, 711), -711)))
