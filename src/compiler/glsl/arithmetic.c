@@ -82,7 +82,8 @@ static const struct {
     {"llvm.fmuladd.", {"fma($0, $1, $2)", FITS}},
     {"llvm.fma.", {"clgl_fma$B($0, $1, $2)", FITS}},
     {"llvm.fabs.", {"abs($0)", FITS}},
-    {"llvm.sqrt.", {"sqrt($0)", FITS}},
+    {"llvm.sqrt.f32", {"sqrt($0)", FITS}},
+    {"llvm.sqrt.f64", {"clgl_sqrt64($0)", FITS}},
     {"llvm.floor.f32", {"floor($0)", FITS}},
     {"llvm.ceil.f32", {"ceil($0)", FITS}},
     {"llvm.trunc.f32", {"trunc($0)", FITS}},
@@ -326,7 +327,10 @@ static struct pattern pattern_of(struct writer *w, LLVMValueRef instruction)
     if (bits == 1)
         pattern.text = opcode < COUNT(on_bools) ? on_bools[opcode] : NULL;
     else if (bits > 32 && opcode == LLVMFPToSI)
-        pattern = (struct pattern){"$T(int64_t($0))", WRAPS};
+        // By way of unsigned, as NVIDIA clamps int64_t(float) to 32 bits and misrounds the reverse.
+        pattern = (struct pattern){"$0 < $U(0) ? $T(0) - $T(-$0) : $T($0)", WRAPS};
+    else if (opcode == LLVMSIToFP && width_of(w, LLVMGetOperand(instruction, 0)) > 32)
+        pattern.text = "#0 < $S(0) ? -$T($U(0) - $U(#0)) : $T($0)";
     else if (bits > 32 && opcode == LLVMSExt && width_of(w, LLVMGetOperand(instruction, 0)) <= 32)
         // Not int64_t(#0), which Mesa 22.3 compares wrongly with constants.
         pattern = (struct pattern){"packUint2x32(uvec2(#0, #0 >> 31))", WRAPS};

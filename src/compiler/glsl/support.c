@@ -48,6 +48,22 @@ static const struct {
                           "    precise double sum = abs(x) + all_whole;\n"
                           "    precise double size = sum - all_whole;\n"
                           "    return abs(x) < all_whole ? clgl_copysign64(size, x) : x;\n}\n"},
+    // NVIDIA's root may be a step out. The right one has x between its products with its
+    // neighbours, which a fused fma can tell. The scale keeps the remainders from underflowing.
+    {"clgl_sqrt64",
+     "double clgl_sqrt64(double x)\n{\n"
+     "    if (FUSED_FMA == 0 || !(x > 0.0lf) || unpackDouble2x32(x).y >= 0x7ff00000u)\n"
+     "        return sqrt(x);\n"
+     "    double scale = packDouble2x32(uvec2(0u, x < 1.0lf ? 0x47f00000u : 0x3ff00000u));\n"
+     "    precise double square = x * scale * scale, root = sqrt(square);\n"
+     "    root = fma(fma(-root, root, square), 0.5lf / root, root);\n"
+     "    uvec2 bits = unpackDouble2x32(root);\n"
+     "    double up = packDouble2x32(bits + uvec2(1u, uint(bits.x == 0xffffffffu)));\n"
+     "    double down = packDouble2x32(bits - uvec2(1u, uint(bits.x == 0u)));\n"
+     "    precise double over = fma(-root, up, square), under = fma(-root, down, square);\n"
+     "    root = over > 0.0lf ? up : under <= 0.0lf ? down : root;\n"
+     "    root *= packDouble2x32(uvec2(0u, x < 1.0lf ? 0x37f00000u : 0x3ff00000u));\n"
+     "    return root;\n}\n"},
     {"clgl_divide_float", "float clgl_divide_float(float a, float b)\n{\n"
                           "    float scale = abs(b) > 8.50705917e37 ? 0.25 : 1.0;\n"
                           "    precise float quotient = (a * scale) / (b * scale);\n"
