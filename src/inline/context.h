@@ -51,6 +51,7 @@ struct _cl_context {
     struct callbacks soon;  // for whichever thread lets go of the lock
     struct callbacks later; // for the worker, unless there is just one thread
     struct chore *chores;
+    struct storage *shared_images;
 
     struct stream stream;
     struct status status;

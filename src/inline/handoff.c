@@ -29,9 +29,10 @@ static cl_int acquire_objects(cl_event command, const struct gl *gl)
     stream_begin(&context->stream);
     gl_barrier(gl);
     for (size_t i = 0; i < command->use_count; i++) {
-        struct storage *storage = root_of(command->uses[i])->storage;
+        cl_mem mem = root_of(command->uses[i]);
+        struct storage *storage = mem->storage;
         if (!storage->is_copy || !storage_is_deleted(gl, storage))
-            CHECK(gl_result(context, storage_acquire(gl, storage)));
+            CHECK(gl_result(context, storage_acquire(gl, storage, &mem->acquired)));
     }
     return CL_SUCCESS;
 }
@@ -40,12 +41,13 @@ static cl_int release_objects(cl_event command, const struct gl *gl)
 {
     cl_context context = command->context;
     for (size_t i = 0; i < command->use_count; i++) {
-        struct storage *storage = root_of(command->uses[i])->storage;
+        cl_mem mem = root_of(command->uses[i]);
+        struct storage *storage = mem->storage;
         if (storage->is_copy && storage->written && !storage_is_deleted(gl, storage))
             stream_begin(&context->stream);
         else
             storage->written = false;
-        CHECK(gl_result(context, storage_release(gl, storage)));
+        CHECK(gl_result(context, storage_release(gl, storage, &mem->acquired)));
     }
     return CL_SUCCESS;
 }

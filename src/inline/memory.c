@@ -53,7 +53,7 @@ static void end(struct callback *callback)
         free(mem->mappings);
     }
     if (mem->storage)
-        chore_post(mem->context, &mem->storage->chore);
+        storage_leave(mem->context, mem->storage, mem->acquired);
     object_drop(mem->parent);
     object_drop(mem->context);
     free(mem);
@@ -130,11 +130,11 @@ cl_int memory_use(const struct gl *gl, cl_mem mem, bool writes)
     struct storage *storage = root_of(mem)->storage;
     if (!storage->name)
         return CL_SUCCESS;
-    if (!storage->acquired && storage->is_copy)
+    if (!storage->acquirers && storage->is_copy)
         return context_fail(mem->context, CL_INVALID_OPERATION,
                             "GL object %u is not acquired; call clEnqueueAcquireGLObjects first",
                             storage->name);
-    if (!storage->acquired || (!storage->is_copy && storage_is_deleted(gl, storage))) {
+    if (!root_of(mem)->acquired || (!storage->is_copy && storage_is_deleted(gl, storage))) {
         CHECK(gl_result(mem->context, storage_check(gl, storage)));
         gl_barrier(gl);
     }

@@ -23,6 +23,7 @@ struct _cl_mem {
     struct storage *storage;
     size_t offset; // in the storage's buffer
     cl_gl_object_type gl_type;
+    bool acquired;
 
     uint8_t *host; // for CL_MEM_USE_HOST_PTR
     struct mapping *mappings;

@@ -57,11 +57,12 @@ static cl_int open_shared(cl_context context, const struct gl *gl, void *argumen
 {
     cl_mem mem = argument;
     struct storage *storage = mem->storage;
-    const struct shape *shared = &storage->shared;
     const clgl_status status = clgli_describe(gl, storage->name, &storage->shared);
     if (status != CLGL_OK)
         return refuse(context, gl, storage, status);
-    CHECK(gl_result(context, storage_share(gl, storage)));
+    CHECK(gl_result(context, storage_share(context, gl, &mem->storage)));
+    storage = mem->storage;
+    const struct shape *shared = &storage->shared;
     mem->size = shared->size;
     if (shared->kind == CLGL_BUFFER)
         return CL_SUCCESS;

@@ -6,6 +6,7 @@
 #include "driver/gl/sampling.h"
 #include "driver/gl/texture.h"
 #include "inline/rows.h"
+#include "inline/worker.h"
 
 #include <stdlib.h>
 
@@ -15,11 +16,18 @@ enum {
 
 static const size_t zero[3];
 
-static void free_storage(struct chore *chore, const struct gl *gl)
+static void after_leaving(struct chore *chore, const struct gl *gl)
 {
     struct storage *storage = (struct storage *)chore;
+    storage->is_posted = false;
     if (gl && storage->written && storage->is_copy && !storage_is_deleted(gl, storage))
-        storage_release(gl, storage);
+        storage_release(gl, storage, &(bool){false});
+    if (storage->users > 0)
+        return;
+    if (storage->link)
+        *storage->link = storage->next;
+    if (storage->next)
+        storage->next->link = storage->link;
     if (storage->owns_texture)
         clgli_texture_delete(gl, &storage->texture);
     if (storage->owns_buffer)
@@ -35,8 +43,20 @@ struct storage *storage_new(void)
 {
     struct storage *storage = calloc(1, sizeof *storage);
     if (storage)
-        storage->chore.run = free_storage;
+        *storage = (struct storage){.chore.run = after_leaving, .users = 1};
     return storage;
+}
+
+void storage_leave(cl_context context, struct storage *storage, bool acquired)
+{
+    context_lock(context);
+    const bool was_posted = storage->is_posted;
+    storage->is_posted = true;
+    storage->users--;
+    storage->acquirers -= acquired;
+    context_unlock(context);
+    if (!was_posted)
+        chore_post(context, &storage->chore);
 }
 
 struct shape plain_shape(GLenum target, struct layout layout, const size_t extent[3])
@@ -136,16 +156,19 @@ static clgl_status share_copy(const struct gl *gl, struct storage *storage)
     return storage_make_texture(gl, storage, 0);
 }
 
-clgl_status storage_share(const struct gl *gl, struct storage *storage)
+static clgl_status share_buffer(const struct gl *gl, struct storage *storage)
 {
     const struct shape *shared = &storage->shared;
-    if (shared->kind == CLGL_BUFFER) {
-        storage->buffer = storage->name;
-        TRY(clgli_write_mark_open(gl, storage->name, shared, &storage->mark));
-        storage->mark.foreign = true;
-        return shared->size % sizeof(uint32_t) ? make_buffer(gl, shared->size, &storage->padded)
-                                               : CLGL_OK;
-    }
+    storage->buffer = storage->name;
+    TRY(clgli_write_mark_open(gl, storage->name, shared, &storage->mark));
+    storage->mark.foreign = true;
+    return shared->size % sizeof(uint32_t) ? make_buffer(gl, shared->size, &storage->padded)
+                                           : CLGL_OK;
+}
+
+static clgl_status share_image(const struct gl *gl, struct storage *storage)
+{
+    const struct shape *shared = &storage->shared;
     const bool flat = shared->kind == CLGL_RENDERBUFFER || is_face(shared) ||
                       shared->target == GL_TEXTURE_RECTANGLE;
     storage->shape =
@@ -156,6 +179,39 @@ clgl_status storage_share(const struct gl *gl, struct storage *storage)
     storage->shape = *shared;
     storage->texture = storage->name;
     storage->buffer = shared->store;
+    return CLGL_OK;
+}
+
+// A copy is made by way of the format, however the program spelt that.
+static bool still_fits(const struct storage *storage, const struct shape *now)
+{
+    const struct shape *was = &storage->shared;
+    return now->kind == was->kind && now->target == was->target && now->level == was->level &&
+           now->size == was->size && now->format == was->format && now->width == was->width &&
+           now->height == was->height && now->depth == was->depth && now->store == was->store &&
+           now->store_offset == was->store_offset &&
+           (storage->is_copy || now->given_format == was->given_format);
+}
+
+clgl_status storage_share(cl_context context, const struct gl *gl, struct storage **storage)
+{
+    struct storage *fresh = *storage;
+    if (fresh->shared.kind == CLGL_BUFFER)
+        return share_buffer(gl, fresh);
+    for (struct storage *known = context->shared_images; known; known = known->next) {
+        if (known->name == fresh->name && still_fits(known, &fresh->shared)) {
+            known->users++;
+            *storage = known;
+            free(fresh);
+            return CLGL_OK;
+        }
+    }
+    TRY(share_image(gl, fresh));
+    fresh->link = &context->shared_images;
+    fresh->next = context->shared_images;
+    if (fresh->next)
+        fresh->next->link = &fresh->next;
+    context->shared_images = fresh;
     return CLGL_OK;
 }
 
@@ -172,11 +228,7 @@ clgl_status storage_check(const struct gl *gl, const struct storage *storage)
     const struct shape *was = &storage->shared;
     struct shape now = {.kind = was->kind, .target = was->target, .level = was->level};
     TRY(clgli_describe(gl, storage->name, &now));
-    // A copy is made by way of the format, however the program spelt that.
-    if (now.size != was->size || now.format != was->format || now.width != was->width ||
-        now.height != was->height || now.depth != was->depth || now.store != was->store ||
-        now.store_offset != was->store_offset ||
-        (!storage->is_copy && now.given_format != was->given_format))
+    if (!still_fits(storage, &now))
         return FAIL(
             CLGL_ERROR_RESPECIFIED,
             "GL object %u has another size or format than when it was shared; share it again",
@@ -191,7 +243,7 @@ static void extent_of(const struct shape *shape, size_t extent[3])
     extent[2] = shape->depth;
 }
 
-clgl_status storage_acquire(const struct gl *gl, struct storage *storage)
+clgl_status storage_acquire(const struct gl *gl, struct storage *storage, bool *acquired)
 {
     if (storage->is_copy && !storage->written) {
         size_t extent[3];
@@ -202,11 +254,12 @@ clgl_status storage_acquire(const struct gl *gl, struct storage *storage)
         if (storage->between)
             storage_write_box(gl, storage, zero, extent, storage->between, 0);
     }
-    storage->acquired = true;
+    storage->acquirers += !*acquired;
+    *acquired = true;
     return CLGL_OK;
 }
 
-clgl_status storage_release(const struct gl *gl, struct storage *storage)
+clgl_status storage_release(const struct gl *gl, struct storage *storage, bool *acquired)
 {
     if (storage->is_copy && storage->written) {
         size_t extent[3];
@@ -218,9 +271,10 @@ clgl_status storage_release(const struct gl *gl, struct storage *storage)
                                      storage->between ? storage->between : storage->buffer, false));
         gl_barrier(gl);
     }
-    if (storage->mark.name && storage->acquired && !storage_is_deleted(gl, storage))
+    if (storage->mark.name && *acquired && !storage_is_deleted(gl, storage))
         clgli_mark_written(gl, &storage->mark);
-    storage->acquired = storage->written = false;
+    storage->acquirers -= *acquired;
+    *acquired = storage->written = false;
     return CLGL_OK;
 }
 

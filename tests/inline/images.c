@@ -168,6 +168,39 @@ static void kernels_write_what_no_image_unit_takes(void **state)
     }
 }
 
+static void a_copied_image_that_is_shared_twice_is_one_memory(void **state)
+{
+    (void)state;
+    make_texels();
+    cl_mem in = share_texture(new_texture(SIDE, texels), 0);
+    const GLuint name = new_texture(SIDE, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    cl_mem first = share_texture(name, 0);
+    acquire(first);
+    invert(in, first, SIDE);
+
+    uint32_t seen = 0;
+    cl_mem second = share_texture(name, 0);
+    acquire(second);
+    CL(clEnqueueReadImage(fx.queue, second, CL_TRUE, zero, one, 0, 0, &seen, 0, NULL, NULL));
+    assert_int_equal(seen, ~texels[0]);
+    release(second);
+    assert_inverted(GL_TEXTURE_2D, 0, SIDE);
+
+    // The second outlives the first, which ends while it is acquired.
+    texels[0] = ~5U;
+    CL(clEnqueueWriteImage(fx.queue, first, CL_TRUE, zero, one, 0, 0, &(uint32_t){5}, 0, NULL,
+                           NULL));
+    CL(clReleaseMemObject(first));
+    assert_inverted(GL_TEXTURE_2D, 0, SIDE);
+    assert_int_equal(
+        clEnqueueReadImage(fx.queue, second, CL_TRUE, zero, one, 0, 0, &seen, 0, NULL, NULL),
+        CL_INVALID_OPERATION);
+    make_texels();
+    invert_shared(in, second, SIDE);
+    assert_inverted(GL_TEXTURE_2D, 0, SIDE);
+}
+
 static void bad_images_are_refused(void **state)
 {
     (void)state;
@@ -190,4 +223,5 @@ static void bad_images_are_refused(void **state)
 
 TOPIC(images, TEST(every_listed_format_keeps_its_bytes), TEST(bgra_is_stored_in_its_own_order),
       TEST(kernels_reach_every_type), TEST(one_level_is_read_and_another_written),
-      TEST(kernels_write_what_no_image_unit_takes), TEST(bad_images_are_refused))
+      TEST(kernels_write_what_no_image_unit_takes),
+      TEST(a_copied_image_that_is_shared_twice_is_one_memory), TEST(bad_images_are_refused))
