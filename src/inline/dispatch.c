@@ -153,9 +153,12 @@ static cl_int finish(cl_event command, const struct gl *gl)
                             "kernel %s gave a wrong result, as %s cut a long loop short; give each "
                             "work-item fewer turns",
                             name, gl->renderer);
+    // GL has no query for the first cause. It tells of a reset only if the program asked for that,
+    // and perhaps only once, so that answer is left to the program.
     return context_fail(command->context, CL_OUT_OF_RESOURCES,
-                        "kernel %s did not run, as conditional rendering discards dispatches; call "
-                        "glEndConditionalRender first",
+                        "kernel %s did not run: either conditional rendering discarded it (call "
+                        "glEndConditionalRender first), or the GL context is lost, as after a "
+                        "fault of the GPU (make a new one)",
                         name);
 }
 

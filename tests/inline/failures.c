@@ -183,6 +183,29 @@ static void a_wait_that_gl_cannot_end_fails(void **state)
     CL(clReleaseMemObject(buffer));
 }
 
+static void a_launch_in_a_lost_context_says_so(void **state)
+{
+    (void)state;
+    if (fx.system != CONTEXT_EGL)
+        skip();
+    cl_mem buffer = new_buffer(4, NULL);
+    use_kernel("advance");
+    SET(0, buffer);
+    CL(launch(1, NULL));
+    CL(clFinish(fx.queue));
+    for (enum loss loss = LOST_SILENTLY; loss <= LOST_OPENLY; loss++) {
+        gl_calls.loss = loss;
+        cl_int error = launch(1, NULL);
+        if (error == CL_SUCCESS)
+            error = clFinish(fx.queue);
+        gl_calls.loss = NOT_LOST;
+        assert_int_equal(error, CL_OUT_OF_RESOURCES);
+        assert_told(loss == LOST_SILENTLY ? "or the GL context is lost" : "destroyed or lost");
+    }
+    CL(clReleaseMemObject(buffer));
+}
+
 TOPIC(failures, TEST(a_dropped_launch_fails), TEST(a_program_that_only_waits_for_events_learns_too),
       TEST(transfers_are_never_dropped), TEST(a_long_loop_is_right_or_fails),
-      TEST(a_gl_object_that_has_gone_or_is_mapped_fails), TEST(a_wait_that_gl_cannot_end_fails))
+      TEST(a_gl_object_that_has_gone_or_is_mapped_fails), TEST(a_wait_that_gl_cannot_end_fails),
+      TEST(a_launch_in_a_lost_context_says_so))

@@ -18,7 +18,7 @@ static GLADapiproc real(const char *name)
 }
 
 static _Atomic(GLADapiproc) fence_sync, delete_sync, flush, wait_sync, get_sync, copy, barrier,
-    get_error;
+    get_error, dispatch, is_shader;
 
 static GLsync count_fence(GLenum condition, GLbitfield flags)
 {
@@ -70,6 +70,17 @@ static GLenum count_error(void)
     return ((PFNGLGETERRORPROC)get_error)();
 }
 
+static void dispatch_unless_lost(GLuint x, GLuint y, GLuint z)
+{
+    if (gl_calls.loss == NOT_LOST)
+        ((PFNGLDISPATCHCOMPUTEPROC)dispatch)(x, y, z);
+}
+
+static GLboolean ask_shader(GLuint name)
+{
+    return gl_calls.loss != LOST_OPENLY && ((PFNGLISSHADERPROC)is_shader)(name);
+}
+
 GLADapiproc eglGetProcAddress(const char *name);
 GLADapiproc eglGetProcAddress(const char *name)
 {
@@ -86,6 +97,8 @@ GLADapiproc eglGetProcAddress(const char *name)
         {"glCopyBufferSubData", &copy, (GLADapiproc)count_copy},
         {"glMemoryBarrier", &barrier, (GLADapiproc)count_barrier},
         {"glGetError", &get_error, (GLADapiproc)count_error},
+        {"glDispatchCompute", &dispatch, (GLADapiproc)dispatch_unless_lost},
+        {"glIsShader", &is_shader, (GLADapiproc)ask_shader},
     };
     for (size_t i = 0; i < sizeof hooks / sizeof *hooks; i++) {
         if (strcmp(name, hooks[i].name) == 0) {
