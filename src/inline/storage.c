@@ -8,7 +8,10 @@
 #include "inline/rows.h"
 #include "inline/worker.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+#define LABEL_START "clgl inline "
 
 enum {
     WIDEST_VIEW = 16,
@@ -143,10 +146,43 @@ static bool is_usable(const struct gl *gl, const struct storage *storage)
     return reached && (shared->level == 0 || sampling.lod == shared->level);
 }
 
+static GLenum label_space(const struct storage *storage)
+{
+    return storage->shared.kind == CLGL_TEXTURE ? GL_TEXTURE : GL_RENDERBUFFER;
+}
+
+static void read_label(const struct gl *gl, const struct storage *storage, char label[LABEL_SIZE])
+{
+    gl->fn.GetObjectLabel(label_space(storage), storage->name, LABEL_SIZE, NULL, label);
+}
+
+// GL gives a deleted name out again, and a copy must not be written over the new object. Only a
+// label tells that from the old one.
+static void note_label(const struct gl *gl, struct storage *storage)
+{
+    static atomic_ulong serial;
+    read_label(gl, storage, storage->label);
+    if (storage->label[0])
+        return;
+    snprintf(storage->label, LABEL_SIZE, LABEL_START "%lu", ++serial);
+    gl->fn.ObjectLabel(label_space(storage), storage->name, -1, storage->label);
+    read_label(gl, storage, storage->label);
+}
+
+// The program may have given the old one another label of its own.
+static bool has_other_label(const struct gl *gl, const struct storage *storage)
+{
+    char label[LABEL_SIZE] = "";
+    read_label(gl, storage, label);
+    return (!label[0] || strncmp(label, LABEL_START, strlen(LABEL_START)) == 0) &&
+           strcmp(label, storage->label) != 0;
+}
+
 static clgl_status share_copy(const struct gl *gl, struct storage *storage)
 {
     const struct shape *shape = &storage->shape;
     storage->is_copy = true;
+    note_label(gl, storage);
     TRY(clgli_texels_open(gl, storage->name, &storage->shared, shape->format->layout,
                           &storage->texels));
     if (shape->target == GL_TEXTURE_BUFFER)
@@ -199,7 +235,8 @@ clgl_status storage_share(cl_context context, const struct gl *gl, struct storag
     if (fresh->shared.kind == CLGL_BUFFER)
         return share_buffer(gl, fresh);
     for (struct storage *known = context->shared_images; known; known = known->next) {
-        if (known->name == fresh->name && still_fits(known, &fresh->shared)) {
+        if (known->name == fresh->name && still_fits(known, &fresh->shared) &&
+            !storage_is_deleted(gl, known)) {
             known->users++;
             *storage = known;
             free(fresh);
@@ -218,9 +255,10 @@ clgl_status storage_share(cl_context context, const struct gl *gl, struct storag
 bool storage_is_deleted(const struct gl *gl, const struct storage *storage)
 {
     const clgl_kind kind = storage->shared.kind;
-    return !(kind == CLGL_BUFFER    ? gl->fn.IsBuffer
-             : kind == CLGL_TEXTURE ? gl->fn.IsTexture
-                                    : gl->fn.IsRenderbuffer)(storage->name);
+    const PFNGLISBUFFERPROC exists = kind == CLGL_BUFFER    ? gl->fn.IsBuffer
+                                     : kind == CLGL_TEXTURE ? gl->fn.IsTexture
+                                                            : gl->fn.IsRenderbuffer;
+    return !exists(storage->name) || (storage->is_copy && has_other_label(gl, storage));
 }
 
 clgl_status storage_check(const struct gl *gl, const struct storage *storage)

@@ -6,6 +6,10 @@
 #include "driver/gl/write_mark.h"
 #include "inline/context.h"
 
+enum {
+    LABEL_SIZE = 48,
+};
+
 struct storage {
     struct chore chore; // for when a memory object has left it
     bool is_posted;
@@ -22,6 +26,7 @@ struct storage {
     GLuint name;
     struct shape shared;
     bool is_copy, written;
+    char label[LABEL_SIZE]; // of the original of a copy
     struct texels texels;
     struct write_mark mark; // of a buffer, so that the program's uploads stay behind the kernels
     GLuint between;         // the copy's texels on their way

@@ -201,6 +201,41 @@ static void a_copied_image_that_is_shared_twice_is_one_memory(void **state)
     assert_inverted(GL_TEXTURE_2D, 0, SIDE);
 }
 
+static void specify_srgb(GLuint name, uint32_t texel)
+{
+    glBindTexture(GL_TEXTURE_2D, name);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &texel);
+}
+
+// The compatibility profile takes any name, so the new texture is sure to have the old one's.
+static void a_copy_keeps_out_of_a_new_texture_of_its_name(void **state)
+{
+    (void)state;
+    start_over(CONTEXT_COMPATIBILITY);
+    for (int shared_again = 0; shared_again < 2; shared_again++) {
+        const GLuint name = new_texture(1, NULL);
+        specify_srgb(name, 1);
+        cl_mem old = share_texture(name, 0);
+        uint32_t texel = 2;
+        acquire(old);
+        CL(clEnqueueWriteImage(fx.queue, old, CL_TRUE, zero, one, 0, 0, &texel, 0, NULL, NULL));
+        glDeleteTextures(1, &name);
+        specify_srgb(name, 3);
+        if (shared_again) {
+            cl_mem heir = share_texture(name, 0);
+            acquire(heir);
+            CL(clEnqueueReadImage(fx.queue, heir, CL_TRUE, zero, one, 0, 0, &texel, 0, NULL, NULL));
+            assert_int_equal(texel, 3);
+            release(heir);
+            CL(clReleaseMemObject(heir));
+            release(old);
+        }
+        CL(clReleaseMemObject(old));
+        glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, &texel);
+        assert_int_equal(texel, 3);
+    }
+}
+
 static void bad_images_are_refused(void **state)
 {
     (void)state;
@@ -224,4 +259,5 @@ static void bad_images_are_refused(void **state)
 TOPIC(images, TEST(every_listed_format_keeps_its_bytes), TEST(bgra_is_stored_in_its_own_order),
       TEST(kernels_reach_every_type), TEST(one_level_is_read_and_another_written),
       TEST(kernels_write_what_no_image_unit_takes),
-      TEST(a_copied_image_that_is_shared_twice_is_one_memory), TEST(bad_images_are_refused))
+      TEST(a_copied_image_that_is_shared_twice_is_one_memory),
+      TEST(a_copy_keeps_out_of_a_new_texture_of_its_name), TEST(bad_images_are_refused))
