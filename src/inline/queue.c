@@ -124,6 +124,9 @@ cl_int enqueue_locked(cl_event command, const struct gl *gl, struct wait_list li
     }
     schedule_advance(context, gl);
     error = schedule_wait(command, until);
+    // A program may take a call that blocks as the end of its earlier reads.
+    if (error == CL_SUCCESS && until == UNTIL_ISSUED && context->reads_in_flight)
+        error = schedule_wait(command, UNTIL_ENDED);
     // It must not touch the caller's memory after the call has returned.
     if (error != CL_SUCCESS && !command->error)
         command->error = error;

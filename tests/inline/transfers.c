@@ -143,6 +143,18 @@ static void a_write_sees_what_an_earlier_read_brings(void **state)
     close_model(buffer);
 }
 
+static void a_blocking_write_returns_after_an_earlier_read(void **state)
+{
+    (void)state;
+    static uint32_t seen;
+    cl_mem from = new_buffer(4, &(uint32_t){7}), to = new_buffer(4, NULL);
+    CL(clEnqueueReadBuffer(fx.queue, from, CL_FALSE, 0, 4, &seen, 0, NULL, NULL));
+    CL(clEnqueueWriteBuffer(fx.queue, to, CL_TRUE, 0, 4, &(uint32_t){1}, 0, NULL, NULL));
+    assert_int_equal(seen, 7);
+    CL(clReleaseMemObject(from));
+    CL(clReleaseMemObject(to));
+}
+
 static void an_immutable_gl_buffer_takes_every_transfer(void **state)
 {
     (void)state;
@@ -196,4 +208,5 @@ static void bad_transfers_are_refused(void **state)
 
 TOPIC(transfers, TEST(ranges_are_written_copied_and_filled), TEST(rectangles_keep_their_pitches),
       TEST(maps_reach_the_buffer), TEST(a_write_sees_what_an_earlier_read_brings),
+      TEST(a_blocking_write_returns_after_an_earlier_read),
       TEST(an_immutable_gl_buffer_takes_every_transfer), TEST(bad_transfers_are_refused))
