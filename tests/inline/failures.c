@@ -165,6 +165,27 @@ static void a_gl_object_that_has_gone_or_is_mapped_fails(void **state)
     CL(clReleaseMemObject(buffer.mem));
 }
 
+// GL would refuse the copy, and tell only glGetError.
+static void a_transfer_fails_if_gl_changed_an_acquired_buffer(void **state)
+{
+    (void)state;
+    uint32_t word = 0;
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    acquire(buffer.mem);
+    glMapBufferRange(GL_ARRAY_BUFFER, 0, 4, GL_MAP_READ_BIT);
+    assert_int_equal(
+        clEnqueueWriteBuffer(fx.queue, buffer.mem, CL_TRUE, 0, 4, &word, 0, NULL, NULL),
+        CL_INVALID_GL_OBJECT);
+    assert_told("is mapped");
+    glUnmapBuffer(GL_ARRAY_BUFFER);
+    glBufferData(GL_ARRAY_BUFFER, 4, NULL, GL_STATIC_DRAW);
+    assert_int_equal(clEnqueueReadBuffer(fx.queue, buffer.mem, CL_TRUE, 4, 4, &word, 0, NULL, NULL),
+                     CL_INVALID_GL_OBJECT);
+    assert_told("another size");
+    buffer_close(&buffer);
+}
+
 static void a_wait_that_gl_cannot_end_fails(void **state)
 {
     (void)state;
@@ -207,5 +228,6 @@ static void a_launch_in_a_lost_context_says_so(void **state)
 
 TOPIC(failures, TEST(a_dropped_launch_fails), TEST(a_program_that_only_waits_for_events_learns_too),
       TEST(transfers_are_never_dropped), TEST(a_long_loop_is_right_or_fails),
-      TEST(a_gl_object_that_has_gone_or_is_mapped_fails), TEST(a_wait_that_gl_cannot_end_fails),
-      TEST(a_launch_in_a_lost_context_says_so))
+      TEST(a_gl_object_that_has_gone_or_is_mapped_fails),
+      TEST(a_transfer_fails_if_gl_changed_an_acquired_buffer),
+      TEST(a_wait_that_gl_cannot_end_fails), TEST(a_launch_in_a_lost_context_says_so))
