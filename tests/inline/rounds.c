@@ -46,12 +46,17 @@ static void check_rounds(bool one_thread)
     assert_int_equal(gl_calls.barriers, 2 * count);
     assert_int_equal(gl_calls.waits + gl_calls.copies, 0);
 
+    // A driver's pools grow with the work that is in flight at once. A leak grows in every run.
     CL(clFinish(fx.queue));
-    const size_t heap = mallinfo2().uordblks;
     const long live_fences = gl_calls.live_fences;
-    run_rounds(&buffer, ROUNDS);
-    CL(clFinish(fx.queue));
-    assert_in_range(mallinfo2().uordblks, 0, heap + 16 * (size_t)ROUNDS);
+    size_t heap = mallinfo2().uordblks, allowed = 0;
+    for (int run = 0; run == 0 || (run < 3 && heap > allowed); run++) {
+        allowed = heap + 16 * (size_t)ROUNDS;
+        run_rounds(&buffer, ROUNDS);
+        CL(clFinish(fx.queue));
+        heap = mallinfo2().uordblks;
+    }
+    assert_in_range(heap, 0, allowed);
     assert_int_equal(gl_calls.live_fences, live_fences);
     assert_gl_has_it(&buffer);
     buffer_close(&buffer);
