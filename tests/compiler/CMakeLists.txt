@@ -20,3 +20,9 @@ add_test(NAME compiler.one-barrier
     COMMAND clgl-cc "${CMAKE_CURRENT_SOURCE_DIR}/kernels/one_barrier.cl" --glsl)
 set_tests_properties(compiler.one-barrier PROPERTIES
     PASS_REGULAR_EXPRESSION "barrier\\(\\)" FAIL_REGULAR_EXPRESSION "barrier\\(\\).*barrier\\(\\)")
+
+# llvmpipe rounds a decimal to the nearest double, and NVIDIA towards zero.
+add_test(NAME compiler.long-decimals
+    COMMAND clgl-cc "${CMAKE_CURRENT_SOURCE_DIR}/kernels/long_decimals.cl" --glsl)
+set_tests_properties(compiler.long-decimals PROPERTIES
+    PASS_REGULAR_EXPRESSION "0\\.375lf" FAIL_REGULAR_EXPRESSION "(e[-+][0-9]+|[1-46-9])lf")

@@ -32,7 +32,11 @@ static const struct {
                       "    uvec2 bits = unpackDouble2x32(x);\n"
                       "    return (bits.y << 1 | min(bits.x, 1u)) > 0xffe00000u;\n}\n"},
     {"clgl_zero32", "#define clgl_zero32(sign) uintBitsToFloat(WORK_DIM >> 2 | sign)\n"},
-    {"clgl_zero64", "#define clgl_zero64(sign) packDouble2x32(uvec2(WORK_DIM >> 2, sign))\n"},
+    // NVIDIA cuts a double's decimal towards zero. Its compiler passes constants on as text, so
+    // the bits hold a zero that it cannot fold.
+    {"clgl_double",
+     "#define clgl_double(low, high) packDouble2x32(uvec2(WORK_DIM >> 2 | (low), high))\n"},
+    {"clgl_zero64", "#define clgl_zero64(sign) clgl_double(0u, sign)\n"},
     {"clgl_copysign32",
      "float clgl_copysign32(float x, float s)\n{\n"
      "    return uintBitsToFloat(bitfieldInsert(floatBitsToUint(s), floatBitsToUint(x), 0, 31));\n"
@@ -54,7 +58,7 @@ static const struct {
      "double clgl_sqrt64(double x)\n{\n"
      "    if (FUSED_FMA == 0 || !(x > 0.0lf) || unpackDouble2x32(x).y >= 0x7ff00000u)\n"
      "        return sqrt(x);\n"
-     "    double scale = packDouble2x32(uvec2(0u, x < 1.0lf ? 0x47f00000u : 0x3ff00000u));\n"
+     "    double scale = clgl_double(0u, x < 1.0lf ? 0x47f00000u : 0x3ff00000u);\n"
      "    precise double square = x * scale * scale, root = sqrt(square);\n"
      "    root = fma(fma(-root, root, square), 0.5lf / root, root);\n"
      "    uvec2 bits = unpackDouble2x32(root);\n"
@@ -62,7 +66,7 @@ static const struct {
      "    double down = packDouble2x32(bits - uvec2(1u, uint(bits.x == 0u)));\n"
      "    precise double over = fma(-root, up, square), under = fma(-root, down, square);\n"
      "    root = over > 0.0lf ? up : under <= 0.0lf ? down : root;\n"
-     "    root *= packDouble2x32(uvec2(0u, x < 1.0lf ? 0x37f00000u : 0x3ff00000u));\n"
+     "    root *= clgl_double(0u, x < 1.0lf ? 0x37f00000u : 0x3ff00000u);\n"
      "    return root;\n}\n"},
     {"clgl_divide_float", "float clgl_divide_float(float a, float b)\n{\n"
                           "    float scale = abs(b) > 8.50705917e37 ? 0.25 : 1.0;\n"

@@ -59,6 +59,12 @@ const char *type_name(struct writer *w, LLVMTypeRef type)
     fail(w->c, w->at, "values of the type %s are not supported", name);
 }
 
+// Whether 17 digits surely spell it in full.
+static bool is_short(double number)
+{
+    return fabs(number) < 1 << 20 && number * 1024 == (int32_t)(number * 1024);
+}
+
 static const char *float_literal(struct writer *w, LLVMValueRef value)
 {
     struct compiler *c = w->c;
@@ -70,9 +76,8 @@ static const char *float_literal(struct writer *w, LLVMValueRef value)
     // No decimal spells NaN or infinity, and parsers lose denormals and the sign of zero.
     if (width == 32 && bits && !isnormal((float)number))
         return format(c, "uintBitsToFloat(0x%" PRIx64 "u)", bits);
-    if (width == 64 && bits && !isnormal(number))
-        return format(c, "packDouble2x32(uvec2(0x%xu, 0x%xu))", (unsigned)bits,
-                      (unsigned)(bits >> 32));
+    if (width == 64 && bits && (number == 0 || !is_short(number)))
+        return format(c, "clgl_double(0x%xu, 0x%xu)", (unsigned)bits, (unsigned)(bits >> 32));
     const char *digits = format(c, "%.*g", width == 32 ? 9 : 17, number);
     digits =
         format(c, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", width == 32 ? "" : "lf");
