@@ -22,6 +22,21 @@ static void one_buffer_may_be_several_arguments(void **state)
     }
 }
 
+static void a_chosen_pointer_may_reach_past_a_sub_buffer(void **state)
+{
+    (void)state;
+    cl_int out[4] = {0}, whole[4] = {1, 2, 3, 4}, first = 0;
+    cl_mem parent = clCreateBuffer(tested.context, CL_MEM_COPY_HOST_PTR, sizeof whole, whole, NULL);
+    cl_mem start = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                     &(cl_buffer_region){0, sizeof(cl_int)}, NULL);
+    assert_non_null(start);
+    launch(&tested, program, "either", LINE(1, 1),
+           ARGUMENTS(ARRAY(out), VALUE(start), VALUE(parent), VALUE(first)));
+    CL(clReleaseMemObject(start));
+    CL(clReleaseMemObject(parent));
+    require_same_bytes(out, whole, sizeof out, "the vector");
+}
+
 static void a_buffer_may_be_null(void **state)
 {
     (void)state;
@@ -135,6 +150,7 @@ int test_arguments(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_buffer_may_be_several_arguments),
+        cmocka_unit_test(a_chosen_pointer_may_reach_past_a_sub_buffer),
         cmocka_unit_test(a_buffer_may_be_null),
         cmocka_unit_test(values_of_each_size_arrive),
         cmocka_unit_test(local_arguments_do_not_overlap),

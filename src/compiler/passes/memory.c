@@ -120,7 +120,8 @@ static void lower_access(struct offsets *o, LLVMValueRef instruction)
     LLVMValueRef pointer = LLVMGetOperand(instruction, stored ? 1 : 0);
     LLVMTypeRef type = LLVMTypeOf(stored ? stored : instruction);
     struct place *places;
-    const unsigned count = find_places(o, instruction, pointer, &places);
+    const unsigned bytes = (unsigned)LLVMStoreSizeOfType(c->layout, type);
+    const unsigned count = find_places(o, instruction, pointer, bytes, &places);
     const size_t alignment = max_size(LLVMGetAlignment(instruction), count ? places->unit : 1);
     struct access access = plan_access(c, instruction, type, (unsigned)alignment);
     access.is_volatile =
@@ -165,7 +166,7 @@ static void lower_atomic(struct offsets *o, LLVMValueRef atomic)
     LLVMBuilderRef b = c->builder;
     const char *name = atomic_name(c, atomic);
     struct place *places;
-    const unsigned count = find_places(o, atomic, LLVMGetOperand(atomic, 0), &places);
+    const unsigned count = find_places(o, atomic, LLVMGetOperand(atomic, 0), 4, &places);
     const bool compares = LLVMIsAAtomicCmpXchgInst(atomic);
     LLVMValueRef value = LLVMBuildBitCast(b, LLVMGetOperand(atomic, 1), c->word, "");
     if (!compares && LLVMGetAtomicRMWBinOp(atomic) == LLVMAtomicRMWBinOpSub)

@@ -148,7 +148,18 @@ void lower_pointer_uses(struct offsets *o)
     }
 }
 
-unsigned find_places(struct offsets *o, LLVMValueRef user, LLVMValueRef value,
+// The end counts too, as an access may start in a sub-buffer and go on in its parent.
+static LLVMValueRef lies_within(struct offsets *o, const struct place *place, unsigned bytes)
+{
+    LLVMBuilderRef b = o->c->builder;
+    LLVMValueRef start = change_unit(o->c, place->offset, place->unit, 1);
+    LLVMValueRef size = ask_object(o, "clgl.size", place->object, 1);
+    LLVMValueRef rest = LLVMBuildSub(b, size, start, "");
+    return LLVMBuildAnd(b, LLVMBuildICmp(b, LLVMIntULT, start, size, ""),
+                        LLVMBuildICmp(b, LLVMIntUGE, rest, word(o->c, bytes), ""), "");
+}
+
+unsigned find_places(struct offsets *o, LLVMValueRef user, LLVMValueRef value, unsigned bytes,
                      struct place **places)
 {
     LLVMBuilderRef b = o->c->builder;
@@ -169,9 +180,7 @@ unsigned find_places(struct offsets *o, LLVMValueRef user, LLVMValueRef value,
             place->offset =
                 LLVMBuildSub(b, number, ask_object(o, "clgl.address", object, pointer->unit), "");
         if (place != *places + count - 1) {
-            LLVMValueRef bytes = change_unit(o->c, place->offset, pointer->unit, 1);
-            LLVMValueRef fits =
-                LLVMBuildICmp(b, LLVMIntULT, bytes, ask_object(o, "clgl.size", object, 1), "");
+            LLVMValueRef fits = lies_within(o, place, bytes);
             place->is_chosen = LLVMBuildAnd(b, is_open, fits, "");
             is_open = LLVMBuildAnd(b, is_open, LLVMBuildNot(b, fits, ""), "");
         }

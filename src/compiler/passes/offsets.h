@@ -21,8 +21,9 @@ struct place {
     LLVMValueRef is_chosen; // true for at most one of the places
 };
 
-// Builds before the user, and leaves the builder there. Returns the count of places.
-unsigned find_places(struct offsets *o, LLVMValueRef user, LLVMValueRef value,
+// For an access of so many bytes. Builds before the user, and leaves the builder there. Returns the
+// count of places.
+unsigned find_places(struct offsets *o, LLVMValueRef user, LLVMValueRef value, unsigned bytes,
                      struct place **places);
 
 // Builds the same distance in other units, rounded down.

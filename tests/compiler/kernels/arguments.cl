@@ -9,6 +9,11 @@ kernel void aliased(global int *to, global int *other, global const uchar *bytes
     to[i + 1] = to[i] + 100 * bytes[4 * i] + 10000 * before + 1000000 * (to == other);
 }
 
+kernel void either(global int4 *out, global const int4 *start, global const int4 *whole, int first)
+{
+    *out = *(first ? start : whole);
+}
+
 kernel void optional(global int *out, global const int *maybe, constant int *or_else)
 {
     size_t i = get_global_id(0);
