@@ -5,7 +5,9 @@
 #include "program/module.h"
 
 // Raise it when an older device could not read or run a new binary: with any change to module.h,
-// or to what a kernel's GLSL expects of shader.c.
+// or to what a kernel's GLSL expects of shader.c. Such a change may only add, as a module that was
+// read from an old binary is written again in the newest format. So a new field means by zero what
+// held before, a new need is a bit of `uses`, and a new uniform follows the last argument's.
 enum {
     BINARY_FORMAT = 1
 };

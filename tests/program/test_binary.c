@@ -77,6 +77,58 @@ static void format_1_still_runs(void **state)
     run_reverse(read_binary(FILES "/format-1.bin"));
 }
 
+static cl_mem make_image(cl_uchar texels[2][4])
+{
+    const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+    const cl_image_desc desc = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 2, .image_height = 1};
+    return clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &desc, texels, NULL);
+}
+
+static void the_conventions_of_format_1_still_hold(void **state)
+{
+    (void)state;
+    static const cl_uint expected[6][4] = {
+        {15, 0x10010, 0x207, 8}, {15, 0x10010, 0x207, 8}, {15, 0x10010, 0x207, 8},
+        {105, 2, 3, 1},          {50, 60, 70, 80},        {111, 105, 18, 1},
+    };
+    const size_t offset = 100, items = 6, group = 2;
+    const cl_uint one = 1;
+    const cl_double8 reals = {.s[7] = 1 + 0x1p-30};
+    cl_uint got[6][4];
+    cl_uchar texels[2][4] = {{10, 20, 30, 40}, {50, 60, 70, 80}};
+    cl_program program = load(read_binary(FILES "/format-1-all.bin"));
+    CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = clCreateKernel(program, "every", NULL);
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_sampler sampler =
+        clCreateSampler(context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, NULL);
+    cl_mem mems[] = {clCreateBuffer(context, 0, sizeof got, NULL, NULL),
+                     clCreateBuffer(context, 0, sizeof got, NULL, NULL), make_image(texels),
+                     make_image(texels)};
+    CL(clSetKernelArg(kernel, 0, sizeof *mems, &mems[0]));
+    CL(clSetKernelArg(kernel, 1, sizeof *mems, &mems[1]));
+    CL(clSetKernelArg(kernel, 2, sizeof got, NULL));
+    CL(clSetKernelArg(kernel, 3, sizeof one, &one));
+    CL(clSetKernelArg(kernel, 4, sizeof reals, &reals));
+    CL(clSetKernelArg(kernel, 5, sizeof *mems, &mems[2]));
+    CL(clSetKernelArg(kernel, 6, sizeof sampler, &sampler));
+    CL(clSetKernelArg(kernel, 7, sizeof *mems, &mems[3]));
+    CL(clEnqueueNDRangeKernel(queue, kernel, 1, &offset, &items, &group, 0, NULL, NULL));
+    CL(clEnqueueReadBuffer(queue, mems[0], CL_TRUE, 0, sizeof got, got, 0, NULL, NULL));
+    CL(clEnqueueReadImage(queue, mems[3], CL_TRUE, (size_t[]){0, 0, 0}, (size_t[]){2, 1, 1}, 0, 0,
+                          texels, 0, NULL, NULL));
+    require_same_bytes(got, expected, sizeof got, "the results");
+    require_same_bytes(texels, (cl_uchar[]){10, 20, 30, 40, 2, 1, 255, 4}, sizeof texels,
+                       "the image");
+    for (size_t i = 0; i < COUNT(mems); i++)
+        CL(clReleaseMemObject(mems[i]));
+    CL(clReleaseSampler(sampler));
+    CL(clReleaseCommandQueue(queue));
+    CL(clReleaseKernel(kernel));
+    CL(clReleaseProgram(program));
+}
+
 static void a_new_binary_runs_and_comes_back_unchanged(void **state)
 {
     (void)state;
@@ -148,6 +200,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(format_1_still_runs),
+        cmocka_unit_test(the_conventions_of_format_1_still_hold),
         cmocka_unit_test(a_new_binary_runs_and_comes_back_unchanged),
         cmocka_unit_test(any_damage_is_refused_with_the_reason),
         cmocka_unit_test(wrong_lengths_under_a_right_checksum_are_refused),
