@@ -32,7 +32,7 @@ static const struct {
                       "    uvec2 bits = unpackDouble2x32(x);\n"
                       "    return (bits.y << 1 | min(bits.x, 1u)) > 0xffe00000u;\n}\n"},
     {"clgl_zero32", "#define clgl_zero32(sign) uintBitsToFloat(WORK_DIM >> 2 | sign)\n"},
-    // NVIDIA cuts a double's decimal towards zero. Its compiler passes constants on as text, so
+    // NVIDIA cuts a double's decimal towards zero. A folded constant may become text again, so
     // the bits hold a zero that it cannot fold.
     {"clgl_double",
      "#define clgl_double(low, high) packDouble2x32(uvec2(WORK_DIM >> 2 | (low), high))\n"},
