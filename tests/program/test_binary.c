@@ -152,9 +152,9 @@ static void any_damage_is_refused_with_the_reason(void **state)
     const struct binary binary = read_binary(FILES "/format-1.bin");
     for (size_t at = 1; at < binary.size; at++) {
         assert_null(load((struct binary){binary.bytes, at}));
-        binary.bytes[at] ^= 1U << at % 8;
+        binary.bytes[at] ^= (unsigned char)(1U << at % 8);
         assert_null(load(binary));
-        binary.bytes[at] ^= 1U << at % 8;
+        binary.bytes[at] ^= (unsigned char)(1U << at % 8);
     }
     assert_has(reason, "damaged");
     assert_null(load((struct binary){binary.bytes, binary.size + 1}));
