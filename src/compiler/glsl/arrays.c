@@ -211,6 +211,9 @@ void write_access(struct writer *w, LLVMValueRef call)
     const char *array = array_name(c, w->kernel, number), *index = index_text(w, call, object);
     const char *chosen = operand_text(w, call, CHOSEN);
     const bool is_certain = strcmp(chosen, "true") == 0;
+    // A driver may load both sides of a `?:`, and the index means nothing in an array not chosen.
+    if (is_load && !is_certain && object->kind != OBJECT_UNIFORMS)
+        index = format(c, "(%s ? %s : 0u)", chosen, index);
     if (calls(call, "clgl.store.")) {
         write_line(w, "%s%s;", is_certain ? "" : format(c, "if (%s) ", chosen),
                    store(w, call, object, array, index));
