@@ -14,7 +14,7 @@
 #define CLGL_VERSION_MINOR 2
 #define CLGL_VERSION_PATCH 0
 
-// CLGL_STATIC comes with the static library's CMake target.
+// The static library's CMake target defines CLGL_STATIC.
 #if defined(CLGL_STATIC)
 #define CLGL_API
 #elif defined(_WIN32) && defined(CLGL_BUILDING)
@@ -35,28 +35,28 @@ extern "C" {
 // A GL context paired with a CL device. It owns everything made from it.
 typedef struct clgl_bridge clgl_bridge;
 
-// A buffer, a texture level or a renderbuffer that GL and CL take turns to use.
+// A buffer, a texture or a renderbuffer that GL and CL take turns to use.
 typedef struct clgl_object clgl_object;
 
-// The values never change; later releases may add more.
+// What a call returns. The values never change. Later releases may add more.
 typedef enum clgl_status {
     CLGL_OK = 0,
-    CLGL_NOT_READY = 1, // no failure: a poll or a timed wait has nothing to give yet
+    CLGL_NOT_READY = 1, // not a failure: a poll or a timed wait has nothing to give yet
 
     CLGL_ERROR_NULL_ARGUMENT = 2,    // a bridge, object or other required pointer is NULL
     CLGL_ERROR_INVALID_ARGUMENT = 3, // a bad enum, flag, alignment, queue or environment variable
     CLGL_ERROR_NO_GL_CONTEXT = 4,    // no GL context is current on this thread
-    CLGL_ERROR_WRONG_GL_CONTEXT = 5, // the current one shares nothing with the bridge's
+    CLGL_ERROR_WRONG_GL_CONTEXT = 5, // the current context shares nothing with the bridge's
     CLGL_ERROR_GL_VERSION = 6,       // the GL context is too old for the call
     CLGL_ERROR_NO_DEVICE = 7,        // there is no such CL device, or CLGL_GL_ONLY was asked for
-    CLGL_ERROR_UNAVAILABLE = 8,      // this machine cannot do the route or sync, or any
+    CLGL_ERROR_UNAVAILABLE = 8,      // the route or sync does not work here, or none does
 
     CLGL_ERROR_FOREIGN_OBJECT = 9,    // the object belongs to another bridge
     CLGL_ERROR_WRONG_KIND = 10,       // the call is not for this kind of object
     CLGL_ERROR_ALREADY_ACQUIRED = 11, // CL has the object, and the call needs GL to have it
-    CLGL_ERROR_NOT_ACQUIRED = 12,     // the reverse
+    CLGL_ERROR_NOT_ACQUIRED = 12,     // GL has the object, and the call needs CL to have it
     CLGL_ERROR_DUPLICATE_OBJECT = 13, // one object is in a list twice, or two overlap
-    CLGL_ERROR_OUT_OF_RANGE = 14,     // a range reaches past what it must lie in
+    CLGL_ERROR_OUT_OF_RANGE = 14,     // a range ends outside the object or the acquired range
     CLGL_ERROR_ZERO_SIZE = 15,        // the size is zero, or the GL object has no storage
     CLGL_ERROR_TOO_LARGE = 16,        // the size is past a limit of CL, GL or a readback
 
@@ -86,8 +86,9 @@ CLGL_API const char *clgl_version(void);
 // Thread: any. Never blocks or fails. The string is static.
 CLGL_API const char *clgl_status_name(clgl_status status);
 
-// Describes the last call on this thread that did not return CLGL_OK: the call, the object, the
-// cause and the way out. It is empty before the first, and a success does not clear it.
+// Describes the last call on this thread that did not return CLGL_OK. The text names the call, the
+// object, the cause and the way out. It is empty until such a call is made. A later success does
+// not clear it.
 // Thread: any. Never blocks or fails. The string lasts until this thread's next such call.
 CLGL_API const char *clgl_last_error(void);
 

@@ -1,22 +1,28 @@
-// clgl runs OpenCL kernels on an OpenGL renderer's buffers and textures. This header includes
-// all the others.
+// clgl runs OpenCL kernels on an OpenGL renderer's buffers and textures. This header includes the
+// whole C API. GL names and enums are passed as uint32_t, so it needs no GL header.
 //
-// What holds for every function, unless its own comment says otherwise:
+// The rules below hold for every function, unless its own comment says otherwise.
 //
-// Thread    "GL" means that the bridge's GL context, or one that shares objects with it, must be
-//           current. "Any" needs no context. Calls on one bridge from several threads are safe
-//           and take turns, so one that blocks holds up the others; a ring's calls do not wait
-//           for a turn. Only destroying must not overlap another use of what it destroys.
-//           Between glNewList and glEndList, a "GL" call gives CLGL_ERROR_GL, and the others
-//           act as they do without a context.
-// Failure   A status other than CLGL_OK means that nothing has changed, that a handle to be
-//           returned is NULL, and that clgl_last_error gives the cause.
-// GL state  Bindings, enables and pending errors are the same afterwards. Only a binding of an
-//           object that another context has deleted may become 0, and an allocation that GL
-//           refuses leaves its GL_OUT_OF_MEMORY.
-// Structs   A zeroed struct asks for the defaults. Reserved fields must be zero.
+// Threads
+// - "Thread: GL" means that the bridge's GL context must be current. A context that shares objects
+//   with it will also do. "Thread: any" needs no context.
+// - Several threads may call on one bridge. The calls take turns, so one that blocks holds up the
+//   others. A ring's calls do not wait for a turn.
+// - Do not destroy a thing while another call is using it.
 //
-// GL names and enums are passed as uint32_t, so no GL header is needed here.
+// Failure
+// - If a call does not return CLGL_OK, it has changed nothing. Any handle that it was to return is
+//   NULL. clgl_last_error gives the cause.
+//
+// Structs
+// - A zeroed struct asks for the defaults. Reserved fields must be zero.
+//
+// GL state
+// - A call leaves GL's bindings, enables and pending errors as they were. There are two exceptions.
+//   If another context has deleted a bound object, that binding may become 0. If GL refuses an
+//   allocation, its GL_OUT_OF_MEMORY stays.
+// - Between glNewList and glEndList, a "Thread: GL" call gives CLGL_ERROR_GL. Other calls act as if
+//   no context were current.
 #ifndef CLGL_CLGL_H
 #define CLGL_CLGL_H
 

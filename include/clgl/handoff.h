@@ -1,5 +1,7 @@
-// Handing objects from GL to CL and back. A list costs one switch, whatever its length. If a sync
-// fails or runs out of semaphores, that hand-off waits on the host instead.
+// Hand-offs: giving objects to CL, and taking them back. One call takes a list of objects, and
+// costs one switch between the APIs however long the list is.
+//
+// If a sync fails, or has no semaphore free, that hand-off waits on the host instead.
 #ifndef CLGL_HANDOFF_H
 #define CLGL_HANDOFF_H
 
@@ -9,21 +11,21 @@
 extern "C" {
 #endif
 
-// A promise about what CL will do. It saves copying, never waiting.
+// A promise about what CL will do with an object. It can save a copy. It never saves a wait.
 typedef enum clgl_access {
     CLGL_READ_WRITE = 0,
     CLGL_READ = 1,      // CL writes nothing
     CLGL_OVERWRITE = 2, // CL writes all of the range, and reads none of what GL left there
 } clgl_access;
 
-// A whole object changes hands. The range promises that CL touches nothing else; bytes outside it
-// keep their values.
+// One object in a hand-off. The whole object changes hands, even if a range is given. The range is
+// a promise that CL touches no other byte. Bytes outside it keep their values.
 typedef struct clgl_use {
     clgl_object *object;
     clgl_access access;
     uint32_t reserved32;
     size_t offset; // in bytes; 0 for an image
-    size_t size;   // in bytes; 0 means to the end, and is the only value for an image
+    size_t size;   // in bytes; 0 means to the end; 0 for an image
     uint64_t reserved[4];
 } clgl_use;
 
@@ -31,31 +33,37 @@ typedef struct clgl_handoff_desc {
     cl_command_queue queue;    // any queue of the bridge's context; NULL for the bridge's own
     const cl_event *wait_list; // the CL side of the hand-off starts after these
     size_t wait_count;
-    cl_event *event; // if not NULL, gets an event for the CL side's end; the caller releases it
+    cl_event *event; // if not NULL, gets the event of the CL side; the caller releases it
     uint64_t reserved[4];
 } clgl_handoff_desc;
 
-// Hands the objects to OpenCL. Commands enqueued on the bridge's queue afterwards, from any
-// thread, see all work issued on the current GL context before the call. clgl issues the memory
-// barriers. An empty list hands nothing over.
-// Where two objects stand for the same bytes or texels, CL may have both at once only as CLGL_READ;
-// any other use is refused. Objects of different bridges, and textures that are views of each
-// other, are the caller's to keep apart.
+// Hands the objects to OpenCL. Commands that are enqueued on the bridge's queue afterwards see all
+// work issued on the current GL context before the call. Any thread may enqueue them. clgl issues
+// the memory barriers. An empty list hands nothing over.
+//
+// Two objects may stand for the same bytes or texels. CL can have both at once only if both are
+// CLGL_READ, and any other use is refused. clgl cannot see an overlap between objects of different
+// bridges, or between textures that are views of each other. Keep those apart yourself.
 // Thread: GL. Does not block on `semaphore`; may on other syncs.
 // On failure no object has changed hands.
 CLGL_API clgl_status clgl_acquire(clgl_bridge *bridge, const clgl_use *uses, size_t count);
 
-// Hands the objects back. Commands issued on the current GL context afterwards see all CL work
-// enqueued before the call. Only `object` is read from each use: the range and access are those
-// of the acquire. Objects acquired together may be released apart, and the reverse.
+// Hands the objects back to GL. Commands that are issued on the current GL context afterwards see
+// all CL work enqueued before the call.
+//
+// Only `object` is read from each use. The range and the access are those of the acquire. The list
+// need not match one acquire: you may split a list, or join several.
 // Thread: GL. Does not block on `semaphore`; may on other syncs.
 // On failure no object has changed hands, although some of what CL wrote may have reached GL.
 CLGL_API clgl_status clgl_release(clgl_bridge *bridge, const clgl_use *uses, size_t count);
 
-// The same on another queue, with a wait list and an event out; `desc` may be NULL. A release
-// also follows the work on the queue that acquired. As a release may block, a user event that it
-// depends on must be set by another thread. For a queue of another device (since 1.2), the hand-off
-// and its event are on the bridge's queue, and the two queues wait for each other.
+// clgl_acquire and clgl_release with a queue, a wait list and an event. `desc` may be NULL.
+//
+// A release also waits for the work on the queue that acquired the object. A release may block. So
+// if it depends on a user event, set that event first, or from another thread.
+//
+// The queue may belong to another device of the bridge's context (since 1.2). The hand-off and its
+// event are then on the bridge's queue, and the two queues wait for each other.
 // Thread and blocking are those of the short forms. On failure `*desc->event` is NULL.
 CLGL_API clgl_status clgl_acquire_with(clgl_bridge *bridge, const clgl_use *uses, size_t count,
                                        const clgl_handoff_desc *desc);

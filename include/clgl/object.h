@@ -1,4 +1,5 @@
-// Shared objects, and buffers in particular. A new object belongs to GL.
+// Shared objects, and buffers in particular. clgl can create an object, or wrap one that you made
+// in GL. Either way, GL has it until the first acquire.
 #ifndef CLGL_OBJECT_H
 #define CLGL_OBJECT_H
 
@@ -15,25 +16,25 @@ typedef enum clgl_kind {
     CLGL_RENDERBUFFER = 2,
 } clgl_kind;
 
-// For clgl_object_desc.flags, beside CLGL_GL_ONLY. On the inline device, none of them keeps an
-// object off `native`.
+// For clgl_object_desc.flags, beside CLGL_GL_ONLY. Each of these keeps the object off the `native`
+// route, except on the inline device.
 enum {
-    // The application may recycle the wrapped object's name, or orphan it at the same size even
-    // when `native` is forced, without calling clgl_refresh. This keeps the object off `native`.
+    // You may give the wrapped object new storage of the same size, or reuse its GL name, without
+    // calling clgl_refresh. For new storage, the flag is needed only when `native` is forced.
     CLGL_MAY_ORPHAN = 1 << 8,
 
-    // The application will call clCreateSubBuffer on clgl_mem. This keeps the buffer off `native`,
-    // and out of the pool that `external` uses for many objects, where it is a sub-buffer itself.
+    // You will call clCreateSubBuffer on the buffer's clgl_mem. Without the flag, clgl_mem may
+    // itself be a sub-buffer, of a block that many objects share on `external`.
     CLGL_SUB_BUFFERS = 1 << 9,
 
-    // The application will make a CL image of the buffer's clgl_mem, or sub-buffers too. This keeps
-    // the buffer off `native`. On `external`, CL gets a buffer of its own, which costs that memory
-    // and a copy on the GPU at each hand-off. Since 1.1.
+    // You will make a CL image of the buffer's clgl_mem. Sub-buffers are then allowed too. On
+    // `external`, CL gets a second buffer of the same size, and each hand-off copies it on the GPU.
+    // Since 1.1.
     CLGL_BUFFER_IMAGES = 1 << 10,
 };
 
-// The long form of the create and wrap calls, whose comments explain the fields. A field that the
-// object has no use for must be 0, or true of it.
+// Describes an object for clgl_create_object. The short create and wrap calls explain the fields.
+// Leave the fields that do not apply at 0. Any other value must be true of the object.
 typedef struct clgl_object_desc {
     clgl_kind kind;
     uint32_t gl_name; // the application's object to wrap, or 0 to create one
@@ -55,18 +56,23 @@ typedef struct clgl_object_desc {
     uint64_t reserved[7];
 } clgl_object_desc;
 
-// Creates a buffer of `size` bytes, holding `data`, or zeros for NULL. GL may bind it, draw from
-// it, copy and clear it, use glBufferSubData and glGetBufferSubData, and shaders may read and
-// write it. GL may not map, re-specify or delete it, or make it resident; wrap a buffer for that.
+// Creates a buffer of `size` bytes. It holds `data`, or zeros if `data` is NULL.
+//
+// GL may bind it, draw from it, copy it and clear it. glBufferSubData and glGetBufferSubData work,
+// and shaders may read and write it. GL must not map it, re-specify it, delete it or make it
+// resident. If you need one of those, wrap a buffer of your own.
 // Thread: GL. May block while drivers allocate. The bridge owns the object and its GL name.
 CLGL_API clgl_status clgl_create_buffer(clgl_bridge *bridge, size_t size, const void *data,
                                         clgl_object **object);
 
-// Shares a buffer of any target that has storage. It may be persistently mapped. A change of size
-// or a deletion is noticed at the next hand-off. New storage of the same size needs no call, unless
-// `native` is forced: then see clgl_refresh and CLGL_MAY_ORPHAN.
+// Shares a GL buffer of your own, of any target. It must have storage. It may be persistently
+// mapped.
+//
+// The next hand-off notices if its size has changed, or if it has been deleted. New storage of the
+// same size needs no call. The exception is when `native` is forced: then call clgl_refresh, or
+// wrap with CLGL_MAY_ORPHAN.
 // Thread: GL. May block while drivers allocate. The bridge owns the object. The GL buffer stays
-// the application's, to delete after the object is destroyed.
+// yours. Delete it after the object is destroyed.
 CLGL_API clgl_status clgl_wrap_buffer(clgl_bridge *bridge, uint32_t gl_buffer,
                                       clgl_object **object);
 
@@ -75,38 +81,43 @@ CLGL_API clgl_status clgl_wrap_buffer(clgl_bridge *bridge, uint32_t gl_buffer,
 CLGL_API clgl_status clgl_create_object(clgl_bridge *bridge, const clgl_object_desc *desc,
                                         clgl_object **object);
 
-// Resizes a created buffer that GL has, keeping its contents; new bytes are zero. clgl_mem and
-// clgl_gl_name change, so set kernel arguments and vertex arrays again.
+// Resizes a created buffer, while GL has it. The contents are kept, and new bytes are zero.
+// clgl_mem and clgl_gl_name change, so set kernel arguments and vertex arrays again.
 // Thread: GL. May block. On failure the buffer is as it was.
 CLGL_API clgl_status clgl_resize_buffer(clgl_object *object, size_t size);
 
-// Shares a wrapped object again after the application re-specified its storage. clgl_mem changes.
-// GL must have the object, unless it was re-specified while acquired: then GL gets it back without
-// what CL wrote.
+// Shares a wrapped object again, after you have re-specified its storage. clgl_mem changes.
+//
+// Call it while GL has the object. It also takes an object that was re-specified while CL had it.
+// GL then gets that object back, and what CL wrote is lost.
 // Thread: GL. May block. On failure the GL object is untouched, and hand-offs may give
 // CLGL_ERROR_RESPECIFIED until a refresh succeeds.
 CLGL_API clgl_status clgl_refresh(clgl_object *object);
 
-// Points a wrapped object at another GL name of its kind and target, as immutable storage needs
-// for a new size. The old one is left as it is, and may be deleted afterwards. Otherwise this is
-// clgl_refresh: clgl_mem changes, and the size and the format may.
-// Thread: GL. May block. On failure the object stands for the old name. Since 1.2.
+// Points a wrapped object at another GL name, of the same kind and target. Use it to resize
+// immutable storage, which needs a new name. The old GL object is left as it is, and you may delete
+// it afterwards.
+//
+// In other ways this is like clgl_refresh. clgl_mem changes, and the size and format may too.
+// Thread: GL. May block. On failure the object still stands for the old name. Since 1.2.
 CLGL_API clgl_status clgl_rewrap(clgl_object *object, uint32_t gl_name);
 
-// Frees the object, and the GL name of a created one. It is safe with work in flight. An object
-// that is still acquired is released first, if GL is current. Without the context, the GL side is
-// freed by a later call that has it. NULL is ignored, and so is a ring's slot or a chain's level.
+// Frees the object, and its GL name if clgl created it. Work may still be in flight. NULL is
+// ignored, and so is a ring's slot or a chain's level.
+//
+// With the GL context current, an acquired object is released first. Without the context, a later
+// call that has it frees the GL side.
 // Thread: any. May block until the CL queue that last had the object is idle.
 CLGL_API void clgl_destroy_object(clgl_object *object);
 
-// The CL buffer or image, for use between acquire and release, and the GL name, for the rest of
-// the time. Both keep their values until a resize, a refresh or a rewrap.
-// Thread: any. Never block. Borrowed. NULL and 0 for NULL; a GL-only object has no cl_mem.
+// The object's handles. Use the CL buffer or image between acquire and release. Use the GL name the
+// rest of the time. Both are borrowed, and stay the same until a resize, a refresh or a rewrap.
+// Thread: any. Never block. They give NULL and 0 for NULL. A GL-only object has no cl_mem.
 CLGL_API cl_mem clgl_mem(const clgl_object *object);
 CLGL_API uint32_t clgl_gl_name(const clgl_object *object);
 
-// The size in bytes; for an image, that of its texels in the CL format.
-// Thread: any. Never blocks. 0 for NULL.
+// The object's size in bytes. An image's texels are counted in the CL format.
+// Thread: any. Never blocks. Gives 0 for NULL.
 CLGL_API size_t clgl_size(const clgl_object *object);
 
 #ifdef __cplusplus

@@ -8,9 +8,11 @@
 extern "C" {
 #endif
 
-// Minimum and maximum skip NaN. Of no values they give the type's largest and smallest, which are
-// the infinities for floats, and the sum gives 0. A float sum with a NaN in it is NaN, and its
-// rounding depends on the device. Integer sums wrap.
+// Minimum and maximum skip NaN. A float sum with a NaN in it is NaN. The rounding of a float sum
+// depends on the device. Integer sums wrap.
+//
+// With no values, the sum is 0. The minimum is then the type's largest value, and the maximum its
+// smallest. For floats those are the infinities.
 typedef enum clgl_reduce_op {
     CLGL_REDUCE_MIN = 0,
     CLGL_REDUCE_MAX = 1,
@@ -24,12 +26,16 @@ typedef enum clgl_scalar {
     CLGL_SCALAR_UINT = 2,
 } clgl_scalar;
 
-// Offsets and the stride are in bytes, and multiples of four.
+// The input is a range of a buffer. Offsets and the stride are in bytes, and must be multiples of
+// four.
 //
-// Since 1.2 the input may be an image. The values are then one channel of all its texels, as a
-// kernel would read them, and `offset`, `count` and `stride` stay 0. The type is that of an integer
-// format, and CLGL_SCALAR_FLOAT for any other. GL reads packed colour before it is widened, so the
-// two sides can differ by that rounding. In GL, the object keeps a buffer of four bytes a channel.
+// The input may also be an image (since 1.2). The values are then one channel of every texel, as a
+// kernel would read them:
+// - Leave `offset`, `count` and `stride` at 0.
+// - For an integer format, `type` is that format's. For any other it is CLGL_SCALAR_FLOAT.
+// - GL reads packed colour before it is widened, so GL's result can differ from CL's by that
+//   rounding.
+// - A reduction in GL makes the object keep a buffer of four bytes for each channel of a texel.
 typedef struct clgl_reduce_desc {
     clgl_reduce_op op;
     clgl_scalar type;
@@ -44,18 +50,18 @@ typedef struct clgl_reduce_desc {
     uint64_t reserved[3];
 } clgl_reduce_desc;
 
-// Reduces on the side that has both objects, so it never adds a switch.
+// Reduces the input to one value in the output. The same side must have both objects. The work runs
+// on that side, so it never adds a switch.
 //
-// If CL has them, kernels run on the queue that acquired the output. The values must lie in the
-// acquired ranges, and the output must not be acquired as CLGL_READ.
+// If CL has them, kernels run on the queue that acquired the output. The values must lie inside the
+// acquired ranges. The output must not be acquired as CLGL_READ.
 //
-// If GL has them, compute shaders run (GL 4.3 or ES 3.1; no CL device is needed), with the memory
-// barriers before and after. If conditional rendering discards them, the call gives CLGL_ERROR_GL.
-// To learn that, it waits for GL in a context that has any query object, unless the bridge has
-// CLGL_NO_CONDITIONAL_RENDER.
+// If GL has them, compute shaders run, and clgl issues the memory barriers. This needs GL 4.3 or ES
+// 3.1, and no CL device. If conditional rendering discards the shaders, the call gives
+// CLGL_ERROR_GL. To find that out it may wait for GL: see CLGL_NO_CONDITIONAL_RENDER.
 //
-// Thread: GL, or any while CL has the buffers. Otherwise waits for neither side; the first use
-// of each operation and type blocks to compile it. On failure the output is as it was.
+// Thread: GL, or any while CL has the objects. Otherwise waits for neither side. The first use of
+// each operation and type blocks to compile it. On failure the output is as it was.
 CLGL_API clgl_status clgl_reduce(clgl_bridge *bridge, const clgl_reduce_desc *desc);
 
 #ifdef __cplusplus

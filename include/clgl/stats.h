@@ -14,11 +14,12 @@ typedef struct clgl_stats {
     uint64_t acquires;          // hand-offs to CL: a list counts once, as does a ring's slot
     uint64_t releases;          // hand-offs to GL, likewise
     uint64_t host_copy_bytes;   // copied by clgl through host memory: `copy`, and readback
-    uint64_t device_copy_bytes; // copied by clgl on the GPU: what it has to stage
+    uint64_t device_copy_bytes; // copied by clgl on the GPU, for objects not shared in place
     uint64_t host_waits;        // times that clgl made the calling thread wait for GL or CL
     uint64_t host_wait_ns;      // how long
     uint64_t handoff_ns;        // time in hand-offs, with those waits and any inside the drivers
-    // Of images, as CL has them, that the host had to convert; each time is a wait too. Since 1.2.
+    // Texels that the host had to convert, in bytes of the CL format. Each such conversion also
+    // counts as a wait. Since 1.2.
     uint64_t host_converted_bytes;
     uint64_t reserved[8];
 } clgl_stats;
