@@ -81,7 +81,9 @@ static const struct {
 } intrinsics[] = {
     {"llvm.fmuladd.", {"fma($0, $1, $2)", FITS}},
     {"llvm.fma.", {"clgl_fma$B($0, $1, $2)", FITS}},
-    {"llvm.fabs.", {"abs($0)", FITS}},
+    {"llvm.fabs.f32", {"abs($0)", FITS}},
+    // NVIDIA's abs keeps the sign of a double's NaN.
+    {"llvm.fabs.f64", {"clgl_copysign64($0, 0.0lf)", FITS}},
     {"llvm.sqrt.f32", {"sqrt($0)", FITS}},
     {"llvm.sqrt.f64", {"clgl_sqrt64($0)", FITS}},
     {"llvm.floor.f32", {"floor($0)", FITS}},
@@ -327,10 +329,13 @@ static struct pattern pattern_of(struct writer *w, LLVMValueRef instruction)
     if (bits == 1)
         pattern.text = opcode < COUNT(on_bools) ? on_bools[opcode] : NULL;
     else if (bits > 32 && opcode == LLVMFPToSI)
-        // By way of unsigned, as NVIDIA clamps int64_t(float) to 32 bits and misrounds the reverse.
-        pattern = (struct pattern){"$0 < $U(0) ? $T(0) - $T(-$0) : $T($0)", WRAPS};
+        pattern = (struct pattern){"clgl_$U_to_long($0)", WRAPS};
+    else if (bits > 32 && opcode == LLVMFPToUI)
+        pattern = (struct pattern){"clgl_$U_to_ulong($0)", WRAPS};
     else if (opcode == LLVMSIToFP && width_of(w, LLVMGetOperand(instruction, 0)) > 32)
-        pattern.text = "#0 < $S(0) ? -$T($U(0) - $U(#0)) : $T($0)";
+        pattern.text = "clgl_long_to_$T(#0)";
+    else if (opcode == LLVMUIToFP && width_of(w, LLVMGetOperand(instruction, 0)) > 32)
+        pattern.text = "clgl_ulong_to_$T($0)";
     else if (bits > 32 && opcode == LLVMSExt && width_of(w, LLVMGetOperand(instruction, 0)) <= 32)
         // Not int64_t(#0), which Mesa 22.3 compares wrongly with constants.
         pattern = (struct pattern){"packUint2x32(uvec2(#0, #0 >> 31))", WRAPS};

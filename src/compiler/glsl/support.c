@@ -20,6 +20,20 @@
       "    precise " T " whole = trunc(x), rest = abs(x - whole);\n"                               \
       "    precise " T " size = abs(whole) + " T "(rest >= " T "(0.5));\n"                         \
       "    return clgl_copysign" bits "(size, x);\n}\n"
+// In halves, as NVIDIA clamps int64_t(float) to 32 bits, and rounds twice on the way back.
+#define TO_ULONG(T)                                                                                \
+    "uint64_t clgl_" T "_to_ulong(" T " x)\n{\n"                                                   \
+    "    precise " T " unit = " T "(65536) * " T "(65536), high = trunc(x * (" T "(1) / unit));\n" \
+    "    precise " T " low = x - high * unit;\n"                                                   \
+    "    return packUint2x32(uvec2(uint(low), uint(high)));\n}\n"
+#define TO_LONG(T)                                                                                 \
+    "uint64_t clgl_" T "_to_long(" T " x)\n{\n"                                                    \
+    "    uint64_t size = clgl_" T "_to_ulong(abs(x));\n"                                           \
+    "    return x < " T "(0) ? uint64_t(0) - size : size;\n}\n"
+#define FROM_LONG(T)                                                                               \
+    T " clgl_long_to_" T "(int64_t x)\n{\n"                                                        \
+      "    " T " size = clgl_ulong_to_" T "(uint64_t(abs(x)));\n"                                  \
+      "    return int(unpackUint2x32(uint64_t(x)).y) < 0 ? -size : size;\n}\n"
 
 // Each may use only those above it.
 static const struct {
@@ -34,7 +48,7 @@ static const struct {
     {"clgl_zero32", "#define clgl_zero32(sign) uintBitsToFloat(WORK_DIM >> 2 | sign)\n"},
     // NVIDIA cuts a double's decimal towards zero. A folded constant may become text again, so
     // the bits hold a zero that it cannot fold.
-    {"clgl_double",
+    {"clgl_double(",
      "#define clgl_double(low, high) packDouble2x32(uvec2(WORK_DIM >> 2 | (low), high))\n"},
     {"clgl_zero64", "#define clgl_zero64(sign) clgl_double(0u, sign)\n"},
     {"clgl_copysign32",
@@ -76,6 +90,24 @@ static const struct {
     {"clgl_divide_int64", DIVIDE("64", "int64_t", "uint64_t")},
     {"clgl_remainder32", REMAINDER("32", "int", "uint")},
     {"clgl_remainder64", REMAINDER("64", "int64_t", "uint64_t")},
+    {"clgl_float_to_ulong", TO_ULONG("float")},
+    {"clgl_double_to_ulong", TO_ULONG("double")},
+    {"clgl_float_to_long", TO_LONG("float")},
+    {"clgl_double_to_long", TO_LONG("double")},
+    // The lowest bit that is kept stands for all that are shifted out.
+    {"clgl_ulong_to_float",
+     "float clgl_ulong_to_float(uint64_t x)\n{\n"
+     "    uvec2 bits = unpackUint2x32(x);\n"
+     "    int shift = findMSB(bits.y) + 1;\n"
+     "    uint kept = uint(x >> shift) | min(bitfieldExtract(bits.x, 0, shift), 1u);\n"
+     "    return float(kept) * intBitsToFloat(127 + shift << 23);\n}\n"},
+    {"clgl_ulong_to_double",
+     "double clgl_ulong_to_double(uint64_t x)\n{\n"
+     "    uvec2 bits = unpackUint2x32(x);\n"
+     "    precise double sum = double(bits.y) * 4294967296.0lf + double(bits.x);\n"
+     "    return sum;\n}\n"},
+    {"clgl_long_to_float", FROM_LONG("float")},
+    {"clgl_long_to_double", FROM_LONG("double")},
     {"clgl_count_bits32", "#define clgl_count_bits32 bitCount\n"},
     {"clgl_count_bits64",
      "#define clgl_count_bits64(x) (bitCount(uint(x)) + bitCount(uint((x) >> 32)))\n"},
