@@ -23,7 +23,7 @@ static void after_leaving(struct chore *chore, const struct gl *gl)
 {
     struct storage *storage = (struct storage *)chore;
     storage->is_posted = false;
-    if (gl && storage->written && storage->is_copy && !storage_is_deleted(gl, storage))
+    if (gl && storage->written && !storage_is_deleted(gl, storage))
         storage_release(gl, storage, &(bool){false});
     if (storage->users > 0)
         return;
@@ -309,7 +309,7 @@ clgl_status storage_release(const struct gl *gl, struct storage *storage, bool *
                                      storage->between ? storage->between : storage->buffer, false));
         gl_barrier(gl);
     }
-    if (storage->mark.name && *acquired && !storage_is_deleted(gl, storage))
+    if (storage->mark.name && (*acquired || storage->written) && !storage_is_deleted(gl, storage))
         clgli_mark_written(gl, &storage->mark);
     storage->acquirers -= *acquired;
     *acquired = storage->written = false;
