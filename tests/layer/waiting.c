@@ -197,6 +197,11 @@ static void a_blocked_release_holds_up_no_other_thread(void **state)
     (void)state;
     require_long_kernels();
     open_buffers();
+    // A first launch or callback may build a shader or a GL context, and wait for the GPU to do so.
+    cl_event first = frame(&buffer, NULL);
+    call_back(first, note_end, NULL);
+    await_callback();
+    wait_and_release(first);
     second_queue = new_queue(0);
     cl_event unrelated = user_event();
     acquire(buffer.mem);

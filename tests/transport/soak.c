@@ -20,13 +20,17 @@ static bool of_an_image; // the rounds under way
 static size_t lost_by_the_driver(void)
 {
     const clgl_bridge *bridge = suite.cl.bridge;
-    if (clgl_default_route(bridge) != CLGL_ROUTE_EXTERNAL ||
+    // The layer's `native` is `external` with semaphores underneath.
+    const char *layers = getenv("OPENCL_LAYERS");
+    const bool layered = layers && strstr(layers, "clgl_layer");
+    if ((!layered && clgl_default_route(bridge) != CLGL_ROUTE_EXTERNAL) ||
         !clgl_quirk_reason(bridge, "leaks_external_lists"))
         return 0;
     clgl_stats stats;
     OK(clgl_get_stats(bridge, &stats));
     const size_t calls =
-        (size_t)(clgl_default_sync(bridge, CLGL_TO_GL) == CLGL_SYNC_SEMAPHORE) + of_an_image;
+        (size_t)(layered || clgl_default_sync(bridge, CLGL_TO_GL) == CLGL_SYNC_SEMAPHORE) +
+        of_an_image;
     return 32 * calls * (size_t)(stats.acquires + stats.releases) + 400 * objects_made;
 }
 
