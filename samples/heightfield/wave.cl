@@ -1,6 +1,8 @@
 // One step of the wave equation. wave.comp and reference.c do the same.
 
+#ifndef SIDE
 #define SIDE 256
+#endif
 #define TENSION 0.25f     // the square of the waves' speed, in cells a step
 #define FREQUENCY 0.22f   // of the drips, in radians a step
 #define DRIP_RADIUS 7.0f

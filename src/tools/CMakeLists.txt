@@ -20,6 +20,7 @@ add_executable(clgl-bench
     bench/cases.c bench/chain.c bench/config.c bench/formats.c bench/frame.c bench/main.c
     bench/measure.c bench/options.c bench/pattern.c bench/picture.c bench/plan.c bench/run.c
     bench/session.c bench/shaders.c bench/worker.c
+    bench/kernels/devices.c bench/kernels/job.c bench/kernels/kinds.c bench/report/kernel_targets.c
     bench/methods/bandwidth.c bench/methods/cuda.c bench/methods/cuda_driver.c
     bench/methods/library.c bench/methods/methods.c bench/methods/naive_copy.c
     bench/methods/no_switch.c bench/methods/ring.c bench/methods/sharing.c
@@ -27,6 +28,13 @@ add_executable(clgl-bench
     bench/report/report.c bench/report/summary.c bench/report/targets.c bench/report/verdict.c)
 clgl_embed(clgl-bench bench/programs/bench.cl bench/programs/bench.ptx bench/programs/draw.glsl
     bench/programs/step.glsl bench/report/page.css)
+foreach(kind blend build bytes fractal histogram launches matrix median nbody options random rays
+        scan sort sparse stencil stream sum transpose waves)
+    clgl_embed(clgl-bench bench/programs/kinds/${kind}.cl)
+endforeach()
+foreach(sample deferred/pyramid dilate/grow heightfield/wave particles/stir softbody/springs)
+    clgl_embed(clgl-bench "${PROJECT_SOURCE_DIR}/samples/${sample}.cl")
+endforeach()
 file(RELATIVE_PATH library_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 target_compile_definitions(clgl-bench PRIVATE "LIBRARY_FROM_PROGRAMS=\"${library_folder}\"")
 target_include_directories(clgl-bench PRIVATE bench)

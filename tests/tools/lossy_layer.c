@@ -1,11 +1,13 @@
 // An OpenCL loader layer that stands for a faulty driver. With LOSE_KERNEL=N it loses the
-// benchmark's Nth kernel; otherwise, what the host writes to an image 33 texels wide.
+// benchmark's Nth kernel, and with LOSE_NAMED every kernel of that name; otherwise, what the host
+// writes to an image 33 texels wide.
 #include "shim.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static long lost;
+static const char *lost_name;
 
 static cl_int CL_API_CALL enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                                   const size_t *offset, const size_t *global, const size_t *local,
@@ -14,6 +16,8 @@ static cl_int CL_API_CALL enqueue(cl_command_queue queue, cl_kernel kernel, cl_u
     static long seen;
     char name[64] = "";
     shim_next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    if (lost_name && strcmp(name, lost_name) == 0)
+        return CL_SUCCESS;
     if (strncmp(name, "bench_", strlen("bench_")) == 0 && ++seen == lost)
         return CL_SUCCESS;
     return shim_next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
@@ -36,7 +40,8 @@ void shim_install(cl_icd_dispatch *hooks)
 {
     const char *number = getenv("LOSE_KERNEL");
     lost = number ? strtol(number, NULL, 10) : 0;
-    if (!lost)
+    lost_name = getenv("LOSE_NAMED");
+    if (!lost && !lost_name)
         hooks->clEnqueueWriteImage = write_image;
     else
         hooks->clEnqueueNDRangeKernel = enqueue;

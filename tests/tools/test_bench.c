@@ -73,9 +73,9 @@ static void every_case_runs_and_has_its_targets(void **state)
     static const char *const cases[] = {"sizes",   "cpu",     "kernel",   "handoffs", "objects",
                                         "ring",    "wrapped", "readback", "waits",    "trace",
                                         "texture", "formats", "reduce",   "layer"};
-    run(0,
-        "mkdir tmp && TMPDIR=tmp " QUICK
-        " --case all --size 4K --width 33 --height 17 --soak 0 --json all.json --report all.html");
+    run(0, "mkdir tmp && TMPDIR=tmp " QUICK
+           " --case all --size 4K --width 33 --height 17 --soak 0 --kind stream"
+           " --json all.json --report all.html");
     const cJSON *results = verified_results(read_text("all.json"));
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_non_null(find(results, "case", cases[i]));
@@ -231,6 +231,28 @@ static void the_inline_device_has_its_own_figures(void **state)
     assert_has(err, "us with CLGL_ONE_THREAD");
 }
 
+static void kernels_are_checked_between_the_devices(void **state)
+{
+    (void)state;
+    if (!HAVE_INLINE)
+        skip();
+    run(0, QUICK " --size 4K --kind nbody,sort,blend,particles,dilate,launches --json");
+    const cJSON *results = verified_results(out);
+    assert_non_null(find(results, "method", "device/one-thread"));
+    assert_non_null(find(results, "method", "device/vendor"));
+    assert_non_null(find(results, "kind", "dilate"));
+    assert_has(err, "against vendor");
+    assert_has(err, "inline, kernels: worst time against the vendor's");
+    assert_has(err, "inline, 1,000 launches: time against the vendor's");
+    assert_lacks(err, "fastest method");
+
+    run(1, "CLGL_DEVICE=inline " QUICK " --kind stream");
+    assert_has(out, "no other OpenCL device");
+    run(1, "LOSE_NAMED=triad " LOSSY QUICK " --kind stream");
+    assert_has(out, "wrong output: the devices differ");
+    assert_has(out, "missed: stream failed");
+}
+
 static void bad_usage_names_the_cause(void **state)
 {
     (void)state;
@@ -251,6 +273,8 @@ static void bad_usage_names_the_cause(void **state)
         {"--case nothing", "no case 'nothing'"},
         {"--method mapped --storage wrapped", "none of those methods fits"},
         {"--format DXT1", "no format 'DXT1'"},
+        {"--kind none", "no kind 'none'"},
+        {"--kind sort --case kernel", "--kind means nothing"},
         {"--format R8 --case sizes", "--format means nothing"},
         {"--targets --case trace", "no target uses"},
         {"--width 64", "--width means nothing"},
@@ -314,6 +338,7 @@ int main(void)
         cmocka_unit_test(one_lost_kernel_is_caught),
         cmocka_unit_test(the_layer_runs_in_a_process_of_its_own),
         cmocka_unit_test(the_inline_device_has_its_own_figures),
+        cmocka_unit_test(kernels_are_checked_between_the_devices),
         cmocka_unit_test(bad_usage_names_the_cause),
         cmocka_unit_test(bad_files_are_found_before_the_run),
         cmocka_unit_test(help_list_and_version),

@@ -25,7 +25,7 @@ const struct bench_case bench_cases[CASE_COUNT] = {
      {{"default,raw/finish", "size=64K cpu-us=400", true},
       {"native/event,cuda", "size=64K cpu-us=400", false}}},
     {"kernel",
-     "Longer kernels",
+     "Hand-offs round a longer kernel",
      WORK_BUFFER,
      {{"cuda,inline", "kernel-us=100", true},
       {"default,raw/finish,gl/compute", "kernel-us=100,1000", false}}},
@@ -79,6 +79,12 @@ const struct bench_case bench_cases[CASE_COUNT] = {
      WORK_BUFFER,
      {{"layer,raw/implicit,raw/event", "size=4K", true},
       {"layer,raw/naive-copy", "size=16M", true}}},
+    // It comes last, as it clears CLGL_DEVICE.
+    {"kernels",
+     "Kinds of kernel, builds and launches, on the inline device and on the vendor's OpenCL",
+     WORK_KERNELS,
+     {{"device/inline,device/vendor", "size=64M kind=all", true},
+      {"device/one-thread", "size=64M kind=launches", true}}},
 };
 
 bool case_is_formats(const struct bench_case *bench_case)

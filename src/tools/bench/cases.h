@@ -17,7 +17,7 @@ struct bench_case {
 };
 
 enum {
-    CASE_COUNT = 15,
+    CASE_COUNT = 16,
     ALL_CASES = (1 << CASE_COUNT) - 1
 };
 

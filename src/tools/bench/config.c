@@ -2,6 +2,7 @@
 
 #include "cli.h"
 #include "formats.h"
+#include "kernels/kinds.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -14,8 +15,15 @@ enum {
 };
 
 const struct dim_info dims[DIM_COUNT] = {
-    [DIM_BYTES] =
-        {"size", "bytes", "", "", WORK_BUFFER | WORK_BANDWIDTH, 4 * KIB, 16, 2 * GIB, {0}},
+    [DIM_BYTES] = {"size",
+                   "bytes",
+                   "",
+                   "",
+                   WORK_BUFFER | WORK_BANDWIDTH | WORK_KERNELS,
+                   4 * KIB,
+                   16,
+                   2 * GIB,
+                   {0}},
     [DIM_WIDTH] = {"width", "width", "", "", WORK_TEXTURE, 0, 1, 16384, {0}},
     [DIM_HEIGHT] = {"height", "height", "", "", WORK_TEXTURE, 0, 1, 16384, {0}},
     [DIM_FORMAT] = {"format", "texture_format", "", "", WORK_TEXTURE, 0, 0, FORMAT_COUNT - 1, {0}},
@@ -34,6 +42,7 @@ const struct dim_info dims[DIM_COUNT] = {
     [DIM_WAITS] = {"waits", "waits", "waits ", "", FRAMES, 0, 0, 1, {"spin", "sleep"}},
     [DIM_TRACE] = {"trace", "trace", "trace ", "", FRAMES, 0, 0, 1, {"off", "on"}},
     [DIM_SOAK] = {"soak", "soak_rounds", "soak of ", "", FRAMES, 0, 0, 100000000, {0}},
+    [DIM_KIND] = {"kind", "kind", "", "", WORK_KERNELS, 0, 1, KIND_COUNT - 1, {0}},
 };
 
 struct config config_usual(void)
@@ -81,6 +90,8 @@ const char *dim_word(const struct dim_info *dim, uint64_t value)
 {
     if (dim == &dims[DIM_FORMAT])
         return texture_formats[value].name;
+    if (dim == &dims[DIM_KIND])
+        return kinds[value].name;
     return dim->words[0] ? dim->words[value] : NULL;
 }
 
@@ -111,6 +122,11 @@ static uint64_t parse_value(const struct dim_info *dim, const char *word)
     if (dim == &dims[DIM_FORMAT]) {
         if (!dim_parse_word(dim, strncasecmp(word, "GL_", 3) == 0 ? word + 3 : word, &value))
             cli_usage_error("there is no format '%s'; --list has the names", word);
+        return value;
+    }
+    if (dim == &dims[DIM_KIND]) {
+        if (!dim_parse_word(dim, word, &value) || !value)
+            cli_usage_error("there is no kind '%s'; --list has the names", word);
         return value;
     }
     if (dim->words[0]) {
@@ -150,9 +166,9 @@ void values_parse(const struct dim_info *dim, const char *list, struct values *v
         size_t length = strcspn(list, ",");
         char word[64];
         snprintf(word, sizeof word, "%.*s", (int)length, list);
-        if (dim == &dims[DIM_FORMAT] && strcasecmp(word, "all") == 0) {
-            for (uint64_t format = 0; format < FORMAT_COUNT; format++)
-                append(dim, values, format);
+        if ((dim == &dims[DIM_FORMAT] || dim == &dims[DIM_KIND]) && strcasecmp(word, "all") == 0) {
+            for (uint64_t value = dim->min; value <= dim->max; value++)
+                append(dim, values, value);
         } else {
             append(dim, values, parse_value(dim, word));
         }

@@ -15,6 +15,7 @@ enum workload {
     WORK_BUFFER = 1,    // a shader and a kernel take turns on a buffer
     WORK_TEXTURE = 2,   // a kernel writes a texture and GL draws it
     WORK_BANDWIDTH = 4, // one side reduces or copies a buffer
+    WORK_KERNELS = 8,   // plain OpenCL, on the inline device and on the vendor's
 };
 
 enum dim {
@@ -36,6 +37,7 @@ enum dim {
     DIM_WAITS,
     DIM_TRACE,
     DIM_SOAK,
+    DIM_KIND,
     DIM_COUNT,
 };
 
@@ -51,7 +53,7 @@ struct dim_info {
     const char *before, *after; // the words around a value in a label
     unsigned workloads;
     uint64_t usual, min, max;
-    const char *words[4]; // the values' names, if they are neither numbers nor formats
+    const char *words[4]; // the values' names, if they are not numbers, formats or kinds
 };
 
 extern const struct dim_info dims[DIM_COUNT];

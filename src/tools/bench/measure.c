@@ -269,6 +269,7 @@ static size_t group_length(const struct plan *plan, size_t first)
     const struct planned *head = &plan->runs[first];
     size_t end = first + 1;
     while (end < plan->count && plan->runs[end].bench_case == head->bench_case &&
+           plan->runs[end].desc.config.dim[DIM_KIND] == head->desc.config.dim[DIM_KIND] &&
            config_extent(&plan->runs[end].desc.config) == config_extent(&head->desc.config))
         end++;
     return end - first;
@@ -317,8 +318,8 @@ static void measure_plan(struct bench *bench, struct report *report)
         config_label(&head->desc.config, label);
         if (!bench->options->quiet)
             fprintf(stderr, "[%3zu%%, %2.0f s] %s, %.*s\n", 100 * first / plan.count,
-                    (now_us() - start_us) / 1e6, head->bench_case->name, (int)strcspn(label, ","),
-                    label);
+                    (now_us() - start_us) / 1e6, head->bench_case->name,
+                    (int)strcspn(label, head->desc.config.dim[DIM_KIND] ? "" : ","), label);
         measure_group(bench, head, count, report);
         first += count;
     }

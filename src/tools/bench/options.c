@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "kernels/kinds.h"
 #include "methods/methods.h"
 #include "plan.h"
 
@@ -14,7 +15,7 @@ static const char help[] =
     "beside baselines on the raw APIs, and checks every output.\n"
     "\n"
     "What to measure. A LIST has commas. Without --case, every case runs, or only `sizes` if\n"
-    "another LIST is given, or only `texture` if that is --format.\n"
+    "another LIST is given, or only `texture` for --format, or `kernels` for --kind.\n"
     "  --case LIST       cases; see --list\n"
     "  --targets         only the runs that a target uses, in about half the time\n"
     "  --method LIST     methods, or families such as native or raw; see --list\n"
@@ -35,6 +36,7 @@ static const char help[] =
     "  --format LIST     that texture's formats, such as R11F_G11F_B10F, or all; see --list\n"
     "  --access LIST     overwrite, read-write: what kernels do to that texture\n"
     "  --reader LIST     draw, compute: how GL reads that texture\n"
+    "  --kind LIST       the work of the case kernels, such as nbody or build; see --list\n"
     "\n"
     "How\n"
     "  --egl, --glx      the window system (default: GLX if a display opens, otherwise EGL)\n"
@@ -48,7 +50,7 @@ static const char help[] =
     "  --chart FILE      write the first case's chart as SVG\n"
     "  --compare FILE    set a saved run beside this one\n"
     "  --quiet           show no progress\n"
-    "  --list            list the cases, the methods and the formats\n"
+    "  --list            list the cases, the methods, the kinds and the formats\n"
     "  --help, --version\n"
     "\n"
     "Exit status: 0, also with targets missed; 1 if an output was wrong, a file could not be used\n"
@@ -79,6 +81,9 @@ static _Noreturn void list_names(void)
         if (methods[i].workloads)
             printf("  %s\n", methods[i].name);
     }
+    puts("\nKinds");
+    for (size_t i = 1; i < KIND_COUNT; i++)
+        printf("  %s%s", kinds[i].name, i % 8 == 0 || i + 1 == KIND_COUNT ? "\n" : "");
     puts("\nFormats");
     for (size_t i = 0; i < FORMAT_COUNT; i++)
         printf("  %s%s", texture_formats[i].name, i % 4 == 3 || i + 1 == FORMAT_COUNT ? "\n" : "");
@@ -160,6 +165,8 @@ void options_parse(struct options *options, int argc, char **argv)
         cli_usage_error("--load measures nothing, so it takes only --case and the output options");
     if (!options->cases && options->sweep.dim[DIM_FORMAT].count)
         options->cases = plan_parse_cases("texture");
+    if (!options->cases && options->sweep.dim[DIM_KIND].count)
+        options->cases = plan_parse_cases("kernels");
     if (!options->cases)
         options->cases = narrowed ? 1 : ALL_CASES;
 }

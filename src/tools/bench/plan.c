@@ -1,5 +1,6 @@
 #include "plan.h"
 
+#include "kernels/kinds.h"
 #include "methods/methods.h"
 
 #include <stdlib.h>
@@ -106,6 +107,15 @@ static void add_method(struct plan *plan, struct planned run)
     }
 }
 
+// Software drivers take a minute over the builds, which end the list, so those must be asked for.
+static void shrink_kernels(struct sweep *sweep)
+{
+    struct values *list = &sweep->dim[DIM_KIND];
+    while (kinds[list->at[list->count - 1]].role == ROLE_BUILD)
+        list->count--;
+    sweep->dim[DIM_BYTES].at[0] = 16 * KIB;
+}
+
 // `run` has the value of each dimension for which neither the line nor the options have a list.
 static void add_line(struct plan *plan, struct planned run, const struct case_line *line,
                      const struct options *options, bool gpu)
@@ -118,6 +128,8 @@ static void add_line(struct plan *plan, struct planned run, const struct case_li
     }
     if (sweep.dim[DIM_SOAK].count && !gpu)
         sweep.dim[DIM_SOAK].at[0] = 2000;
+    if (run.desc.workload == WORK_KERNELS && !gpu)
+        shrink_kernels(&sweep);
     size_t combinations = 1;
     for (size_t d = 0; d < DIM_COUNT; d++) {
         if (options->sweep.dim[d].count && dims[d].workloads & run.desc.workload)

@@ -73,6 +73,7 @@ struct session {
     struct bridge_entry *bridges;
     size_t bridge_count;
     struct cuda *cuda;
+    struct comparison *comparison; // what the open runs of the case `kernels` share
 };
 
 // Fails only for want of GL. Call session_close in either case.

@@ -32,12 +32,19 @@ const struct method methods[] = {
     {"memcpy/cl", &copy_cl_ops, .workloads = WORK_BANDWIDTH},
     {"memcpy/kernel", &copy_kernel_ops, .workloads = WORK_BANDWIDTH},
     {"memcpy/gl", &copy_gl_ops, .workloads = WORK_BANDWIDTH},
+    {"device/inline", &inline_kernels_ops, .workloads = WORK_KERNELS},
+    {"device/one-thread", &inline_kernels_ops, .workloads = WORK_KERNELS, .one_thread = true},
+    {"device/vendor", &vendor_kernels_ops, .workloads = WORK_KERNELS},
 };
 
 const size_t method_count = COUNT_OF(methods);
 
 static const char *workload_misfit(const struct method *method, enum workload workload)
 {
+    if (method->workloads == WORK_KERNELS)
+        return "it belongs to the case kernels";
+    if (workload == WORK_KERNELS)
+        return "the case kernels takes only the methods of the family device";
     if (method->workloads == WORK_BANDWIDTH)
         return "it belongs to the case reduce";
     if (workload == WORK_BANDWIDTH)

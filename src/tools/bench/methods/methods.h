@@ -36,6 +36,7 @@ extern const struct method_ops sharing_ops, naive_copy_ops, cuda_ops;
 extern const struct method_ops compute_ops, feedback_ops, unswitched_ops;
 extern const struct method_ops reduce_cl_ops, reduce_gl_ops;
 extern const struct method_ops copy_cl_ops, copy_kernel_ops, copy_gl_ops;
+extern const struct method_ops inline_kernels_ops, vendor_kernels_ops;
 
 // For library_ops and ring_ops: what the run's objects are made from, and taking one into the run.
 clgl_object_desc library_object_desc(const struct run *run);

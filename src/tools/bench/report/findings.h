@@ -20,6 +20,9 @@ void for_each_target(const struct report *report,
 void for_each_format_target(const struct report *report, bool gpu,
                             void (*visit)(const struct target_result *target, void *user),
                             void *user);
+void for_each_kernel_target(const struct report *report, bool gpu,
+                            void (*visit)(const struct target_result *target, void *user),
+                            void *user);
 void for_each_verdict(const struct report *report, void (*visit)(const char *sentence, void *user),
                       void *user);
 

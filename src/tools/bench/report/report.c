@@ -26,7 +26,7 @@ static bool in_family(const struct result *result, const char *family)
 bool result_is_clgl(const struct result *result)
 {
     return !in_family(result, "raw") && !in_family(result, "cuda") && !in_family(result, "gl") &&
-           !in_family(result, "memcpy");
+           !in_family(result, "memcpy") && !in_family(result, "device/vendor");
 }
 
 bool result_is_inline(const struct result *result)

@@ -54,9 +54,48 @@ static void add_round(struct table *table, const struct result *result)
         table_number(table, result ? result->figure[FIGURE_ROUND] : NAN, "");
 }
 
+static void add_times(struct table *table, const struct result *result)
+{
+    const double *figure = result->figure;
+    add_names(table, result);
+    add_round(table, result);
+    table_number(table, 100 * (figure[FIGURE_MAX] - figure[FIGURE_MIN]) / figure[FIGURE_ROUND],
+                 "%");
+    table_number(table, figure[FIGURE_HELD], "");
+    table_number(table, figure[FIGURE_CPU], "");
+}
+
+static void add_ratio(struct table *table, double ratio)
+{
+    if (isnan(ratio))
+        table_cell(table, "-");
+    else
+        table_cell(table, "%.2fx", ratio);
+}
+
 static bool is_in_case(const struct result *result, const char *name)
 {
     return result->outcome != OUTCOME_SKIPPED && strcmp(result->case_name, name) == 0;
+}
+
+static void write_kernels(const struct page *page, const struct report *report)
+{
+    struct table table =
+        table_start("llrrrrr", "work|method|round us|spread|held us|CPU us|against vendor");
+    for (size_t i = 0; i < report->count; i++) {
+        const struct result *result = &report->results[i];
+        if (!is_in_case(result, "kernels"))
+            continue;
+        const struct result *vendor =
+            report_find(report, "kernels", "device/vendor", &result->config);
+        add_times(&table, result);
+        if (vendor && vendor != result)
+            add_ratio(&table, result->figure[FIGURE_ROUND] / vendor->figure[FIGURE_ROUND]);
+        else
+            table_cell(&table, "%s", "");
+    }
+    page_heading(page, case_title("kernels"));
+    page_table(page, &table);
 }
 
 static void write_case(const struct page *page, const struct report *report, const char *name)
@@ -73,12 +112,7 @@ static void write_case(const struct page *page, const struct report *report, con
         const double *figure = result->figure;
         if (!is_in_case(result, name))
             continue;
-        add_names(&table, result);
-        add_round(&table, result);
-        table_number(&table, 100 * (figure[FIGURE_MAX] - figure[FIGURE_MIN]) / figure[FIGURE_ROUND],
-                     "%");
-        table_number(&table, figure[FIGURE_HELD], "");
-        table_number(&table, figure[FIGURE_CPU], "");
+        add_times(&table, result);
         table_number(&table,
                      bandwidth ? result_bandwidth(result)
                                : figure[memory ? FIGURE_GROWTH : FIGURE_SWITCH],
@@ -99,7 +133,9 @@ static void write_cases(const struct page *page, const struct report *report)
         size_t first = 0;
         while (first <= i && !is_in_case(&report->results[first], name))
             first++;
-        if (first == i)
+        if (first == i && strcmp(name, "kernels") == 0)
+            write_kernels(page, report);
+        else if (first == i)
             write_case(page, report, name);
     }
     if (report_count(report, OUTCOME_SKIPPED) == report->count)
@@ -168,11 +204,7 @@ static void write_comparison(const struct page *page, const struct report *repor
         }
         add_round(&table, then);
         add_round(&table, now);
-        double ratio = then ? now->figure[FIGURE_ROUND] / then->figure[FIGURE_ROUND] : NAN;
-        if (isnan(ratio))
-            table_cell(&table, "-");
-        else
-            table_cell(&table, "%.2fx", ratio);
+        add_ratio(&table, then ? now->figure[FIGURE_ROUND] / then->figure[FIGURE_ROUND] : NAN);
     }
     page_heading(page, "The saved run");
     write_machine(page, old->machine);

@@ -251,4 +251,5 @@ void for_each_target(const struct report *report,
         visit(&result, user);
     }
     for_each_format_target(report, gpu, visit, user);
+    for_each_kernel_target(report, gpu, visit, user);
 }

@@ -31,7 +31,7 @@ static bool is_route(const struct result *result)
 {
     return result->outcome == OUTCOME_VERIFIED && result_is_clgl(result) &&
            strchr(result->method, '/') && !result_is_inline(result) &&
-           isnan(result_bandwidth(result));
+           isnan(result_bandwidth(result)) && !result->config.dim[DIM_KIND];
 }
 
 static const struct result *fastest_like(const struct report *report, const struct result *model)
