@@ -13,13 +13,14 @@ endif()
 add_subdirectory(builtins)
 
 add_executable(clgl-cc
-    clang.c inputs.c main.c options.c words.c translate.c
+    clang.c inputs.c main.c options.c parts.c words.c translate.c
     glsl/arithmetic.c glsl/arrays.c glsl/body.c glsl/kernel.c glsl/primitives.c glsl/structure.c
     glsl/support.c glsl/writer.c
     ir/compiler.c ir/flow.c ir/lanes.c ir/map.c ir/values.c
     passes/bitcasts.c passes/constants.c passes/copies.c passes/displacements.c passes/expose.c
     passes/fuse.c passes/inline.c passes/link.c passes/memory.c passes/offsets.c
     passes/optimize.c passes/refuse.c passes/signature.c passes/targets.c passes/wide.c
+    passes/printf.c
 )
 clgl_strict(clgl-cc)
 target_compile_definitions(clgl-cc PRIVATE CLGL_CLANG="${CLGL_CLANG}" CLGL_LIBCLC="${CLGL_LIBCLC}")

@@ -2,10 +2,14 @@
 
 #include "compiler/translate.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 // clang-format off
 static const char *const fixed[] = {
@@ -31,8 +35,45 @@ static void add_extensions(struct words *arguments)
     }
 }
 
-enum compiler_exit clang_run(const char *path, struct bytes source, const struct options *options,
-                             struct child *clang)
+// A file in memory, which clang inherits. The streams of a child take the descriptors up to 3.
+static int inherited_file(const char *text)
+{
+    const int fd = memfd_create("header", MFD_CLOEXEC);
+    if (fd < 0)
+        return -1;
+    const int copy = clgli_write_descriptor(fd, text, strlen(text)) ? fcntl(fd, F_DUPFD, 4) : -1;
+    close(fd);
+    return copy;
+}
+
+// Each seems to lie in the working directory, where clang looks first. Of two with one name clang
+// takes the last, and OpenCL the first.
+static bool add_headers(struct words *arguments, struct bytes headers)
+{
+    if (headers.size)
+        words_add(arguments, "-I.");
+    for (const char *end = headers.data + headers.size, *name; end > headers.data; end = name - 1) {
+        const char *text = (char *)memrchr(headers.data, '\0', (size_t)(end - headers.data)) + 1;
+        name = memrchr(headers.data, '\0', (size_t)(text - 1 - headers.data));
+        if (!name++ || !*name || strchr(name, ';')) {
+            fputs("clgl-cc: a header needs a name, and one without a semicolon\n", stderr);
+            return false;
+        }
+        const int fd = inherited_file(text);
+        if (fd < 0) {
+            fprintf(stderr, "clgl-cc: cannot hold the header %s: %s\n", name, strerror(errno));
+            return false;
+        }
+        words_add(arguments, "-Xclang");
+        words_add(arguments, "-remap-file");
+        words_add(arguments, "-Xclang");
+        words_add(arguments, "%s%s;/dev/fd/%d", name[0] == '/' ? "" : "./", name, fd);
+    }
+    return true;
+}
+
+enum compiler_exit clang_run(const char *path, struct bytes source, struct bytes headers,
+                             const struct options *options, struct child *clang)
 {
     for (size_t i = 0; i < COUNT(variables); i++)
         unsetenv(variables[i]);
@@ -40,6 +81,10 @@ enum compiler_exit clang_run(const char *path, struct bytes source, const struct
     for (size_t i = 0; i < COUNT(fixed); i++)
         words_add(&arguments, "%s", fixed[i]);
     add_extensions(&arguments);
+    if (!add_headers(&arguments, headers)) {
+        words_free(&arguments);
+        return COMPILER_FAILED;
+    }
     for (size_t i = 0; i < options->for_clang.count; i++)
         words_add(&arguments, "%s", options->for_clang.list[i]);
     // clang would take @name for a file of options.

@@ -70,3 +70,8 @@ void inputs_list(const char *source, const struct options *options, const char *
     words_free(&headers);
     words_free(&folders);
 }
+
+void inputs_of_link(struct words *inputs)
+{
+    words_add(inputs, "%s", CLGL_LIBCLC);
+}

@@ -9,4 +9,7 @@
 void inputs_list(const char *source, const struct options *options, const char *included,
                  struct words *inputs);
 
+// The same for linking.
+void inputs_of_link(struct words *inputs);
+
 #endif

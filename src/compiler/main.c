@@ -2,6 +2,7 @@
 #include "compiler/builtins/builtins.h"
 #include "compiler/clang.h"
 #include "compiler/inputs.h"
+#include "compiler/parts.h"
 #include "compiler/translate.h"
 #include "program/binary.h"
 
@@ -22,11 +23,14 @@ enum {
 static const char usage[] =
     "usage: clgl-cc FILE.cl -o FILE [BUILD OPTION...]\n"
     "       clgl-cc FILE.cl --glsl [BUILD OPTION...]\n"
+    "       clgl-cc --link FILE -o FILE [-create-library]\n"
     "\n"
     "Compiles OpenCL C 1.2 to a binary for clgl's inline device. A program loads that with\n"
     "clCreateProgramWithBinary, and then needs no LLVM. A file named - is the standard stream.\n"
     "\n"
     "  -o FILE         writes the binary\n"
+    "  -c              makes it an object, as clCompileProgram does\n"
+    "  --link          comes first: FILE holds objects and libraries, one after another\n"
     "  --glsl          prints each kernel's GLSL\n"
     "  --ir            prints LLVM's IR after each stage, on standard error\n"
     "  --options TEXT  takes build options from one text, as clBuildProgram does\n"
@@ -42,7 +46,7 @@ static const char usage[] =
 
 struct job {
     const char *input, *output;
-    bool print_glsl, print_ir;
+    bool print_glsl, print_ir, makes_object, has_headers;
     struct options options;
 
     struct bytes source;
@@ -95,6 +99,10 @@ static bool take_argument(struct job *job, char ***words)
         job->print_glsl = true;
     else if (strcmp(word, "--ir") == 0)
         job->print_ir = true;
+    else if (strcmp(word, "-c") == 0)
+        job->makes_object = true;
+    else if (strcmp(word, COMPILER_WITH_HEADERS) == 0)
+        job->makes_object = job->has_headers = true;
     else if (word[0] == '-' && word[1])
         return options_take(&job->options, words);
     else if (job->input)
@@ -114,11 +122,19 @@ static bool is_same_file(const char *a, const char *b)
 
 static bool parse(struct job *job, char **words)
 {
+    job->options.links = *words && strcmp(*words, "--link") == 0;
+    words += job->options.links;
     while (*words)
         if (!take_argument(job, &words))
             return false;
     if (!job->input)
         return refuse("give a source file");
+    if (job->makes_object && job->options.links)
+        return refuse("give -c or --link, not both");
+    if (job->options.library_takes_options && !job->options.makes_library)
+        return refuse("-enable-link-options needs -create-library");
+    if ((job->makes_object || job->options.makes_library) && (job->print_glsl || job->print_ir))
+        return refuse("an object or a library has no GLSL yet");
     if (!job->output && !job->print_glsl && !job->print_ir)
         return refuse("give -o FILE or --glsl");
     if (job->output && is_same_file(job->input, job->output))
@@ -132,20 +148,27 @@ static enum compiler_exit fail_on_file(const char *verb, const char *path)
     return COMPILER_FAILED;
 }
 
-static enum compiler_exit run_front_end(struct job *job)
+static enum compiler_exit read_input(struct job *job)
 {
     const bool is_stream = strcmp(job->input, "-") == 0;
     if (is_stream ? !clgli_read_descriptor(STDIN_FILENO, MAX_SOURCE_BYTES, &job->source)
                   : !clgli_read_file(job->input, MAX_SOURCE_BYTES, &job->source))
         return fail_on_file("read", is_stream ? "the source" : job->input);
-    if (memchr(job->source.data, '\0', job->source.size)) {
+    return COMPILER_BUILT;
+}
+
+static enum compiler_exit run_front_end(struct job *job)
+{
+    const struct bytes source = {job->source.data, strlen(job->source.data)};
+    const struct bytes headers = {source.data + source.size, job->source.size - source.size};
+    if (headers.size && !job->has_headers) {
         fprintf(stderr, "clgl-cc: %s has zero bytes; save it as UTF-8 text\n", job->input);
         return COMPILER_FAILED;
     }
     // A pipe cannot be read a second time.
     struct stat file;
     const char *path = stat(job->input, &file) == 0 && S_ISREG(file.st_mode) ? job->input : "-";
-    const enum compiler_exit result = clang_run(path, job->source, &job->options, &job->clang);
+    const enum compiler_exit result = clang_run(path, source, headers, &job->options, &job->clang);
     if (job->clang.errors.data)
         fputs(job->clang.errors.data, stderr);
     return result;
@@ -169,23 +192,54 @@ static bool map_libclc(struct bitcode *libclc)
     return bytes != MAP_FAILED;
 }
 
-static enum compiler_exit run_back_end(struct job *job)
+static enum compiler_exit run_back_end(struct job *job, const struct bitcode *parts, size_t count)
 {
     struct translate_options options = {
         .builtins = {builtins_bitcode, builtins_bitcode_size},
         .unsafe_math = job->options.unsafe_math,
+        .makes_library = job->options.makes_library,
         .print_ir = job->print_ir,
     };
     if (!map_libclc(&options.libclc))
         return COMPILER_MISSING;
     struct module *module = &job->module;
-    const bool built = translate(job->clang.output.data, job->clang.output.size, &options, module);
+    const bool built = translate(parts, count, &options, module);
+    const char *clang_log = job->clang.errors.data ? job->clang.errors.data : "";
     char *own_log = module->log;
     fputs(own_log ? own_log : "", stderr);
-    if (asprintf(&module->log, "%s%s", job->clang.errors.data, own_log ? own_log : "") < 0)
+    if (asprintf(&module->log, "%s%s", clang_log, own_log ? own_log : "") < 0)
         module->log = NULL;
     free(own_log);
     return built ? COMPILER_BUILT : COMPILER_FAILED;
+}
+
+static enum compiler_exit build_source(struct job *job)
+{
+    const enum compiler_exit result = run_front_end(job);
+    struct child *clang = &job->clang;
+    if (result != COMPILER_BUILT)
+        return result;
+    if (!job->makes_object)
+        return run_back_end(job, &(struct bitcode){clang->output.data, clang->output.size}, 1);
+    job->module = (struct module){.kind = MODULE_OBJECT,
+                                  .bitcode = (uint8_t *)clang->output.data,
+                                  .bitcode_size = (uint32_t)clang->output.size,
+                                  .unsafe_math = job->options.unsafe_math,
+                                  .log = clang->errors.data};
+    clang->output.data = clang->errors.data = NULL;
+    return COMPILER_BUILT;
+}
+
+static enum compiler_exit link_binaries(struct job *job)
+{
+    struct parts parts;
+    enum compiler_exit result = COMPILER_FAILED;
+    if (parts_read(job->source, &parts)) {
+        job->options.unsafe_math = parts.unsafe_math;
+        result = run_back_end(job, parts.list, parts.count);
+    }
+    parts_free(&parts);
+    return result;
 }
 
 static enum compiler_exit write_binary(const struct job *job)
@@ -208,9 +262,9 @@ static enum compiler_exit compile(struct job *job)
         fprintf(stderr, "clgl-cc: %s\n", job->options.unsupported);
         return COMPILER_FAILED;
     }
-    enum compiler_exit result = run_front_end(job);
+    enum compiler_exit result = read_input(job);
     if (result == COMPILER_BUILT)
-        result = run_back_end(job);
+        result = job->options.links ? link_binaries(job) : build_source(job);
     if (result != COMPILER_BUILT)
         return result;
     for (uint32_t i = 0; job->print_glsl && i < job->module.kernel_count; i++)
@@ -221,7 +275,9 @@ static enum compiler_exit compile(struct job *job)
 static void report(const struct job *job, enum compiler_exit result)
 {
     struct words inputs = {0};
-    if (result == COMPILER_BUILT)
+    if (result == COMPILER_BUILT && job->options.links)
+        inputs_of_link(&inputs);
+    else if (result == COMPILER_BUILT && !job->has_headers)
         inputs_list(job->source.data, &job->options, job->clang.extra.data, &inputs);
     bool written = clgli_write_descriptor(REPORT_DESCRIPTOR, &(char){(char)result}, 1);
     for (size_t i = 0; written && i < inputs.count; i++)

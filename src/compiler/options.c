@@ -43,9 +43,30 @@ static const struct {
      "the inline device lacks CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"},
 };
 
+// These only allow something, and each part keeps the maths that it was compiled with.
+static const char *const ignored_by_linker[] = {
+    "-cl-denorms-are-zero", "-cl-no-signed-zeros",   "-cl-unsafe-math-optimizations",
+    "-cl-finite-math-only", "-cl-fast-relaxed-math", "-cl-no-subgroup-ifp",
+};
+
+static bool take_link_option(struct options *options, const char *word)
+{
+    if (strcmp(word, "-create-library") == 0)
+        return options->makes_library = true;
+    if (strcmp(word, "-enable-link-options") == 0)
+        return options->library_takes_options = true;
+    for (size_t i = 0; i < COUNT(ignored_by_linker); i++)
+        if (strcmp(word, ignored_by_linker[i]) == 0)
+            return true;
+    fprintf(stderr, "clgl-cc: %.200s is no link option of OpenCL; see clgl-cc --help\n", word);
+    return false;
+}
+
 bool options_take(struct options *options, char ***words)
 {
     const char *word = *(*words)++;
+    if (options->links)
+        return take_link_option(options, word);
     if (strncmp(word, "-D", 2) == 0 || strncmp(word, "-I", 2) == 0) {
         const char *value = word[2] ? word + 2 : **words;
         if (!value || !*value) {

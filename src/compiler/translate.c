@@ -13,6 +13,7 @@
 #include "compiler/passes/link.h"
 #include "compiler/passes/memory.h"
 #include "compiler/passes/optimize.h"
+#include "compiler/passes/printf.h"
 #include "compiler/passes/refuse.h"
 #include "compiler/passes/signature.h"
 #include "compiler/passes/wide.h"
@@ -43,9 +44,10 @@ static void for_each_function(struct compiler *c, void (*pass)(struct compiler *
         pass(c, *f);
 }
 
-static void run_passes(struct compiler *c, struct bitcode program, struct module *module)
+static void run_passes(struct compiler *c, struct module *module)
 {
-    link_program(c, program);
+    for_each_function(c, lower_printf);
+    link_builtins(c);
     struct kernel *kernels = find_kernels(c, module);
     inline_calls(c, kernels, module->kernel_count);
     for_each_function(c, refuse_unsupported);
@@ -83,15 +85,20 @@ static void keep_diagnostic(LLVMDiagnosticInfoRef info, void *compiler)
     LLVMDisposeMessage(message);
 }
 
-static bool try_passes(struct compiler *c, struct bitcode program, struct module *module)
+static bool try_passes(struct compiler *c, const struct bitcode *parts, size_t count,
+                       struct module *module)
 {
     if (setjmp(c->failed))
         return false;
-    run_passes(c, program, module);
+    link_parts(c, parts, count);
+    if (c->options->makes_library)
+        write_library(c, module);
+    else
+        run_passes(c, module);
     return true;
 }
 
-bool translate(const void *bitcode, size_t size, const struct translate_options *options,
+bool translate(const struct bitcode *parts, size_t count, const struct translate_options *options,
                struct module *module)
 {
     struct compiler c = {.options = options, .context = LLVMContextCreate(), .llvm_error = ""};
@@ -100,7 +107,7 @@ bool translate(const void *bitcode, size_t size, const struct translate_options 
     c.builder = LLVMCreateBuilderInContext(c.context);
     c.word = LLVMInt32TypeInContext(c.context);
 
-    const bool done = try_passes(&c, (struct bitcode){bitcode, size}, module);
+    const bool done = try_passes(&c, parts, count, module);
     if (!done)
         module_free(module);
     module->log = copy_result(done ? "" : c.error);

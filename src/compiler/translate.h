@@ -21,12 +21,14 @@ struct translate_options {
     struct bitcode builtins; // builtins/ as one module, whose functions come before libclc's
     struct bitcode libclc;   // nvptx--.bc; little of it is read, so it is best mapped
     bool unsafe_math;        // -cl-unsafe-math-optimizations or -cl-fast-relaxed-math
+    bool makes_library;      // it only links the parts
     bool print_ir;           // on stderr, after each stage
 };
 
-// Fills an empty module. On failure it holds only the log, with "file:line: error: reason".
-// Ends the process if memory runs out, as LLVM does.
-bool translate(const void *bitcode, size_t size, const struct translate_options *options,
+// Links the parts, of which there is at least one, and fills an empty module. On failure that
+// holds only the log, with "file:line: error: reason". Ends the process if memory runs out, as LLVM
+// does.
+bool translate(const struct bitcode *parts, size_t count, const struct translate_options *options,
                struct module *module);
 
 #endif

@@ -88,12 +88,19 @@ static bool find_place(const struct cache_key *key, struct place *place, uint64_
 {
     if (!find_folder(place->folder))
         return false;
-    const int size = asprintf(&place->key.data, "%s %" PRIx64 " %zu %s%s", CLGL_VERSION_TEXT,
-                              fingerprint(key->compiler, changed), strlen(key->options),
-                              key->options, key->source);
+    char *start;
+    const int size = asprintf(&start, "%s %" PRIx64 " %s %zu %s", CLGL_VERSION_TEXT,
+                              fingerprint(key->compiler, changed), key->step, strlen(key->options),
+                              key->options);
     if (size < 0)
         return false;
-    place->key.size = (size_t)size;
+    place->key.size = (size_t)size + key->input.size;
+    place->key.data = realloc(start, place->key.size);
+    if (!place->key.data) {
+        free(start);
+        return false;
+    }
+    memcpy(place->key.data + size, key->input.data, key->input.size);
     snprintf(place->path, sizeof place->path, "%s/%0*" PRIx64, place->folder, HASH_DIGITS,
              binary_checksum(place->key.data, place->key.size));
     return true;

@@ -11,7 +11,8 @@
 // What is known of a build before it runs.
 struct cache_key {
     const char *compiler; // its path
-    const char *source, *options;
+    const char *step, *options;
+    struct bytes input;
 };
 
 bool cache_load(const struct cache_key *key, struct module *module);

@@ -99,6 +99,7 @@ static void close_gl(cl_context context, const struct gl *gl)
     stream_abandon(&context->stream, gl);
     if (gl) {
         gl->fn.DeleteBuffers(1, &context->status.buffer);
+        gl->fn.DeleteBuffers(1, &context->printed);
         gl->fn.DeleteSamplers(COUNT(context->samplers), context->samplers);
     }
     clgli_gl_close(&context->stream.gl, gl != NULL);

@@ -56,6 +56,7 @@ struct _cl_context {
     struct stream stream;
     struct status status;
     GLuint samplers[2]; // for the base level, and for the others
+    GLuint printed;     // printf's buffer, once a kernel has needed it
     bool probed;
 
     // A command is held until what it waits for has been issued, then ready, then issued.

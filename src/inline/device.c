@@ -5,6 +5,7 @@
 #include "inline/platform.h"
 #include "inline/queue.h"
 #include "program/language.h"
+#include "program/printed.h"
 
 #include <stdio.h>
 
@@ -59,8 +60,7 @@ static const struct number constants[] = {
     SIZE(PROFILING_TIMER_RESOLUTION, 1),
     UINT(ENDIAN_LITTLE, CL_TRUE),
     UINT(AVAILABLE, CL_TRUE),
-    UINT(LINKER_AVAILABLE, CL_FALSE),
-    SIZE(PRINTF_BUFFER_SIZE, 0),
+    SIZE(PRINTF_BUFFER_SIZE, PRINTED_BYTES),
     ULONG(EXECUTION_CAPABILITIES, CL_EXEC_KERNEL),
     ULONG(QUEUE_ON_HOST_PROPERTIES, QUEUE_PROPERTIES),
     UINT(PREFERRED_INTEROP_USER_SYNC, CL_FALSE),
@@ -182,6 +182,7 @@ static cl_int CL_API_CALL get_info(cl_device_id device, cl_device_info name, siz
     case CL_DEVICE_PLATFORM:
         return ANSWER(query, cl_platform_id, &the_platform);
     case CL_DEVICE_COMPILER_AVAILABLE:
+    case CL_DEVICE_LINKER_AVAILABLE:
         return ANSWER(query, cl_bool, build_is_available());
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
         return answer(query, limits->group_size, sizeof limits->group_size);

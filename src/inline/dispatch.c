@@ -3,6 +3,7 @@
 #include "driver/gl/buffer.h"
 #include "driver/gl/compute.h"
 #include "inline/memory.h"
+#include "inline/printer.h"
 #include "inline/units.h"
 
 // What a dispatch stores in its slot. Conditional rendering may start to discard in the middle of
@@ -46,9 +47,10 @@ static void bind_block(const struct gl *gl, const struct dispatch *dispatch,
 {
     cl_event command = (cl_event)&dispatch->event;
     if (binding->kind != BIND_BUFFER) {
-        gl->fn.BindBufferBase(GL_SHADER_STORAGE_BUFFER, binding->unit,
-                              binding->kind == BIND_STATUS ? command->context->status.buffer
-                                                           : dispatch->code->constants);
+        const GLuint buffers[] = {[BIND_CONSTANTS] = dispatch->code->constants,
+                                  [BIND_STATUS] = command->context->status.buffer,
+                                  [BIND_PRINTED] = command->context->printed};
+        gl->fn.BindBufferBase(GL_SHADER_STORAGE_BUFFER, binding->unit, buffers[binding->kind]);
         return;
     }
     cl_mem mem = command->uses[binding->arg];
@@ -118,6 +120,8 @@ static cl_int issue(cl_event command, const struct gl *gl)
 {
     struct dispatch *dispatch = (struct dispatch *)command;
     const struct kernel_code *kernel = dispatch->compiled->kernel;
+    if (kernel->uses & KERNEL_PRINTS)
+        CHECK(printer_start(gl, dispatch));
     GLuint program;
     CHECK(code_program(gl, dispatch->code, dispatch->compiled, &program));
     for (size_t i = 0; i < command->use_count; i++)
@@ -144,8 +148,11 @@ static cl_int issue(cl_event command, const struct gl *gl)
 
 static cl_int finish(cl_event command, const struct gl *gl)
 {
-    const char *name = ((struct dispatch *)command)->compiled->kernel->name;
+    struct dispatch *dispatch = (struct dispatch *)command;
+    const char *name = dispatch->compiled->kernel->name;
     const struct slot *slot = command->slot;
+    if (slot->ran && dispatch->compiled->kernel->uses & KERNEL_PRINTS)
+        CHECK(printer_finish(gl, dispatch));
     if (slot->ran == RAN_LAST && !slot->cut)
         return CL_SUCCESS;
     if (slot->cut)

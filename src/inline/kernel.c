@@ -44,7 +44,7 @@ static cl_int kernel_new(cl_program program, const struct kernel_code *code, cl_
 
 static cl_int create_named(cl_program program, const char *name, cl_kernel *kernel)
 {
-    if (program->status != CL_BUILD_SUCCESS)
+    if (!program_is_executable(program))
         return CL_INVALID_PROGRAM_EXECUTABLE;
     const struct module *module = &program->code->module;
     for (uint32_t i = 0; name && i < module->kernel_count; i++)
@@ -66,7 +66,7 @@ static cl_kernel CL_API_CALL create(cl_program program, const char *name, cl_int
 
 static cl_int create_each(cl_program program, cl_uint room, cl_kernel *kernels, cl_uint *count)
 {
-    if (program->status != CL_BUILD_SUCCESS)
+    if (!program_is_executable(program))
         return CL_INVALID_PROGRAM_EXECUTABLE;
     const struct module *module = &program->code->module;
     if (kernels && room < module->kernel_count)

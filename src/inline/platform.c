@@ -1,6 +1,7 @@
 #include "inline/platform.h"
 
 #include "driver/cl/inline.h"
+#include "inline/building.h"
 #include "inline/context.h"
 #include "inline/device.h"
 #include "inline/event.h"
@@ -145,6 +146,7 @@ __attribute__((constructor)) static void fill_table(void)
     add_transfer_calls(table);
     add_map_calls(table);
     add_program_calls(table);
+    add_building_calls(table);
     add_kernel_calls(table);
     add_launch_calls(table);
     add_sharing_calls(table);

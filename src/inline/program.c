@@ -1,6 +1,5 @@
 #include "inline/program.h"
 
-#include "inline/build.h"
 #include "inline/device.h"
 #include "program/binary.h"
 
@@ -17,7 +16,7 @@ static void destroy(void *handle)
     free(program);
 }
 
-static cl_program program_new(cl_context context)
+cl_program program_new(cl_context context)
 {
     cl_program program = calloc(1, sizeof *program);
     if (!program)
@@ -26,6 +25,12 @@ static cl_program program_new(cl_context context)
     program->context = object_hold(context);
     program->status = CL_BUILD_NONE;
     return program;
+}
+
+bool program_is_executable(cl_program program)
+{
+    return program->code && program->code->module.kind == MODULE_EXECUTABLE &&
+           program->status != CL_BUILD_IN_PROGRESS;
 }
 
 // Programs often count a string's final zero in its length.
@@ -97,60 +102,6 @@ static cl_program CL_API_CALL from_binary(cl_context context, cl_uint count,
     return created(program, CL_SUCCESS, error_ret);
 }
 
-static char *copy_text(const char *text)
-{
-    return text ? strdup(text) : NULL;
-}
-
-// The compiler runs without the lock.
-static cl_int compile(cl_program program, const char *options)
-{
-    struct module module = {0};
-    cl_int error = build_module(program->source, options, &module);
-    char *log = copy_text(module.log);
-    struct code *code = error ? NULL : code_new(program->context, &module);
-    if (!error && !code)
-        error = CL_OUT_OF_HOST_MEMORY;
-    module_free(&module);
-
-    context_lock(program->context);
-    struct code *old = program->code;
-    program->code = code;
-    free(program->log);
-    program->log = log;
-    context_unlock(program->context);
-    object_drop(old);
-    return error;
-}
-
-static cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_device_id *devices,
-                                const char *options,
-                                void(CL_CALLBACK *function)(cl_program, void *), void *data)
-{
-    if (!is_a(program, KIND_PROGRAM))
-        return CL_INVALID_PROGRAM;
-    CHECK(function || !data ? device_check_list(count, devices) : CL_INVALID_VALUE);
-    cl_context context = program->context;
-    context_lock(context);
-    const bool busy = program->kernels || program->status == CL_BUILD_IN_PROGRESS;
-    if (!busy) {
-        program->status = CL_BUILD_IN_PROGRESS;
-        free(program->options);
-        program->options = copy_text(options);
-    }
-    context_unlock(context);
-    if (busy)
-        return CL_INVALID_OPERATION;
-
-    const cl_int error = program->source ? compile(program, options) : CL_SUCCESS;
-    context_lock(context);
-    program->status = error ? CL_BUILD_ERROR : CL_BUILD_SUCCESS;
-    context_unlock(context);
-    if (function)
-        function(program, data);
-    return error;
-}
-
 static cl_int answer_binary(struct query query, const struct code *code, bool size_only)
 {
     size_t size = 0;
@@ -187,7 +138,7 @@ static cl_int answer_names(struct query query, const struct module *module)
 
 static cl_int answer_info(cl_program program, cl_program_info name, struct query query)
 {
-    const bool built = program->status == CL_BUILD_SUCCESS;
+    const bool built = program_is_executable(program);
     switch (name) {
     case CL_PROGRAM_REFERENCE_COUNT:
         return ANSWER(query, cl_uint, program->object.references);
@@ -230,6 +181,11 @@ static cl_int CL_API_CALL get_info(cl_program program, cl_program_info name, siz
 
 static cl_int answer_build_info(cl_program program, cl_program_build_info name, struct query query)
 {
+    static const cl_program_binary_type types[] = {
+        [MODULE_EXECUTABLE] = CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
+        [MODULE_OBJECT] = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
+        [MODULE_LIBRARY] = CL_PROGRAM_BINARY_TYPE_LIBRARY,
+    };
     switch (name) {
     case CL_PROGRAM_BUILD_STATUS:
         return ANSWER(query, cl_build_status, program->status);
@@ -239,7 +195,7 @@ static cl_int answer_build_info(cl_program program, cl_program_build_info name, 
         return answer_text(query, program->log);
     case CL_PROGRAM_BINARY_TYPE:
         return ANSWER(query, cl_program_binary_type,
-                      program->code ? CL_PROGRAM_BINARY_TYPE_EXECUTABLE
+                      program->code ? types[program->code->module.kind]
                                     : CL_PROGRAM_BINARY_TYPE_NONE);
     case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
         return ANSWER(query, size_t, 0);
@@ -275,7 +231,6 @@ void add_program_calls(cl_icd_dispatch *table)
 {
     table->clCreateProgramWithSource = from_source;
     table->clCreateProgramWithBinary = from_binary;
-    table->clBuildProgram = build;
     table->clGetProgramInfo = get_info;
     table->clGetProgramBuildInfo = get_build_info;
     table->clRetainProgram = retain;

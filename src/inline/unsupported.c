@@ -22,10 +22,6 @@
     X(clCreateSubDevicesEXT, CL_INVALID_VALUE, cl_device_id device, \
       const cl_device_partition_property_ext *list, cl_uint room, cl_device_id *out, \
       cl_uint *count) \
-    X(clCompileProgram, CL_COMPILER_NOT_AVAILABLE, cl_program program, cl_uint count, \
-      const cl_device_id *devices, const char *options, cl_uint header_count, \
-      const cl_program *headers, const char **names, \
-      void(CL_CALLBACK *function)(cl_program, void *), void *data) \
     X(clSetProgramReleaseCallback, CL_INVALID_OPERATION, cl_program program, \
       void(CL_CALLBACK *function)(cl_program, void *), void *data) \
     X(clSetProgramSpecializationConstant, CL_INVALID_OPERATION, cl_program program, cl_uint id, \
@@ -63,9 +59,6 @@
       cl_uint count, const cl_device_id *devices, const char *names) \
     X(clCreateProgramWithIL, cl_program, CL_INVALID_OPERATION, cl_context context, const void *il, \
       size_t size) \
-    X(clLinkProgram, cl_program, CL_LINKER_NOT_AVAILABLE, cl_context context, cl_uint count, \
-      const cl_device_id *devices, const char *options, cl_uint program_count, \
-      const cl_program *programs, void(CL_CALLBACK *function)(cl_program, void *), void *data) \
     X(clCreatePipe, cl_mem, CL_INVALID_OPERATION, cl_context context, cl_mem_flags flags, \
       cl_uint packet_size, cl_uint packets, const cl_pipe_properties *properties) \
     X(clCreateFromEGLImageKHR, cl_mem, CL_INVALID_OPERATION, cl_context context, \

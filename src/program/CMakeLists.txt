@@ -1,1 +1,1 @@
-clgl_room(program binary.c module.c shader.c uniforms.c)
+clgl_room(program binary.c module.c printed.c shader.c uniforms.c)

@@ -99,6 +99,14 @@ static void walk_text(struct stream *stream, char **text)
         *text = bytes;
 }
 
+static void walk_data(struct stream *stream, uint8_t **data, uint32_t *size)
+{
+    uint8_t *bytes = walk_array(stream, *data, size, 1);
+    walk_bytes(stream, bytes, *size);
+    if (bytes != *data)
+        *data = bytes;
+}
+
 static void walk_arg(struct stream *stream, struct arg *arg)
 {
     walk_text(stream, &arg->name);
@@ -142,7 +150,7 @@ static void walk_kernel(struct stream *stream, struct kernel_code *kernel)
     }
 }
 
-static void walk_module(struct stream *stream, struct module *module)
+static void walk_module(struct stream *stream, uint64_t format, struct module *module)
 {
     struct kernel_code *kernels =
         walk_array(stream, module->kernels, &module->kernel_count, sizeof *kernels);
@@ -150,18 +158,21 @@ static void walk_module(struct stream *stream, struct module *module)
         module->kernels = kernels;
     for (uint32_t i = 0; i < module->kernel_count && !stream->error; i++)
         walk_kernel(stream, &kernels[i]);
-    uint8_t *constants = walk_array(stream, module->constants, &module->constants_size, 1);
-    if (constants != module->constants)
-        module->constants = constants;
-    walk_bytes(stream, constants, module->constants_size);
+    walk_data(stream, &module->constants, &module->constants_size);
     walk_text(stream, &module->log);
+    if (format < 2)
+        return;
+    walk_number(stream, &module->kind);
+    walk_data(stream, &module->bitcode, &module->bitcode_size);
+    walk_number(stream, &module->unsafe_math);
+    require(stream, module->kind <= MODULE_LIBRARY, damaged);
 }
 
 uint8_t *binary_write(const struct module *module, size_t *size)
 {
     struct module *walked = (struct module *)module; // only reading changes it
     struct stream stream = {.at = HEADER_BYTES, .end = UINT32_MAX - CHECKSUM_BYTES};
-    walk_module(&stream, walked);
+    walk_module(&stream, BINARY_FORMAT, walked);
     const size_t end = stream.at;
     uint8_t *bytes = stream.error ? NULL : malloc(end + CHECKSUM_BYTES);
     if (!bytes)
@@ -171,9 +182,16 @@ uint8_t *binary_write(const struct module *module, size_t *size)
     memcpy(bytes, magic, MAGIC_BYTES);
     store(bytes + MAGIC_BYTES, BINARY_FORMAT, 4);
     store(bytes + MAGIC_BYTES + 4, *size, 4);
-    walk_module(&(struct stream){.to = bytes, .at = HEADER_BYTES, .end = end}, walked);
+    walk_module(&(struct stream){.to = bytes, .at = HEADER_BYTES, .end = end}, BINARY_FORMAT,
+                walked);
     store(bytes + end, binary_checksum(bytes, end), CHECKSUM_BYTES);
     return bytes;
+}
+
+size_t binary_length(const uint8_t *bytes, size_t size)
+{
+    const uint64_t length = size < HEADER_BYTES ? size : load(bytes + MAGIC_BYTES + 4, 4);
+    return length < HEADER_BYTES || length > size ? size : (size_t)length;
 }
 
 const char *binary_read(const uint8_t *bytes, size_t size, struct module *module)
@@ -194,7 +212,7 @@ const char *binary_read(const uint8_t *bytes, size_t size, struct module *module
         return damaged;
 
     struct stream stream = {.from = bytes, .at = HEADER_BYTES, .end = end};
-    walk_module(&stream, module);
+    walk_module(&stream, format, module);
     if (!require(&stream, stream.at == end, damaged))
         module_free(module);
     return stream.error;

@@ -9,7 +9,7 @@
 // read from an old binary is written again in the newest format. So a new field means by zero what
 // held before, a new need is a bit of `uses`, and a new uniform follows the last argument's.
 enum {
-    BINARY_FORMAT = 1
+    BINARY_FORMAT = 2
 };
 
 // For the caller to free. NULL when out of memory. A NULL text is written as an empty one.
@@ -18,6 +18,10 @@ uint8_t *binary_write(const struct module *module, size_t *size);
 // Returns NULL, or why the bytes are refused, and then leaves the module empty. No text of a module
 // that was read is NULL.
 const char *binary_read(const uint8_t *bytes, size_t size, struct module *module);
+
+// The length of the first of several binaries that follow one another, for binary_read. At most
+// `size`.
+size_t binary_length(const uint8_t *bytes, size_t size);
 
 // Finds accidents, not forgeries.
 uint64_t binary_checksum(const void *bytes, size_t size);

@@ -26,4 +26,7 @@ enum compiler_exit {
 // cached.
 #define COMPILER_REPORT "--report"
 
+// As -c, but the source is followed by headers: a zero, a name, a zero and a text for each.
+#define COMPILER_WITH_HEADERS "--with-headers"
+
 #endif

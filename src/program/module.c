@@ -21,5 +21,6 @@ void module_free(struct module *module)
     free(module->kernels);
     free(module->constants);
     free(module->log);
+    free(module->bitcode);
     *module = (struct module){0};
 }

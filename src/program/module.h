@@ -35,6 +35,12 @@ struct kernel_code {
     uint32_t uses; // what else the shader needs; see shader.h
 };
 
+enum module_kind {
+    MODULE_EXECUTABLE,
+    MODULE_OBJECT,
+    MODULE_LIBRARY,
+};
+
 // It owns all that it points to.
 struct module {
     struct kernel_code *kernels;
@@ -42,6 +48,12 @@ struct module {
     uint8_t *constants; // the variables at program scope, as one buffer
     uint32_t constants_size;
     char *log; // the compiler's warnings
+
+    // Since format 2. An object or a library has LLVM's bitcode, and no kernels or constants.
+    uint32_t kind; // a module_kind
+    uint8_t *bitcode;
+    uint32_t bitcode_size;
+    uint32_t unsafe_math; // whether all of the bitcode was compiled with that
 };
 
 // Frees what it points to, and leaves it empty.

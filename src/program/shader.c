@@ -7,6 +7,7 @@
 #include "program/shader.h"
 
 #include "base/util.h"
+#include "program/printed.h"
 
 #include <CL/cl.h>
 #include <stdio.h>
@@ -46,6 +47,20 @@ static const char cut_loop_check[] = "    uint turns = 0u;\n"
                                      "    if (turns < 4u)\n"
                                      "        status[STATUS_WORD + 1u] = SERIAL;\n";
 
+// The count stops growing once the buffer is full, so that it cannot wrap. A start of 0 is no room.
+static const char print_functions[] =
+    "uint print_room(uint words)\n"
+    "{\n"
+    "    if (printed[0] > PRINTED_WORDS)\n"
+    "        return 0u;\n"
+    "    uint used = atomicAdd(printed[0], words);\n"
+    "    if (used + words <= PRINTED_WORDS)\n"
+    "        return used + 1u;\n"
+    "    printed[min(used, PRINTED_WORDS) + 1u] = 0u;\n"
+    "    return 0u;\n"
+    "}\n"
+    "#define print_word(start, i, v) { if (start != 0u) printed[start + i] = v; }\n";
+
 struct source {
     FILE *out;
     const struct kernel_code *kernel;
@@ -74,6 +89,7 @@ static bool choose_views(struct source *s)
 {
     const struct kernel_code *kernel = s->kernel;
     uint32_t blocks = kernel->uses & KERNEL_CONSTANTS ? 2 : 1; // with the status
+    blocks += kernel->uses & KERNEL_PRINTS ? 1 : 0;
     for (uint32_t i = 0; i < kernel->arg_count; i++)
         blocks += is_accessed_buffer(&kernel->args[i]);
     if (blocks > s->target->max_blocks)
@@ -259,6 +275,11 @@ static void write_source(struct source *s)
                 "layout(std430, binding = %u) restrict readonly buffer constants_block "
                 "{ uint constants[]; };\n",
                 bind(s, BIND_CONSTANTS, 0, &s->blocks));
+    if (kernel->uses & KERNEL_PRINTS)
+        fprintf(s->out,
+                "layout(std430, binding = %u) coherent buffer printed_block { uint printed[]; };\n"
+                "#define PRINTED_WORDS %du\n%s",
+                bind(s, BIND_PRINTED, 0, &s->blocks), PRINTED_WORDS, print_functions);
     declare_args(s);
 
     fprintf(s->out,

@@ -37,11 +37,13 @@ enum {
     KERNEL_FENCES = 1 << 2, // of global memory
     KERNEL_INT64 = 1 << 3,
     KERNEL_INT64_UNLESS_FUSED = 1 << 4,
+    KERNEL_PRINTS = 1 << 5,
 };
 
-// The addresses below this are the constants'.
+// The constants lie between these addresses.
 enum {
-    FIRST_BUFFER_ADDRESS = 1 << 26
+    CONSTANTS_ADDRESS = 1 << 20,
+    FIRST_BUFFER_ADDRESS = 1 << 26,
 };
 
 // What the GL driver has.
@@ -73,6 +75,7 @@ enum binding_kind {
     BIND_BUFFER,
     BIND_CONSTANTS,
     BIND_STATUS,
+    BIND_PRINTED, // see printed.h
     // A texture that the shader reads with texelFetch. It must be complete, with nearest filters,
     // no comparison and no swizzle. It holds the channels in the order that CL stores them in.
     BIND_TEXTURE,

@@ -1,9 +1,9 @@
-# clgl-cc's command line, and the device's builds, cache and binaries.
+# clgl-cc's command line, and the device's builds, cache, binaries, links and printf.
 if(NOT has_inline)
     return()
 endif()
 
-foreach(name command build binary)
+foreach(name command build binary link printf)
     set(test test_program_${name})
     set(scratch "${CMAKE_CURRENT_BINARY_DIR}/${name}")
     add_executable(${test} test_${name}.c device.c)

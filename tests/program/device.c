@@ -1,10 +1,18 @@
 #include "device.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 cl_device_id device;
 cl_context context;
+char reason[1024];
+
+static void CL_CALLBACK keep_reason(const char *text, const void *data, size_t size, void *user)
+{
+    (void)data, (void)size, (void)user;
+    strncpy(reason, text, sizeof reason - 1);
+}
 
 int enter_scratch(void **state)
 {
@@ -27,7 +35,14 @@ int open_device(void **state)
     cl_int error = CL_SUCCESS;
     CL(clGetPlatformIDs(1, &platform, NULL));
     CL(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
-    context = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
+    context = clCreateContext(NULL, 1, &device, keep_reason, NULL, &error);
+    return error;
+}
+
+int open_with_compiler(void **state)
+{
+    const int error = open_device(state);
+    run(0, "ln -s " CC " 'a tree/bin'");
     return error;
 }
 

@@ -8,12 +8,16 @@
 
 #include <CL/cl.h>
 
+#define CC "'" COMPILER "'"
+
 extern cl_device_id device;
 extern cl_context context;
+extern char reason[1024]; // the last that the context's callback got
 
 // For a group's set-up and teardown. The first makes only the folder.
 int enter_scratch(void **state);
 int open_device(void **state);
+int open_with_compiler(void **state);
 int close_device(void **state);
 
 // Lasts until the thread's next call.

@@ -10,22 +10,6 @@ struct binary {
     size_t size;
 };
 
-static char reason[1024];
-
-static void CL_CALLBACK keep_reason(const char *text, const void *data, size_t size, void *user)
-{
-    (void)data, (void)size, (void)user;
-    strncpy(reason, text, sizeof reason - 1);
-}
-
-static int open_all(void **state)
-{
-    if (open_device(state) != 0 || close_device(state) != 0)
-        return -1;
-    context = clCreateContext(NULL, 1, &device, keep_reason, NULL, NULL);
-    return !context;
-}
-
 static struct binary read_binary(const char *path)
 {
     struct stat file;
@@ -205,5 +189,5 @@ int main(void)
         cmocka_unit_test(any_damage_is_refused_with_the_reason),
         cmocka_unit_test(wrong_lengths_under_a_right_checksum_are_refused),
     };
-    return cmocka_run_group_tests(tests, open_all, close_device);
+    return cmocka_run_group_tests(tests, open_device, close_device);
 }

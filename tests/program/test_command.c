@@ -1,7 +1,6 @@
 // clgl-cc's command line.
 #include "device.h"
 
-#define CC "'" COMPILER "'"
 #define KERNEL "kernel void first(global int *out) { *out = 1; }\n"
 
 // The source stops at its #error only if the condition holds, which spares the back end.

@@ -70,6 +70,15 @@ static void write_image_call(struct writer *w, LLVMValueRef call, const char *na
     }
 }
 
+static void write_print(struct writer *w, LLVMValueRef call, const char *name)
+{
+    w->uses |= KERNEL_PRINTS;
+    if (strcmp(name, "print_room") == 0)
+        define(w, call, format(w->c, "print_room(%s)", args_text(w, call, 0)));
+    else
+        write_line(w, "%s(%s);", name, args_text(w, call, 0));
+}
+
 bool write_primitive(struct writer *w, LLVMValueRef instruction)
 {
     if (LLVMIsAFenceInst(instruction)) {
@@ -92,6 +101,8 @@ bool write_primitive(struct writer *w, LLVMValueRef instruction)
         }
     if (strcmp(name, "barrier") == 0 || strcmp(name, "fence") == 0)
         write_fence(w, instruction, strcmp(name, "barrier") == 0);
+    else if (starts_with(name, "print_"))
+        write_print(w, instruction, name);
     else
         write_image_call(w, instruction, name);
     return true;

@@ -3,6 +3,7 @@
 #define CLGL_COMPILER_IR_KERNEL_H
 
 #include "compiler/ir/compiler.h"
+#include "program/shader.h"
 
 enum object_kind {
     OBJECT_BUFFER,    // a global or constant argument
@@ -38,7 +39,7 @@ struct kernel {
 // GLSL has no addresses, so they are made up. The constants lie at ADDRESS_STEP, and the buffers
 // from FIRST_BUFFER_ADDRESS. In the other spaces, object n lies at (n + 1) * ADDRESS_STEP.
 enum {
-    ADDRESS_STEP = 1 << 20,
+    ADDRESS_STEP = CONSTANTS_ADDRESS,
     MAX_OBJECTS = 4000
 };
 

@@ -7,6 +7,7 @@
 #include "compiler/ir/values.h"
 
 #include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/Linker.h>
 #include <string.h>
 
@@ -28,8 +29,8 @@ static LLVMModuleRef read_module(struct compiler *c, struct bitcode bitcode, boo
 static bool is_missing(struct compiler *c, LLVMValueRef function)
 {
     const char *name = source_name(c, function);
-    return LLVMIsDeclaration(function) && !starts_with(name, "llvm.") &&
-           !starts_with(name, "__glsl_") &&
+    return LLVMIsDeclaration(function) && strcmp(name, "printf") != 0 &&
+           !starts_with(name, "llvm.") && !starts_with(name, "__glsl_") &&
            (!starts_with(name, "__clgl_") || starts_with(name, "__clgl_fma_"));
 }
 
@@ -113,16 +114,41 @@ static void define_as_cast(struct compiler *c, const char *name, LLVMOpcode cast
                  LLVMBuildCast(c->builder, cast, LLVMGetParam(function, 0), result, ""));
 }
 
-void link_program(struct compiler *c, struct bitcode program)
+static LLVMModuleRef read_part(struct compiler *c, struct bitcode bitcode)
 {
-    c->module = read_module(c, program, false, "clang's output");
+    LLVMModuleRef part = read_module(c, bitcode, false, "the program's bitcode");
+    // Otherwise the linker would let a library replace the program's `inline` functions.
+    for (LLVMValueRef f = LLVMGetFirstFunction(part); f; f = LLVMGetNextFunction(f))
+        if (LLVMGetLinkage(f) == LLVMAvailableExternallyLinkage)
+            LLVMSetLinkage(f, LLVMInternalLinkage);
+    return part;
+}
+
+void link_parts(struct compiler *c, const struct bitcode *parts, size_t count)
+{
+    c->module = read_part(c, parts[0]);
+    for (size_t i = 1; i < count; i++)
+        if (LLVMLinkModules2(c->module, read_part(c, parts[i])))
+            fail(c, NULL, "cannot link the programs: %s", c->llvm_error);
+    c->layout = LLVMGetModuleDataLayout(c->module);
+}
+
+void write_library(struct compiler *c, struct module *module)
+{
+    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(c->module);
+    const size_t size = LLVMGetBufferSize(buffer);
+    module->kind = MODULE_LIBRARY;
+    module->bitcode = memcpy(allocate_result(size, 1), LLVMGetBufferStart(buffer), size);
+    module->bitcode_size = (uint32_t)size;
+    module->unsafe_math = c->options->unsafe_math;
+    LLVMDisposeMemoryBuffer(buffer);
+}
+
+void link_builtins(struct compiler *c)
+{
     // With 32 bits as the native width, the optimiser does not widen integers past it.
     LLVMSetDataLayout(c->module, format(c, "%s-n32", LLVMGetDataLayoutStr(c->module)));
     c->layout = LLVMGetModuleDataLayout(c->module);
-    // Otherwise the linker would let a library replace the program's `inline` functions.
-    for (LLVMValueRef *f = defined_functions(c); *f; f++)
-        if (LLVMGetLinkage(*f) == LLVMAvailableExternallyLinkage)
-            LLVMSetLinkage(*f, LLVMInternalLinkage);
 
     define_as_cast(c, "__translate_sampler_initializer", LLVMIntToPtr);
     // Each library calls the other.

@@ -1,12 +1,10 @@
-//     printf("%d", i);    ->    k.cl:3: error: printf is not supported
+//     __asm__("nop");    ->    k.cl:3: error: inline assembly is not supported
 //
 // This runs before the main optimisation, while the code still resembles its source.
 #include "compiler/passes/refuse.h"
 
 #include "compiler/ir/flow.h"
 #include "compiler/ir/values.h"
-
-#include <string.h>
 
 static void check_call(struct compiler *c, LLVMValueRef call)
 {
@@ -16,8 +14,6 @@ static void check_call(struct compiler *c, LLVMValueRef call)
     if (!callee)
         fail(c, call, "calls through a pointer are not supported");
     const char *name = source_name(c, callee);
-    if (strcmp(name, "printf") == 0)
-        fail(c, call, "printf is not supported");
     if (starts_with(name, "llvm.memmove."))
         fail(c, call, "memmove is not supported");
     if (!LLVMIsDeclaration(callee))
