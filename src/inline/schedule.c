@@ -162,6 +162,8 @@ static void end_oldest(cl_context context, const struct gl *gl)
     free(command->edges);
     event_drop_uses(command);
     event_set_status(command, command->error);
+    if (context->issued.first && context->issued.first->queue)
+        event_set_status(context->issued.first, CL_RUNNING);
     clgli_condition_wake(&context->changed);
     object_drop(command);
 }
@@ -264,7 +266,8 @@ static bool issue_oldest(cl_context context, const struct gl *gl)
         context->worker.watched = command;
     if (!command->host)
         event_drop_uses(command);
-    event_set_status(command, CL_RUNNING);
+    // GL runs one command at a time, so only the oldest is running.
+    event_set_status(command, command->previous ? CL_SUBMITTED : CL_RUNNING);
     free_dependents(command);
     return true;
 }

@@ -103,6 +103,31 @@ static void queues_wait_for_each_other_and_no_more(void **state)
     CL(clReleaseCommandQueue(loose));
 }
 
+// Callbacks come in the order of the changes. This one notes whether the first note was taken.
+static void CL_CALLBACK note_order(cl_event event, cl_int status, void *data)
+{
+    (void)status;
+    struct note *notes = data;
+    take_note(event, notes[0].called, &notes[1]);
+}
+
+static void a_command_runs_only_when_the_one_before_has_ended(void **state)
+{
+    (void)state;
+    struct note notes[2] = {0};
+    cl_mem buffer = new_buffer(4, NULL);
+    cl_event held = clCreateUserEvent(fx.context, NULL), first = fill(fx.queue, buffer, 1, &held);
+    cl_event second = fill(fx.queue, buffer, 2, &first);
+    CL(clSetEventCallback(first, CL_COMPLETE, take_note, &notes[0]));
+    CL(clSetEventCallback(second, CL_RUNNING, note_order, notes));
+    CL(clSetUserEventStatus(held, CL_COMPLETE));
+    assert_soon(&notes[0].called);
+    assert_soon(&notes[1].called);
+    assert_true(notes[1].status);
+    release_events((cl_event[]){held, first, second}, 3);
+    CL(clReleaseMemObject(buffer));
+}
+
 static void profiling_times_are_in_order(void **state)
 {
     (void)state;
@@ -137,4 +162,5 @@ static void profiling_times_are_in_order(void **state)
 
 TOPIC(events, TEST(callbacks_come_with_no_further_call),
       TEST(a_failed_user_event_stops_what_is_behind_it),
-      TEST(queues_wait_for_each_other_and_no_more), TEST(profiling_times_are_in_order))
+      TEST(queues_wait_for_each_other_and_no_more),
+      TEST(a_command_runs_only_when_the_one_before_has_ended), TEST(profiling_times_are_in_order))
