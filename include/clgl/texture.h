@@ -66,7 +66,7 @@ typedef struct clgl_texture_info {
     uint32_t width, height, depth; // as GL counts: layers are the last size, unused sizes are 1
     cl_image_format cl_format;     // what CL sees; zero for a GL-only object
     clgl_conversion conversion;    // Since 1.2.
-    uint32_t reserved32;
+    uint32_t samples;              // of a multisample texture; otherwise 0. Since 1.2.
     uint64_t reserved[3];
 } clgl_texture_info;
 

@@ -32,6 +32,15 @@ clgl_status clgli_object_check_buffer(const clgl_bridge *bridge, const clgl_obje
     return CLGL_OK;
 }
 
+clgl_status clgli_object_check_resolved(const clgl_object *object)
+{
+    if (!object->storage.shape.samples)
+        return CLGL_OK;
+    return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT,
+                "GL %s %u is multisample; resolve it first, in a kernel or with glBlitFramebuffer",
+                NAMED(object));
+}
+
 clgl_status clgli_object_check_range(const clgl_object *object, size_t offset, size_t size)
 {
     if (!range_inside(offset, size, 0, object->storage.size))
@@ -64,7 +73,7 @@ static bool same_shape(const struct shape *a, const struct shape *b)
 {
     return a->size == b->size && a->given_format == b->given_format && a->format == b->format &&
            a->width == b->width && a->height == b->height && a->depth == b->depth &&
-           a->store == b->store && a->store_offset == b->store_offset;
+           a->samples == b->samples && a->store == b->store && a->store_offset == b->store_offset;
 }
 
 clgl_status clgli_object_check_fresh(clgl_object *object)

@@ -62,6 +62,10 @@ static clgl_status check_use(clgl_object *object, const clgl_use *use, struct us
     if (is_image(&object->storage) && (use->offset || use->size))
         return FAIL(CLGL_ERROR_OUT_OF_RANGE,
                     "GL %s %u changes hands whole; leave the offset and the size 0", NAMED(object));
+    if (object->storage.shape.samples && use->access == CLGL_OVERWRITE)
+        return FAIL(CLGL_ERROR_INVALID_ARGUMENT,
+                    "GL %s %u is multisample, which CL cannot write; acquire it as CLGL_READ",
+                    NAMED(object));
     const size_t size = use->size ? use->size : total - min_size(use->offset, total);
     TRY(clgli_object_check_range(object, use->offset, max_size(size, 1)));
     *checked = (struct use){&object->storage, use->access, use->offset, size};

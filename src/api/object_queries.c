@@ -62,9 +62,11 @@ clgl_status clgl_get_texture_info(const clgl_object *object, clgl_texture_info *
         .width = shape->width,
         .height = shape->height,
         .depth = shape->depth,
+        .samples = shape->samples,
     };
     if (storage->mem)
-        info->cl_format = clgli_layout_to_cl(storage->layout);
+        info->cl_format = shape->samples ? clgli_format_to_cl(shape->format)
+                                         : clgli_layout_to_cl(storage->layout);
     if (storage->converted)
         info->conversion = storage->host_reason ? CLGL_CONVERSION_HOST : CLGL_CONVERSION_GPU;
     if (storage->bgra)

@@ -22,7 +22,7 @@ static const char *const fixed[] = {
 // They would change a build unknown to the cache.
 static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS"};
 
-// For its target, clang would define every extension that it knows.
+// For its target, clang would define every extension that it knows, and none that it does not.
 static void add_extensions(struct words *arguments)
 {
     words_add(arguments, "-Xclang");
@@ -31,6 +31,7 @@ static void add_extensions(struct words *arguments)
         const int length = (int)strcspn(name, " ");
         words_add(arguments, "-Xclang");
         words_add(arguments, "-cl-ext=+%.*s", length, name);
+        words_add(arguments, "-D%.*s=1", length, name);
         name += length;
     }
 }

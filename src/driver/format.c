@@ -256,6 +256,18 @@ cl_image_format clgli_layout_to_cl(struct layout layout)
     return (cl_image_format){orders[layout.channels].cl, components[layout.component].cl};
 }
 
+cl_image_format clgli_format_to_cl(const struct format *format)
+{
+    cl_image_format named = clgli_layout_to_cl(clgli_natural_layout(format));
+    if (is_depth(format))
+        named.image_channel_order = format->class == FORMAT_DEPTH ? CL_DEPTH : CL_DEPTH_STENCIL;
+    if (format->gl == GL_DEPTH24_STENCIL8)
+        named.image_channel_data_type = CL_UNORM_INT24;
+    if (format->gl == GL_SRGB8_ALPHA8)
+        named.image_channel_order = CL_sRGBA;
+    return named;
+}
+
 bool clgli_layout_of_cl(cl_image_format format, struct layout *layout)
 {
     for (unsigned channels = 1; channels <= 4; channels++) {

@@ -70,6 +70,7 @@ struct shape {
     GLenum given_format; // as the application gave it, perhaps unsized
     const struct format *format;
     uint32_t width, height, depth;
+    uint32_t samples; // of a multisample texture; otherwise 0
 
     GLuint store; // the buffer under a buffer texture
     size_t store_offset;
@@ -94,6 +95,8 @@ size_t clgli_texel_size(struct layout layout);
 GLenum clgli_layout_gl_format(struct layout layout);
 GLenum clgli_layout_gl_type(struct layout layout);
 cl_image_format clgli_layout_to_cl(struct layout layout);
+// As cl_khr_gl_sharing and cl_khr_gl_depth_images name it.
+cl_image_format clgli_format_to_cl(const struct format *format);
 bool clgli_layout_of_cl(cl_image_format format, struct layout *layout);
 
 static inline bool is_integer(enum component component)
@@ -142,6 +145,11 @@ static inline bool is_changed_by_floats(const struct format *format)
 static inline bool is_array(const struct shape *shape)
 {
     return shape->target == GL_TEXTURE_1D_ARRAY || shape->target == GL_TEXTURE_2D_ARRAY;
+}
+
+static inline bool is_multisample(GLenum target)
+{
+    return target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
 }
 
 static inline bool is_face(const struct shape *shape)

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "driver/cl/image.h"
+#include "driver/gl/describe.h"
 #include "driver/gl/mutable.h"
 #include "transport/route/table.h"
 
@@ -115,9 +116,29 @@ static clgl_status place(struct methods *methods, struct storage *storage)
     return status;
 }
 
+// No route can copy samples, and only the inline device reads them where they are.
+static clgl_status place_multisample(struct methods *methods, struct storage *storage, bool gl_only)
+{
+    const struct cl *cl = methods->transport->cl;
+    if (gl_only || !cl->is_inline || !cl->shares_with)
+        return clgli_refuse_multisample(CLGL_TEXTURE, storage->name);
+    if (methods->forced_route && methods->forced_route != CLGL_ROUTE_NATIVE)
+        return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT,
+                    "GL texture %u is multisample, which only `native` takes; force no other route",
+                    storage->name);
+    storage->layout = clgli_natural_layout(storage->shape.format);
+    storage->size = texel_count(&storage->shape) * clgli_texel_size(storage->layout);
+    TRY(try_route(methods, storage, CLGL_ROUTE_NATIVE));
+    for (const clgl_route *route = clgli_route_order; *route != CLGL_ROUTE_NATIVE; route++)
+        storage->passed_over[*route] = "it cannot copy a multisample texture";
+    return CLGL_OK;
+}
+
 clgl_status clgli_place(struct methods *methods, struct storage *storage)
 {
     const bool gl_only = !methods->route || (storage->flags & CLGL_GL_ONLY);
+    if (storage->shape.samples)
+        return place_multisample(methods, storage, gl_only);
     const size_t limit = gl_only ? PTRDIFF_MAX : methods->transport->cl->max_size;
     storage->size = storage->shape.size;
     if (is_image(storage)) {

@@ -13,6 +13,9 @@ static const struct image_type {
     {CL_MEM_OBJECT_IMAGE2D, GL_TEXTURE_2D},
     {CL_MEM_OBJECT_IMAGE2D_ARRAY, GL_TEXTURE_2D_ARRAY},
     {CL_MEM_OBJECT_IMAGE3D, GL_TEXTURE_3D},
+    // Only sharing gives these.
+    {CL_MEM_OBJECT_IMAGE2D, GL_TEXTURE_2D_MULTISAMPLE},
+    {CL_MEM_OBJECT_IMAGE2D_ARRAY, GL_TEXTURE_2D_MULTISAMPLE_ARRAY},
 };
 
 // 0 for no type of image.
@@ -38,10 +41,22 @@ static bool layout_of(cl_image_format format, GLenum target, struct layout *layo
            !(target == GL_TEXTURE_BUFFER && (type == CL_SNORM_INT8 || type == CL_SNORM_INT16));
 }
 
-cl_channel_order kernel_order(cl_mem image)
+cl_int image_variant(cl_mem image, const struct arg *declared, struct variant_arg *variant)
 {
+    const struct shape *shape = &image->storage->shape;
     const cl_channel_order order = image->format.image_channel_order;
-    return order == CL_sRGBA ? CL_RGBA : order == CL_DEPTH ? CL_R : order;
+    const bool has_depth = order == CL_DEPTH || order == CL_DEPTH_STENCIL;
+    const bool wants_depth = declared->uses & USES_DEPTH;
+    if ((wants_depth && !has_depth) || !(declared->uses & USES_SAMPLES) != !shape->samples)
+        return context_fail(image->context, CL_INVALID_MEM_OBJECT,
+                            "the argument '%s' is an %s, and this is a %s%s image", declared->name,
+                            declared->type_name, shape->samples ? "multisample " : "",
+                            has_depth ? "depth" : "colour");
+    variant->channel_order = order == CL_sRGBA ? CL_RGBA : has_depth && !wants_depth ? CL_R : order;
+    variant->channel_type = image->format.image_channel_data_type;
+    variant->samples = (uint16_t)shape->samples;
+    variant->is_srgb = shape->samples && shape->format->srgb;
+    return CL_SUCCESS;
 }
 
 void image_describe(cl_mem image, cl_image_format format)
@@ -51,11 +66,14 @@ void image_describe(cl_mem image, cl_image_format format)
         if (types[i].target == shape->target)
             image->type = types[i].type;
     image->format = format;
-    image->texel = clgli_texel_size(shape->format->layout);
+    image->texel = clgli_texel_size(clgli_natural_layout(shape->format));
+    if (format.image_channel_order == CL_DEPTH_STENCIL &&
+        format.image_channel_data_type == CL_FLOAT)
+        image->texel *= 2; // the stencil has a word of its own
     image->extent[0] = shape->width;
     image->extent[1] = shape->height;
     image->extent[2] = shape->depth;
-    image->size = texel_count(shape) * image->texel;
+    image->size = texel_count(shape) * max_size(shape->samples, 1) * image->texel;
     image->host_rows = tight_rows((size_t[]){shape->width * image->texel, shape->height});
 }
 
@@ -274,11 +292,22 @@ static cl_mem CL_API_CALL create_3d(cl_context context, cl_mem_flags flags,
     return create_old(context, flags, format, &desc, host, error_ret);
 }
 
+static bool is_listed(cl_context context, cl_image_format format, GLenum target)
+{
+    const cl_channel_order order = format.image_channel_order;
+    const cl_channel_type type = format.image_channel_data_type;
+    const bool is_flat = target == GL_TEXTURE_2D || target == GL_TEXTURE_2D_ARRAY;
+    if (order == CL_DEPTH_STENCIL) // which only sharing gives
+        return context->shares && is_flat && (type == CL_UNORM_INT24 || type == CL_FLOAT);
+    return (is_flat || order != CL_DEPTH) && layout_of(format, target, &(struct layout){0});
+}
+
 static cl_int CL_API_CALL get_formats(cl_context context, cl_mem_flags flags,
                                       cl_mem_object_type type, cl_uint room,
                                       cl_image_format *formats, cl_uint *count_ret)
 {
-    static const cl_channel_order orders[] = {CL_R, CL_RG, CL_RGBA, CL_BGRA};
+    static const cl_channel_order orders[] = {CL_R,    CL_RG,    CL_RGBA,
+                                              CL_BGRA, CL_DEPTH, CL_DEPTH_STENCIL};
     const cl_mem_flags known =
         ACCESS_FLAGS | HOST_FLAGS | POINTER_FLAGS | CL_MEM_KERNEL_READ_AND_WRITE;
     if (!is_a(context, KIND_CONTEXT))
@@ -287,9 +316,9 @@ static cl_int CL_API_CALL get_formats(cl_context context, cl_mem_flags flags,
         return CL_INVALID_VALUE;
     cl_uint count = 0;
     for (size_t i = 0; i < COUNT(orders) && !(flags & CL_MEM_KERNEL_READ_AND_WRITE); i++) {
-        for (cl_channel_type channel = CL_SNORM_INT8; channel <= CL_FLOAT; channel++) {
+        for (cl_channel_type channel = CL_SNORM_INT8; channel <= CL_UNORM_INT24; channel++) {
             const cl_image_format format = {orders[i], channel};
-            if (!layout_of(format, target_of(type), &(struct layout){0}))
+            if (!is_listed(context, format, target_of(type)))
                 continue;
             if (formats && count < room)
                 formats[count] = format;
@@ -333,8 +362,9 @@ static cl_int CL_API_CALL get_info(cl_mem image, cl_image_info name, size_t size
     case CL_IMAGE_BUFFER:
         return ANSWER(query, cl_mem, image->parent);
     case CL_IMAGE_NUM_MIP_LEVELS:
-    case CL_IMAGE_NUM_SAMPLES:
         return ANSWER(query, cl_uint, 0);
+    case CL_IMAGE_NUM_SAMPLES:
+        return ANSWER(query, cl_uint, image->storage->shape.samples);
     default:
         return CL_INVALID_VALUE;
     }

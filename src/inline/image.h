@@ -11,9 +11,9 @@ enum {
 // Fills in what follows from the storage's shape.
 void image_describe(cl_mem image, cl_image_format format);
 
-// The order in which a kernel finds the channels. It reads sRGB as the stored bytes, and depth as
-// red.
-cl_channel_order kernel_order(cl_mem image);
+// What a shader must know of an image that is an argument. It reads sRGB as the stored bytes. A
+// depth image may also be passed as a colour image, whose red is the depth.
+cl_int image_variant(cl_mem image, const struct arg *declared, struct variant_arg *variant);
 
 // The rows of a box of texels in host memory, from the pitches that a program gives.
 cl_int image_host_rows(cl_mem image, const size_t box[3], size_t row_pitch, size_t slice_pitch,

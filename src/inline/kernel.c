@@ -122,9 +122,8 @@ static cl_int set_image(cl_context context, const struct arg *declared, cl_mem i
     if (image->type != declared->image_type ||
         (image->flags & (declared->kind == ARG_READ_IMAGE ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY)))
         return CL_INVALID_ARG_VALUE;
+    CHECK(image_variant(image, declared, &arg->variant));
     arg->mem = image;
-    arg->variant.channel_order = kernel_order(image);
-    arg->variant.channel_type = image->format.image_channel_data_type;
     return CL_SUCCESS;
 }
 

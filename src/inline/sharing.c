@@ -67,12 +67,7 @@ static cl_int open_shared(cl_context context, const struct gl *gl, void *argumen
     if (shared->kind == CLGL_BUFFER)
         return CL_SUCCESS;
 
-    cl_image_format format = clgli_layout_to_cl(storage->shape.format->layout);
-    if (is_depth(shared->format))
-        format.image_channel_order = CL_DEPTH;
-    if (shared->format->gl == GL_SRGB8_ALPHA8)
-        format.image_channel_order = CL_sRGBA;
-    image_describe(mem, format);
+    image_describe(mem, clgli_format_to_cl(shared->format));
     mem->offset = storage->shape.store_offset;
     return CL_SUCCESS;
 }
@@ -80,8 +75,8 @@ static cl_int open_shared(cl_context context, const struct gl *gl, void *argumen
 static cl_mem share(cl_context context, cl_mem_flags flags, cl_gl_object_type type, GLuint name,
                     struct shape shape, cl_int *error_ret)
 {
-    const bool has_levels =
-        shape.target != GL_TEXTURE_BUFFER && shape.target != GL_TEXTURE_RECTANGLE;
+    const bool has_levels = shape.target != GL_TEXTURE_BUFFER &&
+                            shape.target != GL_TEXTURE_RECTANGLE && !is_multisample(shape.target);
     if (!is_a(context, KIND_CONTEXT) || !context->shares)
         return created(NULL, CL_INVALID_CONTEXT, error_ret);
     if ((flags & ~(cl_mem_flags)ACCESS_FLAGS) || (flags & (flags - 1)) || !type)
@@ -116,7 +111,10 @@ static cl_mem share_texture(cl_context context, cl_mem_flags flags, cl_GLenum ta
                             cl_GLint level, cl_GLuint name, cl_gl_object_type only,
                             cl_int *error_ret)
 {
-    const cl_gl_object_type type = texture_object_type(target);
+    const cl_gl_object_type type = target == GL_TEXTURE_2D_MULTISAMPLE ? CL_GL_OBJECT_TEXTURE2D
+                                   : target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY
+                                       ? CL_GL_OBJECT_TEXTURE2D_ARRAY
+                                       : texture_object_type(target);
     return share(context, flags, !only || type == only ? type : 0, name,
                  (struct shape){.kind = CLGL_TEXTURE, .target = target, .level = level}, error_ret);
 }
@@ -166,7 +164,7 @@ static cl_int CL_API_CALL get_texture_info(cl_mem mem, cl_gl_texture_info name, 
     case CL_GL_MIPMAP_LEVEL:
         return ANSWER(query, cl_GLint, shape->level);
     case CL_GL_NUM_SAMPLES:
-        return ANSWER(query, GLsizei, 1);
+        return ANSWER(query, GLsizei, shape->samples ? (GLsizei)shape->samples : 1);
     default:
         return CL_INVALID_VALUE;
     }

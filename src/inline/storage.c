@@ -210,7 +210,8 @@ static clgl_status share_image(const struct gl *gl, struct storage *storage)
     storage->shape =
         plain_shape(flat ? GL_TEXTURE_2D : shared->target, clgli_natural_layout(shared->format),
                     (size_t[]){shared->width, shared->height, shared->depth});
-    if (!is_usable(gl, storage))
+    // Kernels only read samples, which they can in any format.
+    if (!shared->samples && !is_usable(gl, storage))
         return share_copy(gl, storage);
     storage->shape = *shared;
     storage->texture = storage->name;
@@ -224,8 +225,8 @@ static bool still_fits(const struct storage *storage, const struct shape *now)
     const struct shape *was = &storage->shared;
     return now->kind == was->kind && now->target == was->target && now->level == was->level &&
            now->size == was->size && now->format == was->format && now->width == was->width &&
-           now->height == was->height && now->depth == was->depth && now->store == was->store &&
-           now->store_offset == was->store_offset &&
+           now->height == was->height && now->depth == was->depth && now->samples == was->samples &&
+           now->store == was->store && now->store_offset == was->store_offset &&
            (storage->is_copy || now->given_format == was->given_format);
 }
 

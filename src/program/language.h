@@ -5,6 +5,7 @@
 // Each is a macro in kernels, and a word of the device's extensions.
 #define LANGUAGE_EXTENSIONS                                                                        \
     "cl_khr_byte_addressable_store cl_khr_fp64 cl_khr_3d_image_writes "                            \
+    "cl_khr_depth_images cl_khr_gl_depth_images cl_khr_gl_msaa_sharing "                           \
     "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "                       \
     "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics"
 

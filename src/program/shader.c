@@ -61,6 +61,12 @@ static const char print_functions[] =
     "}\n"
     "#define print_word(start, i, v) { if (start != 0u) printed[start + i] = v; }\n";
 
+// Rounding gives back the stored byte, whatever pow's precision.
+static const char srgb_macro[] =
+    "#define ENCODE_SRGB(c) vec4(roundEven(255.0 * "
+    "mix(1.055 * pow(c.rgb, vec3(1.0 / 2.4)) - 0.055, 12.92 * c.rgb, "
+    "lessThan(c.rgb, vec3(0.0031308)))) / 255.0, c.a)\n";
+
 struct source {
     FILE *out;
     const struct kernel_code *kernel;
@@ -196,16 +202,35 @@ static struct texel_kind kind_of(uint32_t channel_type)
     return (struct texel_kind){"", "floatBitsToUint", "uintBitsToFloat"};
 }
 
+// Such an image is the program's own texture, as no other can hold a copy of its samples.
+static void declare_multisample(struct source *s, uint32_t i, struct texel_kind kind)
+{
+    const struct arg *arg = &s->kernel->args[i];
+    const bool is_srgb = s->variant->args[i].is_srgb;
+    fprintf(s->out, "layout(binding = %u) uniform %ssampler2DMS%s arg%u;\n",
+            bind(s, BIND_TEXTURE, i, &s->textures), kind.prefix,
+            arg->image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? "Array" : "", i);
+    fprintf(s->out, "%s#define arg%u_fetch(i, j, k, n) %s(%s(texelFetch(arg%u, %s, int(n))))\n",
+            is_srgb ? srgb_macro : "", i, kind.to_bits, is_srgb ? "ENCODE_SRGB" : "", i,
+            shape_of(arg->image_type).coordinates);
+}
+
 static void declare_image(struct source *s, uint32_t i)
 {
     const struct arg *arg = &s->kernel->args[i];
     const struct variant_arg *format = &s->variant->args[i];
     fprintf(s->out, "#define arg%u_channel_order 0x%xu\n", i, format->channel_order);
     fprintf(s->out, "#define arg%u_channel_type 0x%xu\n", i, format->channel_type);
+    if (arg->uses & USES_SAMPLES)
+        fprintf(s->out, "#define arg%u_samples %uu\n", i, format->samples);
     if (!(arg->uses & USES_TEXELS))
         return;
     const struct image_shape shape = shape_of(arg->image_type);
     const struct texel_kind kind = kind_of(format->channel_type);
+    if (arg->uses & USES_SAMPLES) {
+        declare_multisample(s, i, kind);
+        return;
+    }
     if (arg->kind == ARG_WRITE_IMAGE) {
         fprintf(s->out, "layout(binding = %u) writeonly uniform %simage%s arg%u;\n",
                 bind(s, BIND_IMAGE, i, &s->images), kind.prefix, shape.name, i);

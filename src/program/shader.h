@@ -28,6 +28,9 @@ enum {
     USES_VOLATILE = 1 << 7,
     USES_ADDRESS = 1 << 8, // of a sampler: its bits
     USES_TEXELS = 1 << 9,
+    // An image is declared so, as image2d_msaa_depth_t is both. Since format 2.
+    USES_DEPTH = 1 << 12,
+    USES_SAMPLES = 1 << 13,
 };
 
 // The bits of kernel_code.uses.
@@ -60,6 +63,8 @@ struct shader_target {
 struct variant_arg {
     uint32_t local_bytes;
     uint32_t channel_order, channel_type; // of an image, as CL names them
+    uint16_t samples;                     // of a multisample image
+    uint16_t is_srgb;                     // likewise: GL decodes it, and the shader must undo that
     uint16_t sampler;                     // CLK_NORMALIZED_COORDS_TRUE and so on, as clang has them
     uint8_t is_null;
     uint8_t is_aliased; // its bytes may overlap another argument's

@@ -85,7 +85,9 @@ static void multisample_images(UNUSED void **state)
     GLuint texture = bind_new_texture(GL_TEXTURE_2D_MULTISAMPLE), renderbuffer = 0;
     (gl_is_es() ? glTexStorage2DMultisample : glTexImage2DMultisample)(GL_TEXTURE_2D_MULTISAMPLE, 4,
                                                                        GL_RGBA8, 8, 8, GL_TRUE);
-    refuse_wrap(CLGL_ERROR_UNSUPPORTED_FORMAT, GL_TEXTURE_2D_MULTISAMPLE, texture, 0);
+    // The inline device takes it by its own target.
+    refuse_wrap(CLGL_ERROR_UNSUPPORTED_FORMAT,
+                cl_is_inline(&suite.cl) ? GL_TEXTURE_2D : GL_TEXTURE_2D_MULTISAMPLE, texture, 0);
     REQUIRE_TEXT(clgl_last_error(), "multisample");
 
     glGenRenderbuffers(1, &renderbuffer);

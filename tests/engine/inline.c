@@ -70,6 +70,108 @@ static void an_odd_texture_stays_on_the_gpu(void **state)
     image_finish(&image);
 }
 
+static void clear_samples(GLuint texture, GLenum format, GLsizei width, float value)
+{
+    const bool is_depth = format == GL_DEPTH24_STENCIL8;
+    GLuint framebuffer = 0;
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, texture);
+    glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, 4, format, width, 3, GL_TRUE);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture(GL_FRAMEBUFFER, is_depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                         texture, 0);
+    glClearBufferfv(is_depth ? GL_DEPTH : GL_COLOR, 0, (float[4]){value});
+    glDeleteFramebuffers(1, &framebuffer);
+    gl_side_bind();
+}
+
+static float sum_of_samples(clgl_object *image)
+{
+    static const char source[] = "kernel void sum(image2d_msaa_t image, global float *out) {"
+                                 "    float sum = 0;"
+                                 "    for (int i = 0; i < get_image_num_samples(image); i++)"
+                                 "        sum += read_imagef(image, (int2)(1, 2), i).x;"
+                                 "    *out = sum;"
+                                 "}";
+    cl_program program = NULL;
+    OK(clgl_build_program(suite.cl.bridge, source, NULL, &program));
+    cl_kernel kernel = cl_kernel_of(program, "sum");
+    cl_mem out = cl_buffer(&suite.cl, sizeof(float));
+    CL(clSetKernelArg(kernel, 0, sizeof(cl_mem), &(cl_mem){clgl_mem(image)}));
+    CL(clSetKernelArg(kernel, 1, sizeof(cl_mem), &out));
+    OK(clgl_acquire(suite.cl.bridge, &(clgl_use){.object = image, .access = CLGL_READ}, 1));
+    cl_run(&suite.cl, kernel, 1);
+    OK(clgl_release(suite.cl.bridge, &(clgl_use){.object = image}, 1));
+    float sum = 0;
+    cl_read(&suite.cl, out, 0, sizeof sum, &sum);
+    CL(clReleaseMemObject(out));
+    CL(clReleaseKernel(kernel));
+    CL(clReleaseProgram(program));
+    return sum;
+}
+
+static void kernels_read_a_multisample_texture(void **state)
+{
+    const GLenum format = ARGUMENT(GLenum);
+    GLuint texture = 0;
+    clgl_object *image = NULL;
+    clgl_texture_info info;
+    glGenTextures(1, &texture);
+    clear_samples(texture, format, 5, 0.2F);
+    OK(clgl_wrap_texture(suite.cl.bridge, GL_TEXTURE_2D_MULTISAMPLE, texture, 0, &image));
+    OK(clgl_get_texture_info(image, &info));
+    assert_int_equal(info.samples, 4);
+    cl_image_format seen;
+    CL(clGetImageInfo(clgl_mem(image), CL_IMAGE_FORMAT, sizeof seen, &seen, NULL));
+    assert_memory_equal(&info.cl_format, &seen, sizeof seen);
+    clgl_reset_stats(suite.cl.bridge);
+    assert_float_equal(sum_of_samples(image), 0.8F, 1e-5F);
+    clear_samples(texture, format, 5, 0.4F);
+    assert_float_equal(sum_of_samples(image), 1.6F, 1e-5F);
+    require_nothing_added(&suite.cl, image);
+
+    clear_samples(texture, format, 6, 0.6F);
+    GIVES(CLGL_ERROR_RESPECIFIED, clgl_acquire(suite.cl.bridge, &(clgl_use){.object = image}, 1));
+    OK(clgl_refresh(image));
+    assert_float_equal(sum_of_samples(image), 2.4F, 1e-5F);
+    clgl_destroy_object(image);
+    glDeleteTextures(1, &texture);
+}
+
+static void nothing_else_takes_a_multisample_texture(UNUSED void **state)
+{
+    clgl_bridge *bridge = suite.cl.bridge;
+    clgl_object_desc desc = {.kind = CLGL_TEXTURE, .target = GL_TEXTURE_2D_MULTISAMPLE};
+    clgl_object *image = NULL, *output = NULL, *refused = NULL;
+    clgl_readback *readback = NULL;
+    glGenTextures(1, &desc.gl_name);
+    clear_samples(desc.gl_name, GL_RGBA8, 5, 0);
+    OK(clgl_create_object(bridge, &desc, &image));
+    OK(clgl_create_buffer(bridge, 4, NULL, &output));
+    OK(clgl_create_readback(bridge, 1024, 1, &readback));
+    GIVES(CLGL_ERROR_INVALID_ARGUMENT,
+          clgl_acquire(bridge, &(clgl_use){.object = image, .access = CLGL_OVERWRITE}, 1));
+    REQUIRE_TEXT(clgl_last_error(), "multisample");
+    GIVES(CLGL_ERROR_UNSUPPORTED_FORMAT,
+          clgl_reduce(bridge, &(clgl_reduce_desc){.input = image, .output = output}));
+    GIVES(CLGL_ERROR_UNSUPPORTED_FORMAT, clgl_readback_request_image(readback, image, NULL, 0));
+    GIVES(CLGL_ERROR_OUT_OF_RANGE,
+          clgl_wrap_texture(bridge, desc.target, desc.gl_name, 1, &refused));
+
+    struct cl_side copying;
+    cl_side_open_unforced(&copying, &(clgl_params){.route = CLGL_ROUTE_COPY});
+    GIVES(CLGL_ERROR_UNSUPPORTED_FORMAT, clgl_create_object(copying.bridge, &desc, &refused));
+    REQUIRE_TEXT(clgl_last_error(), "multisample");
+    cl_side_close(&copying);
+    desc.flags = CLGL_GL_ONLY;
+    GIVES(CLGL_ERROR_UNSUPPORTED_FORMAT, clgl_create_object(bridge, &desc, &refused));
+
+    clgl_destroy_readback(readback);
+    clgl_destroy_object(output);
+    clgl_destroy_object(image);
+    glDeleteTextures(1, &desc.gl_name);
+}
+
 static void a_discarded_kernel_fails_a_hand_off_with_the_cause(UNUSED void **state)
 {
     struct cl_side cl;
@@ -175,6 +277,10 @@ TOPIC(inline, TEST_CREATED_AND_WRAPPED(a_buffers_round_adds_nothing),
       TEST_WITH(a_buffers_round_adds_nothing, PERSISTENT), TEST(new_storage_needs_no_copy),
       TEST_WITH(an_odd_texture_stays_on_the_gpu, GL_RGBA8),
       TEST_WITH(an_odd_texture_stays_on_the_gpu, GL_SRGB8_ALPHA8),
+      TEST_WITH(kernels_read_a_multisample_texture, GL_RGBA8),
+      TEST_WITH(kernels_read_a_multisample_texture, GL_SRGB8_ALPHA8),
+      TEST_WITH(kernels_read_a_multisample_texture, GL_DEPTH24_STENCIL8),
+      TEST(nothing_else_takes_a_multisample_texture),
       TEST(a_discarded_kernel_fails_a_hand_off_with_the_cause),
       TEST_WITH(a_release_never_leaves_a_held_kernel_behind, 0),
       TEST_WITH(a_release_never_leaves_a_held_kernel_behind, CLGL_ONE_THREAD),

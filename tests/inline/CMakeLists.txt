@@ -2,10 +2,12 @@
 find_package(Threads REQUIRED)
 
 add_executable(clgl-inline-test ../layer/main.c ../layer/fixture.c
+    depth.c
     events.c failures.c gl_calls.c helpers.c images.c launches.c objects.c rounds.c state.c threads.c
     transfers.c)
 clgl_strict(clgl-inline-test)
 clgl_embed(clgl-inline-test kernels.cl)
+clgl_embed(clgl-inline-test depth.cl)
 target_compile_definitions(clgl-inline-test PRIVATE INLINE_TOPICS)
 target_include_directories(clgl-inline-test PRIVATE . ../layer)
 target_link_libraries(clgl-inline-test PRIVATE
@@ -26,6 +28,7 @@ endfunction()
 
 add_inline_test(egl
     COMMAND clgl-inline-test egl objects transfers images launches state failures rounds)
+add_inline_test(egl.depth COMMAND clgl-inline-test egl depth)
 add_inline_test(egl.threads COMMAND clgl-inline-test egl events threads LABELS threads)
 add_inline_test(glx COMMAND clgl-inline-test glx threads failures)
 add_inline_test(write-marks COMMAND clgl-inline-test egl launches failures LABELS host

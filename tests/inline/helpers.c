@@ -19,19 +19,24 @@ void go_one_thread(void)
     unsetenv("CLGL_ONE_THREAD");
 }
 
+static cl_program build(const char *source)
+{
+    cl_program built = clCreateProgramWithSource(fx.context, 1, &source, NULL, NULL);
+    char log[4096] = "";
+    const cl_int error = clBuildProgram(built, 0, NULL, NULL, NULL, NULL);
+    clGetProgramBuildInfo(built, fx.device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
+    if (error != CL_SUCCESS)
+        fail_msg("%s", log);
+    return built;
+}
+
 cl_program load_program(void)
 {
     static unsigned char *binary;
     static size_t size;
     cl_int error;
     if (!binary) {
-        const char *source = kernels_cl;
-        cl_program built = clCreateProgramWithSource(fx.context, 1, &source, NULL, NULL);
-        char log[4096] = "";
-        error = clBuildProgram(built, 0, NULL, NULL, NULL, NULL);
-        clGetProgramBuildInfo(built, fx.device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
-        if (error != CL_SUCCESS)
-            fail_msg("%s", log);
+        cl_program built = build(kernels_cl);
         CL(clGetProgramInfo(built, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
         binary = malloc(size);
         CL(clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
@@ -44,15 +49,24 @@ cl_program load_program(void)
     return program;
 }
 
-void use_kernel(const char *name)
+static void take_kernel(cl_program program, const char *name)
 {
-    cl_program program = load_program();
     cl_int error;
     if (fx.kernel)
         CL(clReleaseKernel(fx.kernel));
     fx.kernel = clCreateKernel(program, name, &error);
     CL(error);
     CL(clReleaseProgram(program));
+}
+
+void use_kernel(const char *name)
+{
+    take_kernel(load_program(), name);
+}
+
+void use_kernel_of(const char *source, const char *name)
+{
+    take_kernel(build(source), name);
 }
 
 cl_int launch(size_t items, cl_event *event)

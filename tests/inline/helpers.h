@@ -17,6 +17,8 @@ void go_one_thread(void);
 cl_program load_program(void);
 // Makes it the fixture's kernel.
 void use_kernel(const char *name);
+// Likewise, of another source.
+void use_kernel_of(const char *source, const char *name);
 cl_int launch(size_t items, cl_event *event);
 
 // `contents` may be NULL.

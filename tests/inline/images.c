@@ -35,6 +35,8 @@ static void every_listed_format_keeps_its_bytes(void **state)
     for (size_t i = 0; i < sizeof bytes; i++)
         bytes[i] = (uint8_t)(i % 61 + 8);
     for (cl_uint i = 0; i < count; i++) {
+        if (formats[i].image_channel_order == CL_DEPTH_STENCIL) // which only sharing gives
+            continue;
         size_t texel;
         cl_mem image =
             clCreateImage2D(fx.context, CL_MEM_COPY_HOST_PTR, &formats[i], 2, 2, 48, bytes, NULL);

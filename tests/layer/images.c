@@ -271,7 +271,8 @@ static void bad_images_are_refused(void **state)
     require_layer();
     GLuint name = make_texture(flat);
     assert_texture_refused(GL_TEXTURE_CUBE_MAP, 0, name, CL_INVALID_VALUE);
-    assert_texture_refused(GL_TEXTURE_2D_MULTISAMPLE, 0, name, CL_INVALID_VALUE);
+    assert_texture_refused(GL_TEXTURE_2D_MULTISAMPLE, 0, name,
+                           is_inline() ? CL_INVALID_GL_OBJECT : CL_INVALID_VALUE);
     assert_texture_refused(GL_TEXTURE_3D, 0, name, CL_INVALID_GL_OBJECT);
     assert_texture_refused(GL_TEXTURE_2D, 0, 0, CL_INVALID_GL_OBJECT);
     assert_texture_refused(GL_TEXTURE_2D, 0, 54321, CL_INVALID_GL_OBJECT);

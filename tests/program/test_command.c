@@ -62,6 +62,7 @@ static void the_macros_are_the_devices(void **state)
     (void)state;
     expect_true("__OPENCL_VERSION__ == 300 && __OPENCL_C_VERSION__ == 120 && __IMAGE_SUPPORT__ && "
                 "__ENDIAN_LITTLE__ && cl_khr_fp64 && cl_khr_local_int32_extended_atomics && "
+                "cl_khr_depth_images && cl_khr_gl_depth_images && cl_khr_gl_msaa_sharing && "
                 "!defined cl_khr_fp16 && !defined cl_khr_int64_base_atomics && "
                 "!defined __FAST_RELAXED_MATH__",
                 "");

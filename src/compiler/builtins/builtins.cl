@@ -20,3 +20,4 @@
 #include "texel.cl"
 #include "sampler.cl"
 #include "image.cl"
+#include "depth.cl"

@@ -42,13 +42,22 @@ COORDINATES(float)
     BUILTIN type name(write_only image_t image) { return value; }
 #define SIZE as_int3(__clgl_image_size(image))
 
+#define QUERIES(image_t)                                                         \
+    QUERY(image_t, int, get_image_width, SIZE.x)                                 \
+    QUERY(image_t, int, get_image_channel_order, __clgl_channel_order(image))    \
+    QUERY(image_t, int, get_image_channel_data_type, __clgl_channel_type(image))
+#define QUERIES_2D(image_t)                                                      \
+    QUERY(image_t, int, get_image_height, SIZE.y)                                \
+    QUERY(image_t, int2, get_image_dim, SIZE.xy)
+#define QUERIES_2D_ARRAY(image_t)                                                \
+    QUERIES_2D(image_t)                                                          \
+    QUERY(image_t, size_t, get_image_array_size, SIZE.z)
+
 #define IMAGE(image_t, n)                                                        \
     UNSAMPLED(image_t, n, f, float)                                              \
     UNSAMPLED(image_t, n, i, int)                                                \
     UNSAMPLED(image_t, n, ui, uint)                                              \
-    QUERY(image_t, int, get_image_width, SIZE.x)                                 \
-    QUERY(image_t, int, get_image_channel_order, __clgl_channel_order(image))    \
-    QUERY(image_t, int, get_image_channel_data_type, __clgl_channel_type(image))
+    QUERIES(image_t)
 
 IMAGE(image1d_buffer_t, )
 
@@ -61,14 +70,11 @@ QUERY(image1d_array_t, size_t, get_image_array_size, SIZE.y)
 
 IMAGE(image2d_t, 2)
 SAMPLED(image2d_t, 2)
-QUERY(image2d_t, int, get_image_height, SIZE.y)
-QUERY(image2d_t, int2, get_image_dim, SIZE.xy)
+QUERIES_2D(image2d_t)
 
 IMAGE(image2d_array_t, 4)
 SAMPLED(image2d_array_t, 4)
-QUERY(image2d_array_t, int, get_image_height, SIZE.y)
-QUERY(image2d_array_t, int2, get_image_dim, SIZE.xy)
-QUERY(image2d_array_t, size_t, get_image_array_size, SIZE.z)
+QUERIES_2D_ARRAY(image2d_array_t)
 
 IMAGE(image3d_t, 4)
 SAMPLED(image3d_t, 4)

@@ -48,5 +48,21 @@ IMAGE_PRIMITIVES(image1d_array_t)
 IMAGE_PRIMITIVES(image2d_t)
 IMAGE_PRIMITIVES(image2d_array_t)
 IMAGE_PRIMITIVES(image3d_t)
+IMAGE_PRIMITIVES(image2d_depth_t)
+IMAGE_PRIMITIVES(image2d_array_depth_t)
+
+// The sample too must be one that the image has.
+#define MULTISAMPLE_PRIMITIVES(type)                                                               \
+    IMAGE_QUERIES(read_only type)                                                                  \
+    IMAGE_QUERIES(write_only type)                                                                 \
+    PURE __attribute__((overloadable)) uint __clgl_samples(read_only type);                        \
+    PURE __attribute__((overloadable)) uint __clgl_samples(write_only type);                       \
+    __attribute__((overloadable, pure)) uint4 __clgl_fetch(read_only type, int x, int y, int z,    \
+                                                           int sample);
+
+MULTISAMPLE_PRIMITIVES(image2d_msaa_t)
+MULTISAMPLE_PRIMITIVES(image2d_array_msaa_t)
+MULTISAMPLE_PRIMITIVES(image2d_msaa_depth_t)
+MULTISAMPLE_PRIMITIVES(image2d_array_msaa_depth_t)
 
 #endif

@@ -57,7 +57,7 @@ static void write_image_call(struct writer *w, LLVMValueRef call, const char *na
     const unsigned arg = image_arg(w, call);
     if (strcmp(name, "image_size") == 0) {
         define(w, call, format(w->c, "uniforms[%u].xyz", shader_slot(w->kernel->code, arg)));
-    } else if (starts_with(name, "channel_")) {
+    } else if (starts_with(name, "channel_") || strcmp(name, "samples") == 0) {
         define(w, call, format(w->c, "arg%u_%s", arg, name));
     } else if (strcmp(name, "fetch") == 0) {
         w->kernel->code->args[arg].uses |= USES_TEXELS;

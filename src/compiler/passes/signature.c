@@ -41,23 +41,31 @@ static const char *arg_string(struct compiler *c, LLVMValueRef function, const c
     return format(c, "%.*s", (int)length, chars);
 }
 
-static uint32_t image_type(const char *name)
+static void read_image_type(const char *name, struct arg *arg)
 {
     static const struct {
         const char *name;
-        uint32_t type;
+        uint32_t type, uses;
     } images[] = {
-        {"image1d_t", CL_MEM_OBJECT_IMAGE1D},
-        {"image1d_buffer_t", CL_MEM_OBJECT_IMAGE1D_BUFFER},
-        {"image1d_array_t", CL_MEM_OBJECT_IMAGE1D_ARRAY},
-        {"image2d_t", CL_MEM_OBJECT_IMAGE2D},
-        {"image2d_array_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
-        {"image3d_t", CL_MEM_OBJECT_IMAGE3D},
+        {"image1d_t", CL_MEM_OBJECT_IMAGE1D, 0},
+        {"image1d_buffer_t", CL_MEM_OBJECT_IMAGE1D_BUFFER, 0},
+        {"image1d_array_t", CL_MEM_OBJECT_IMAGE1D_ARRAY, 0},
+        {"image2d_t", CL_MEM_OBJECT_IMAGE2D, 0},
+        {"image2d_array_t", CL_MEM_OBJECT_IMAGE2D_ARRAY, 0},
+        {"image3d_t", CL_MEM_OBJECT_IMAGE3D, 0},
+        {"image2d_depth_t", CL_MEM_OBJECT_IMAGE2D, USES_DEPTH},
+        {"image2d_array_depth_t", CL_MEM_OBJECT_IMAGE2D_ARRAY, USES_DEPTH},
+        {"image2d_msaa_t", CL_MEM_OBJECT_IMAGE2D, USES_SAMPLES},
+        {"image2d_array_msaa_t", CL_MEM_OBJECT_IMAGE2D_ARRAY, USES_SAMPLES},
+        {"image2d_msaa_depth_t", CL_MEM_OBJECT_IMAGE2D, USES_SAMPLES | USES_DEPTH},
+        {"image2d_array_msaa_depth_t", CL_MEM_OBJECT_IMAGE2D_ARRAY, USES_SAMPLES | USES_DEPTH},
     };
-    for (size_t i = 0; i < COUNT(images); i++)
-        if (strcmp(name, images[i].name) == 0)
-            return images[i].type;
-    return 0;
+    for (size_t i = 0; i < COUNT(images); i++) {
+        if (strcmp(name, images[i].name) == 0) {
+            arg->image_type = images[i].type;
+            arg->uses = images[i].uses;
+        }
+    }
 }
 
 LLVMTypeRef struct_by_value(LLVMValueRef function, unsigned arg)
@@ -85,7 +93,7 @@ static void read_arg(struct compiler *c, LLVMValueRef function, unsigned index, 
         arg->size = (uint32_t)LLVMABISizeOfType(c->layout, by_value);
     } else if (strcmp(access, "none") != 0) {
         arg->kind = strcmp(access, "read_only") == 0 ? ARG_READ_IMAGE : ARG_WRITE_IMAGE;
-        arg->image_type = image_type(type);
+        read_image_type(type, arg);
         if (!arg->image_type || strcmp(access, "read_write") == 0)
             fail(c, function, "the argument '%s' is a %s %s, which OpenCL C 1.2 lacks", arg->name,
                  access, type);

@@ -3,21 +3,17 @@
 #include "driver/gl/buffer.h"
 #include "driver/gl/texture.h"
 
-static bool is_multisample(GLenum target)
-{
-    return target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
-}
-
-static clgl_status refuse_multisample(const char *noun, GLuint name)
+clgl_status clgli_refuse_multisample(clgl_kind kind, GLuint name)
 {
     return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT,
-                "GL %s %u is multisample; resolve it with glBlitFramebuffer and share the result",
-                noun, name);
+                "GL %s %u is multisample; resolve it with glBlitFramebuffer and share the result, "
+                "or on the inline device share a multisample texture by its own target",
+                kind == CLGL_TEXTURE ? "texture" : "renderbuffer", name);
 }
 
 static GLint max_level(const struct gl *gl, GLenum target)
 {
-    if (target == GL_TEXTURE_RECTANGLE || target == GL_TEXTURE_BUFFER)
+    if (target == GL_TEXTURE_RECTANGLE || target == GL_TEXTURE_BUFFER || is_multisample(target))
         return 0;
     GLenum limit = GL_MAX_TEXTURE_SIZE;
     if (target == GL_TEXTURE_3D)
@@ -33,8 +29,8 @@ static GLint max_level(const struct gl *gl, GLenum target)
 static clgl_status check_request(const struct gl *gl, GLuint name, const struct shape *shape)
 {
     const GLenum target = shape->target;
-    if (is_multisample(target))
-        return refuse_multisample("texture", name);
+    if (gl->es && is_multisample(target))
+        return clgli_refuse_multisample(CLGL_TEXTURE, name);
     if (gl->es && (target == GL_TEXTURE_1D || target == GL_TEXTURE_1D_ARRAY ||
                    target == GL_TEXTURE_RECTANGLE || target == GL_TEXTURE_BUFFER))
         return FAIL(CLGL_ERROR_GL_VERSION,
@@ -79,8 +75,8 @@ static clgl_status check_target(const struct gl *gl, GLuint name, GLenum wanted)
         gl->fn.BindTexture(targets[i].target, before[i]);
         if (targets[i].target == wanted)
             return CLGL_OK;
-        if (is_multisample(targets[i].target))
-            return refuse_multisample("texture", name);
+        if (is_multisample(targets[i].target) && !is_multisample(wanted))
+            return clgli_refuse_multisample(CLGL_TEXTURE, name);
         return FAIL(CLGL_ERROR_NOT_A_TEXTURE, "GL texture %u is a %s; wrap it with that target",
                     name, targets[i].name);
     }
@@ -156,6 +152,8 @@ static clgl_status describe_level(const struct gl *gl, GLuint name, struct shape
     shape->width = (uint32_t)level_value(gl, shape, GL_TEXTURE_WIDTH);
     shape->height = (uint32_t)level_value(gl, shape, GL_TEXTURE_HEIGHT);
     shape->depth = (uint32_t)level_value(gl, shape, GL_TEXTURE_DEPTH);
+    if (is_multisample(shape->target))
+        shape->samples = (uint32_t)level_value(gl, shape, GL_TEXTURE_SAMPLES);
     if (texel_count(shape) == 0)
         return FAIL(CLGL_ERROR_ZERO_SIZE,
                     "level %d of GL texture %u has no storage; call glTexImage or glTexStorage "
@@ -203,7 +201,7 @@ static clgl_status describe_renderbuffer(const struct gl *gl, GLuint name, struc
         return FAIL(CLGL_ERROR_ZERO_SIZE,
                     "GL renderbuffer %u has no storage; call glRenderbufferStorage first", name);
     if (samples > 0)
-        return refuse_multisample("renderbuffer", name);
+        return clgli_refuse_multisample(CLGL_RENDERBUFFER, name);
     shape->format = clgli_format_resolve(shape->given_format, bits, GL_UNSIGNED_NORMALIZED);
     if (shape->format)
         return CLGL_OK;
@@ -216,6 +214,11 @@ clgl_status clgli_describe(const struct gl *gl, GLuint name, struct shape *shape
     if (shape->kind == CLGL_BUFFER)
         return clgli_buffer_describe(gl, name, &shape->size);
     TRY((shape->kind == CLGL_TEXTURE ? describe_texture : describe_renderbuffer)(gl, name, shape));
+    // Only a copy brings such a format's channels first, and samples cannot be copied.
+    if (shape->samples && is_legacy(shape->format))
+        return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT,
+                    "a multisample texture of %s cannot be shared; use a red or RG format",
+                    shape->format->name);
     // A core context sees the textures of a compatibility context that it shares with, and a
     // renderbuffer needs a texture of its format.
     if (shape->kind == CLGL_RENDERBUFFER || (is_legacy(shape->format) && !gl->es))

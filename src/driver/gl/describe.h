@@ -6,6 +6,8 @@
 
 // Fills in a shape whose kind, target and level are set, or says why it cannot be shared.
 clgl_status clgli_describe(const struct gl *gl, GLuint name, struct shape *shape);
+// For what cannot take such an image. Gives CLGL_ERROR_UNSUPPORTED_FORMAT.
+clgl_status clgli_refuse_multisample(clgl_kind kind, GLuint name);
 
 // For a target that can have them.
 bool clgli_texture_has_mipmaps(const struct gl *gl, GLuint name, const struct shape *shape);

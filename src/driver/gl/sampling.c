@@ -116,6 +116,21 @@ static void set(const struct gl *gl, struct sampling *sampling, GLenum name, GLi
     sampling->saved[sampling->count++].value = was;
 }
 
+static void make_complete(const struct gl *gl, const struct shape *shape, struct sampling *sampling)
+{
+    const GLenum target = sampling->target;
+    if (!is_complete_with(gl, target, shape)) {
+        set(gl, sampling, GL_TEXTURE_BASE_LEVEL, shape->level);
+        set(gl, sampling, GL_TEXTURE_MAX_LEVEL, shape->level);
+    }
+    sampling->lod = shape->level - parameter(gl, target, GL_TEXTURE_BASE_LEVEL);
+    if (is_integer(shape->format->layout.component)) {
+        set(gl, sampling, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        set(gl, sampling, GL_TEXTURE_MIN_FILTER,
+            uses_mipmaps(gl, target) ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
+    }
+}
+
 const char *clgli_sampling_obstacle(const struct gl *gl, GLuint name, const struct shape *shape)
 {
     if (shape->kind != CLGL_TEXTURE)
@@ -136,17 +151,9 @@ const char *clgli_sampling_begin(const struct gl *gl, GLuint name, const struct 
     if (reason || target == GL_TEXTURE_BUFFER)
         return reason;
 
-    if (!is_complete_with(gl, target, shape)) {
-        set(gl, sampling, GL_TEXTURE_BASE_LEVEL, shape->level);
-        set(gl, sampling, GL_TEXTURE_MAX_LEVEL, shape->level);
-    }
-    sampling->lod = shape->level - parameter(gl, target, GL_TEXTURE_BASE_LEVEL);
-    if (is_integer(format->layout.component)) {
-        set(gl, sampling, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-        set(gl, sampling, GL_TEXTURE_MIN_FILTER,
-            uses_mipmaps(gl, target) ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
-    }
-
+    // A multisample texture has neither levels nor filters.
+    if (!shape->samples)
+        make_complete(gl, shape, sampling);
     for (GLenum c = 0; c < (format->base ? 4 : format->layout.channels); c++)
         set(gl, sampling, GL_TEXTURE_SWIZZLE_R + c, GL_RED + (GLint)c);
     if (format->class == FORMAT_DEPTH_STENCIL)

@@ -158,6 +158,7 @@ static clgl_status check_region(const clgl_bridge *bridge, const clgl_object *im
                                 struct part *part)
 {
     TRY(clgli_object_check_usable(bridge, image));
+    TRY(clgli_object_check_resolved(image));
     const struct shape *shape = &image->storage.shape;
     clgl_region *r = &part->region;
     if (!is_image(&image->storage))

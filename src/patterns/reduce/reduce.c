@@ -69,6 +69,7 @@ static clgl_status check(clgl_bridge *bridge, clgl_reduce_desc *desc)
         return FAIL_NULL(input ? "desc.output" : "desc.input");
     TRY(clgli_object_check_usable(bridge, input));
     TRY(clgli_object_check_buffer(bridge, output));
+    TRY(clgli_object_check_resolved(input));
     TRY(check_channel(desc));
     if (desc->stride == 0)
         desc->stride = SCALAR_SIZE;

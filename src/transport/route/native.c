@@ -32,6 +32,8 @@ static const char *objection(const struct transport *transport, const struct sto
     const struct cl_quirks *quirks = &transport->cl->quirks;
     const struct shape *shape = &storage->shape;
     const bool buffer = !is_image(storage);
+    if (shape->samples)
+        return NULL;
     if (storage->wrapped && (storage->flags & CLGL_MAY_ORPHAN) && !transport->cl->is_inline)
         return "with CLGL_MAY_ORPHAN, the driver's cl_mem could lose its storage unnoticed";
     if (quirks->sharing_needs_gl_thread && storage->in_ring)
@@ -102,6 +104,8 @@ static clgl_status borrow(const struct transport *transport, GLuint name, const 
 static bool needs_stage(const struct transport *transport, const struct storage *storage)
 {
     const struct cl_quirks *quirks = &transport->cl->quirks;
+    if (storage->shape.samples)
+        return false;
     if (needs_conversion(storage) || storage->may_move ||
         is_staged_for_inline(transport, storage) ||
         (quirks->misses_fast_clears && is_image(storage)))
@@ -116,7 +120,9 @@ static clgl_status share(struct transport *transport, struct storage *storage)
         TRY(clgli_storage_make_gl(transport->gl, storage));
         TRY(borrow(transport, storage->name, &storage->shape, &storage->mem));
         storage->driver_mem = storage->mem;
-        return is_image(storage) ? check_format(transport->cl, storage) : CLGL_OK;
+        // CL has only GL's reads of samples, so their format needs no trial.
+        return is_image(storage) && !storage->shape.samples ? check_format(transport->cl, storage)
+                                                            : CLGL_OK;
     }
     struct stage *stage = storage->state;
     cl_mem *mem = is_image(storage) ? &stage->mem : &storage->mem;
