@@ -13,7 +13,7 @@ clgl_room(inline_calls
     code.c context.c device.c dispatch.c event.c gl_limits.c handoff.c image.c kernel.c launch.c
     map.c memory.c move.c object.c platform.c probe.c program.c queue.c rows.c sampler.c schedule.c
     sharing.c status.c storage.c stream.c transfer.c units.c unsupported.c worker.c
-    building.c printer.c)
+    building.c printer.c series.c)
 target_compile_definitions(clgl_inline_calls PRIVATE CL_USE_DEPRECATED_OPENCL_1_1_APIS)
 
 add_library(clgl_inline MODULE)

@@ -5,6 +5,7 @@
 #include "icd/gl_thread.h"
 #include "inline/gl_limits.h"
 #include "inline/object.h"
+#include "inline/series.h"
 #include "inline/status.h"
 #include "inline/stream.h"
 
@@ -55,6 +56,7 @@ struct _cl_context {
 
     struct stream stream;
     struct status status;
+    struct series series;
     GLuint samplers[2]; // for the base level, and for the others
     GLuint printed;     // printf's buffer, once a kernel has needed it
     bool probed;
@@ -63,6 +65,11 @@ struct _cl_context {
     struct commands held, ready, issued;
     uint64_t command_count, collected; // now, and when GL was last asked
     size_t reads_in_flight;
+    struct burst {
+        size_t length;   // the launches since any other call that issues commands
+        size_t gathered; // those of them that are yet to be issued
+        uint64_t time;   // when the last were
+    } burst;
     unsigned vain_waits; // of releases, for a user event
 
     struct worker {

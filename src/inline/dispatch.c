@@ -1,7 +1,6 @@
 #include "inline/dispatch.h"
 
 #include "driver/gl/buffer.h"
-#include "driver/gl/compute.h"
 #include "inline/memory.h"
 #include "inline/printer.h"
 #include "inline/units.h"
@@ -36,9 +35,11 @@ static void copy_padded(const struct gl *gl, cl_event command, bool back)
     for (size_t i = 0; i < command->use_count; i++) {
         cl_mem mem = command->uses[i];
         const GLuint padded = is_buffer(mem) ? padded_for(command, mem) : 0;
-        if (padded)
-            clgli_buffer_copy(gl, back ? padded : mem->storage->buffer, mem->offset,
-                              back ? mem->storage->buffer : padded, mem->offset, mem->size);
+        if (!padded)
+            continue;
+        series_end(gl, &command->context->series);
+        clgli_buffer_copy(gl, back ? padded : mem->storage->buffer, mem->offset,
+                          back ? mem->storage->buffer : padded, mem->offset, mem->size);
     }
 }
 
@@ -46,18 +47,19 @@ static void bind_block(const struct gl *gl, const struct dispatch *dispatch,
                        const struct binding *binding)
 {
     cl_event command = (cl_event)&dispatch->event;
+    struct series *series = &command->context->series;
     if (binding->kind != BIND_BUFFER) {
         const GLuint buffers[] = {[BIND_CONSTANTS] = dispatch->code->constants,
                                   [BIND_STATUS] = command->context->status.buffer,
                                   [BIND_PRINTED] = command->context->printed};
-        gl->fn.BindBufferBase(GL_SHADER_STORAGE_BUFFER, binding->unit, buffers[binding->kind]);
+        series_bind(gl, series, binding->unit, (struct block_range){buffers[binding->kind], 0, 0});
         return;
     }
     cl_mem mem = command->uses[binding->arg];
     const GLuint padded = padded_for(command, mem);
-    gl->fn.BindBufferRange(GL_SHADER_STORAGE_BUFFER, binding->unit,
-                           padded ? padded : mem->storage->buffer, (GLintptr)mem->offset,
-                           (GLsizeiptr)whole_words(mem->size));
+    series_bind(gl, series, binding->unit,
+                (struct block_range){padded ? padded : mem->storage->buffer, mem->offset,
+                                     whole_words(mem->size)});
 }
 
 // On failure the units hold what was bound so far.
@@ -111,7 +113,8 @@ static clgl_status run_parts(const struct gl *gl, struct dispatch *dispatch)
             return FAIL(CLGL_ERROR_TOO_LARGE, "32-bit addresses cannot hold all its buffers");
         gl->fn.Uniform4uiv(0, (GLsizei)length, words);
         gl->fn.DispatchCompute(size[0], size[1], size[2]);
-        gl_barrier(gl);
+        if (launch->serial == RAN_PART) // so that its word comes before the last one's
+            gl_barrier(gl);
     } while (next_part(launch, most));
     return CLGL_OK;
 }
@@ -120,26 +123,27 @@ static cl_int issue(cl_event command, const struct gl *gl)
 {
     struct dispatch *dispatch = (struct dispatch *)command;
     const struct kernel_code *kernel = dispatch->compiled->kernel;
-    if (kernel->uses & KERNEL_PRINTS)
+    struct series *series = &command->context->series;
+    if (kernel->uses & KERNEL_PRINTS) {
+        series_end(gl, series);
         CHECK(printer_start(gl, dispatch));
+    }
     GLuint program;
     CHECK(code_program(gl, dispatch->code, dispatch->compiled, &program));
     for (size_t i = 0; i < command->use_count; i++)
         if (command->uses[i])
             CHECK(memory_use(gl, command->uses[i], kernel->args[i].kind != ARG_READ_IMAGE));
 
-    struct compute_state saved;
-    if (clgli_compute_begin_with(gl, program, dispatch->compiled->blocks, &saved) != CLGL_OK)
+    copy_padded(gl, command, false);
+    if (series_next(gl, series, program, dispatch->compiled->blocks) != CLGL_OK)
         return NOT_IN_THIS_CONTEXT;
     struct units units;
     units.count = 0;
-    copy_padded(gl, command, false);
     clgl_status status = bind_all(gl, dispatch, &units);
     if (status == CLGL_OK)
         status = run_parts(gl, dispatch);
-    copy_padded(gl, command, true);
     units_restore(gl, &units);
-    clgli_compute_end(gl, &saved);
+    copy_padded(gl, command, true);
     return status == CLGL_OK
                ? CL_SUCCESS
                : context_fail(command->context, CL_OUT_OF_RESOURCES, "kernel %s cannot run: %s",
@@ -178,4 +182,4 @@ static void clean(cl_event command, const struct gl *gl)
 }
 
 const struct command_kind dispatch_kind = {
-    .issue = issue, .finish = finish, .clean = clean, .takes_slot = true};
+    .issue = issue, .finish = finish, .clean = clean, .takes_slot = true, .joins_series = true};

@@ -18,7 +18,8 @@ struct command_kind {
     // At its end, whether or not it ran. `gl` may be NULL.
     void (*clean)(cl_event command, const struct gl *gl);
     bool takes_slot;
-    bool only_orders; // it issues no work, and succeeds even when GL is gone
+    bool joins_series; // see series.h
+    bool only_orders;  // it issues no work, and succeeds even when GL is gone
 };
 
 // A command waits for an event.

@@ -150,6 +150,19 @@ static void take_args(struct dispatch *dispatch, cl_kernel kernel)
     }
 }
 
+// A program that never acquires its GL objects may not release or flush either.
+static bool has_unacquired(cl_event command)
+{
+    bool found = false;
+    context_lock(command->context);
+    for (size_t i = 0; i < command->use_count; i++) {
+        cl_mem root = command->uses[i] ? root_of(command->uses[i]) : NULL;
+        found |= root && root->storage->name && !root->acquired;
+    }
+    context_unlock(command->context);
+    return found;
+}
+
 static cl_int enqueue_launch(cl_command_queue queue, cl_command_type type, cl_kernel kernel,
                              const struct range *range, struct wait_list list)
 {
@@ -171,7 +184,9 @@ static cl_int enqueue_launch(cl_command_queue queue, cl_command_type type, cl_ke
         dispatch->launch.offset[i] = (uint32_t)range->offset[i];
         dispatch->launch.groups[i] = (uint32_t)(range->global[i] / range->local[i]);
     }
-    return enqueue(&dispatch->event, list, UNTIL_ENQUEUED);
+    return list.event_ret || has_unacquired(&dispatch->event)
+               ? enqueue(&dispatch->event, list, UNTIL_ENQUEUED)
+               : enqueue_gathering(&dispatch->event, list);
 }
 
 static cl_int launch(cl_command_queue queue, cl_command_type type, cl_kernel kernel,

@@ -1,6 +1,7 @@
 #include "inline/memory.h"
 
 #include "driver/gl/buffer.h"
+#include "inline/schedule.h"
 #include "inline/worker.h"
 
 #include <stdlib.h>
@@ -283,6 +284,9 @@ static cl_int CL_API_CALL retain(cl_mem mem)
 
 static cl_int CL_API_CALL release(cl_mem mem)
 {
+    // The program may delete the GL object next, or wait for a destructor's callback.
+    if (is_a(mem, KIND_MEMORY))
+        schedule_flush(mem->context);
     return object_release(mem, KIND_MEMORY, CL_INVALID_MEM_OBJECT);
 }
 

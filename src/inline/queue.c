@@ -149,6 +149,24 @@ cl_int enqueue(cl_event command, struct wait_list list, enum until until)
     return error;
 }
 
+cl_int enqueue_gathering(cl_event command, struct wait_list list)
+{
+    cl_context context = command->context;
+    context_lock(context);
+    cl_int error = check_thread(context);
+    if (error == CL_SUCCESS)
+        error = add(command, list);
+    if (error == CL_SUCCESS) {
+        schedule_gather(context);
+        error = outcome(command, UNTIL_ENQUEUED);
+    } else {
+        command->kind->clean(command, NULL);
+    }
+    object_drop(command);
+    context_unlock(context);
+    return error;
+}
+
 cl_int enqueue_marker(cl_command_queue queue, cl_command_type type, struct wait_list list)
 {
     CHECK(queue_check(queue, list));
@@ -191,7 +209,7 @@ static cl_int CL_API_CALL wait_for_events(cl_command_queue queue, cl_uint count,
 // Each command is issued as soon as it can be, and whatever asks for its end flushes GL.
 static cl_int CL_API_CALL flush(cl_command_queue queue)
 {
-    return is_a(queue, KIND_QUEUE) ? CL_SUCCESS : CL_INVALID_COMMAND_QUEUE;
+    return is_a(queue, KIND_QUEUE) ? schedule_flush(queue->context) : CL_INVALID_COMMAND_QUEUE;
 }
 
 static cl_int CL_API_CALL finish(cl_command_queue queue)

@@ -56,6 +56,9 @@ cl_int enqueue(cl_event command, struct wait_list list, enum until until);
 cl_int enqueue_locked(cl_event command, const struct gl *gl, struct wait_list list,
                       enum until until);
 
+// The same as enqueue, for a launch that nothing can see until a flush or another command.
+cl_int enqueue_gathering(cl_event command, struct wait_list list);
+
 // A command that does nothing.
 cl_int enqueue_marker(cl_command_queue queue, cl_command_type type, struct wait_list list);
 

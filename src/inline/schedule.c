@@ -8,6 +8,9 @@
 enum {
     SLICE_NS = 100000000,
     MAX_UNCOLLECTED = 16, // commands, as asking for a fence has its cost
+    BURST_START = 4,      // launches that are issued at once, so that the GPU has work meanwhile
+    MAX_GATHERED = 64,
+    MAX_GATHER_NS = 1000000,
 };
 
 static void append(struct commands *list, cl_event command)
@@ -215,8 +218,10 @@ static cl_int take_slot(cl_event command, const struct gl *gl)
     cl_context context = command->context;
     if (status_open(gl, &context->status) != CLGL_OK)
         return context_fail(context, CL_OUT_OF_RESOURCES, "%s", clgli_cause());
-    while (status_is_full(&context->status))
+    while (status_is_full(&context->status)) {
+        series_end(gl, &context->series);
         await_gl(context, gl, NULL, SLICE_NS);
+    }
     command->slot = status_take(&context->status);
     return CL_SUCCESS;
 }
@@ -225,6 +230,8 @@ static cl_int issue(cl_event command, const struct gl *gl)
 {
     cl_context context = command->context;
     const struct command_kind *kind = command->kind;
+    if (!kind->joins_series || command->timed)
+        series_end(gl, &context->series);
     if (kind->only_orders) {
         stream_follow(&context->stream);
         return kind->issue ? kind->issue(command, gl) : CL_SUCCESS;
@@ -234,8 +241,10 @@ static cl_int issue(cl_event command, const struct gl *gl)
     stream_begin(&context->stream);
     const GLuint timer = command->timed ? status_start_timer(gl, &context->status) : 0;
     const cl_int result = kind->issue(command, gl);
-    if (timer)
+    if (timer) {
+        series_end(gl, &context->series);
         status_stop_timer(gl, &context->status, timer, command->slot);
+    }
     return result;
 }
 
@@ -279,6 +288,8 @@ void schedule_run(cl_context context, const struct gl *gl)
         clgli_condition_wake(&context->changed);
     while (context->ready.first && issue_oldest(context, gl))
         continue;
+    series_end(gl, &context->series);
+    context->burst.length = context->burst.gathered = 0;
     if (!gl)
         stream_abandon(stream, NULL);
     else if (context->command_count - context->collected >= MAX_UNCOLLECTED)
@@ -305,6 +316,31 @@ void schedule_advance(cl_context context, const struct gl *gl)
     if (!context->stream.one_thread &&
         (context->ready.first || worker->watched || context->later.first))
         worker_wake(context);
+}
+
+// A busy worker would take them into its own GL context. A batch is at most half the burst so far.
+void schedule_gather(cl_context context)
+{
+    struct burst *burst = &context->burst;
+    const size_t length = ++burst->length;
+    if (length > BURST_START && !context->worker.busy &&
+        burst->gathered < min_size(length / 2, MAX_GATHERED) &&
+        clgli_now() - burst->time < MAX_GATHER_NS) {
+        burst->gathered++;
+        return;
+    }
+    schedule_advance(context, stream_gl(&context->stream));
+    *burst = (struct burst){.length = length, .time = clgli_now()};
+}
+
+cl_int schedule_flush(cl_context context)
+{
+    context_lock(context);
+    const cl_int error = context->burst.gathered ? check_thread(context) : CL_SUCCESS;
+    if (context->burst.gathered)
+        schedule_advance(context, stream_gl(&context->stream));
+    context_unlock(context);
+    return error;
 }
 
 void schedule_user_event(cl_event event, cl_int status)
@@ -380,6 +416,7 @@ cl_int schedule_wait(cl_event event, enum until until)
 
 void schedule_drain(cl_context context)
 {
+    schedule_flush(context);
     context_lock(context);
     cl_event last = object_hold(context->issued.last);
     if (last && stream_gl(&context->stream))

@@ -1,6 +1,7 @@
 // When commands run, and how their ends become known. The stream keeps GL's work in order, so a
 // command is issued as soon as all that it waits for has been, and commands end in that order.
-// All but schedule_drain need the context's lock, and those that may wait need it just once.
+// All but the flush and the drain need the context's lock, and those that may wait need it just
+// once.
 #ifndef CLGL_INLINE_SCHEDULE_H
 #define CLGL_INLINE_SCHEDULE_H
 
@@ -27,6 +28,12 @@ void schedule_collect(cl_context context, const struct gl *gl);
 void schedule_run(cl_context context, const struct gl *gl);
 // The same for a thread of the program's, which without `gl` leaves it to the worker.
 void schedule_advance(cl_context context, const struct gl *gl);
+// In place of schedule_advance, for a launch. Saving GL's state and leaving a fence cost more than
+// a small dispatch, so the launches of a quick burst are issued many at a time. It may leave this
+// one for a later launch, any other command, or schedule_flush to issue.
+void schedule_gather(cl_context context);
+// Issues those that were left. It takes the lock itself.
+cl_int schedule_flush(cl_context context);
 // Waits a while for GL, without the lock.
 void schedule_await(cl_context context, const struct gl *gl, uint64_t nanoseconds);
 

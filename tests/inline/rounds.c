@@ -92,6 +92,70 @@ static void an_upload_stays_behind_the_release(void **state)
     buffer_close(&buffer);
 }
 
-TOPIC(rounds, TEST(an_upload_stays_behind_the_release),
-      TEST(a_round_takes_two_fences_and_never_waits),
+static void run_burst(struct checked_buffer *buffer, int count)
+{
+    for (int i = 0; i < count; i++)
+        CL(enqueue_step(buffer, buffer->mem, NULL));
+}
+
+static void a_burst_of_launches_shares_its_fences(void **state)
+{
+    (void)state;
+    if (fx.system != CONTEXT_EGL)
+        skip();
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    use_kernel("advance");
+    run_rounds(&buffer, 1);
+    const long start = milliseconds();
+    gl_calls.fences = 0;
+    acquire(buffer.mem);
+    run_burst(&buffer, ROUNDS);
+    release(buffer.mem);
+    assert_in_range(gl_calls.fences, 1, ROUNDS / 32 + milliseconds() - start);
+    assert_gl_has_it(&buffer);
+    buffer_close(&buffer);
+}
+
+static cl_int finish_queue(void *unused)
+{
+    (void)unused;
+    return clFinish(fx.queue);
+}
+
+// GL reads the buffer straight after each, so it sees only what has been issued.
+static void nothing_is_left_of_a_burst(void **state)
+{
+    (void)state;
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    use_kernel("advance");
+    for (int count = 4; count < 12; count++) {
+        run_burst(&buffer, count);
+        assert_gl_has_it(&buffer);
+
+        acquire(buffer.mem);
+        run_burst(&buffer, count);
+        CL(clFlush(fx.queue));
+        assert_gl_has_it(&buffer);
+
+        run_burst(&buffer, count);
+        CL(clRetainMemObject(buffer.mem));
+        CL(clReleaseMemObject(buffer.mem));
+        assert_gl_has_it(&buffer);
+
+        run_burst(&buffer, count);
+        release(buffer.mem);
+        assert_gl_has_it(&buffer);
+    }
+    acquire(buffer.mem);
+    run_burst(&buffer, 50);
+    CL(on_other_thread(finish_queue, NULL));
+    release(buffer.mem);
+    assert_gl_has_it(&buffer);
+    buffer_close(&buffer);
+}
+
+TOPIC(rounds, TEST(a_burst_of_launches_shares_its_fences), TEST(nothing_is_left_of_a_burst),
+      TEST(an_upload_stays_behind_the_release), TEST(a_round_takes_two_fences_and_never_waits),
       TEST(one_thread_takes_a_fence_a_millisecond_at_most))
