@@ -34,7 +34,23 @@ add_test(NAME docs.run COMMAND test-docs)
 add_test(NAME docs.compile COMMAND_EXPAND_LISTS
     COMMAND "${CLGL_SYSTEM_PYTHON}" "${script}" compile $<TARGET_FILE:test-docs-kernels>
             "${CMAKE_C_COMPILER}" "${flags}")
-add_test(NAME docs.links COMMAND "${CLGL_SYSTEM_PYTHON}" "${script}" links)
-add_test(NAME docs.statuses COMMAND "${CLGL_SYSTEM_PYTHON}" "${script}" statuses)
-set_tests_properties(docs.compile docs.links docs.statuses PROPERTIES LABELS host)
+set_tests_properties(docs.compile PROPERTIES LABELS host)
 set_tests_properties(docs.run docs.compile PROPERTIES TIMEOUT 300)
+
+# docs_test(<name> <script> <argument>...)
+function(docs_test name script)
+    add_test(NAME docs.${name}
+        COMMAND "${CLGL_SYSTEM_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+    set_tests_properties(docs.${name} PROPERTIES LABELS host TIMEOUT 300)
+endfunction()
+
+foreach(check links statuses names)
+    docs_test(${check} pages.py ${check})
+endforeach()
+docs_test(chart chart.py)
+
+# The commands use every part, as it is installed.
+if(CLGL_INSTALL AND PROJECT_IS_TOP_LEVEL AND NOT CLGL_SANITIZE AND has_inline AND CLGL_BUILD_TOOLS
+   AND CLGL_BUILD_SAMPLES AND TARGET clgl_layer)
+    docs_test(commands commands.py "${PROJECT_BINARY_DIR}")
+endif()

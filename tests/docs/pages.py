@@ -1,6 +1,6 @@
 """usage: pages.py extract FOLDER PAGE...
        pages.py compile KERNEL_BUILDER COMPILER [FLAG...]
-       pages.py links | statuses
+       pages.py links | statuses | names
 
 Checks the repository's Markdown files, or writes the examples of some to FOLDER/PAGE.h and .cl.
 
@@ -116,8 +116,24 @@ def statuses():
             for name in defined ^ explained]
 
 
+def names():
+    """Each name of clgl's in the manual is in the sources, and each quirk is in the manual."""
+    name = re.compile(r"\b(?:clgl|CLGL)_\w+")
+    folders = ("include", "src", "cmake", "python")
+    sources = [ROOT / "CMakeLists.txt", *(path for f in folders for path in (ROOT / f).rglob("*"))]
+    text = "".join(path.read_text("latin-1") for path in sources if path.is_file())
+    known = set(name.findall(text))
+    for page in pages():
+        yield from (f"{page}: there is no {word}" for word in set(name.findall(read(page))) - known)
+    drivers = read(ROOT / "docs/drivers.md")
+    for quirk in re.findall(r"\{OF_[GC]L\((\w+)\)", read(ROOT / "src/driver/quirks.c")):
+        if f"`{quirk}`" not in drivers:
+            yield f"docs/drivers.md lacks the quirk {quirk}"
+
+
 COMMANDS: dict[str, Callable[..., Iterable[str]]] = {
-    "extract": extract, "compile": compile_examples, "links": links, "statuses": statuses}
+    "extract": extract, "compile": compile_examples, "links": links, "statuses": statuses,
+    "names": names}
 
 if __name__ == "__main__":
     if len(sys.argv) < 2 or sys.argv[1] not in COMMANDS:

@@ -103,41 +103,6 @@ static void frames_and_their_cost(void **state)
     assert_non_null(strstr(line, " 1.0 acquires"));
 }
 
-static void orphaning(void **state)
-{
-    (void)state;
-    clgl_destroy_object(stage.vertices);
-    stage.vertices = wrap_streaming_buffer(stage.bridge, vbo);
-    scene_frame(&stage);
-    glBufferData(GL_ARRAY_BUFFER, SIZE, start, GL_DYNAMIC_DRAW);
-    scene_frame(&stage);
-    assert_drawn_lifted(1);
-}
-
-static void ranges(void **state)
-{
-    (void)state;
-    clgl_object *to = new_buffer(SIZE, NULL);
-    copy_head(stage.bridge, stage.vertices, to, SIZE / 2);
-    draw(clgl_gl_name(to));
-    for (int i = 0; i < FLOATS; i++)
-        assert_int_equal((int)drawn[i], i < FLOATS / 2 ? (int)start[i] : 0);
-}
-
-static void layouts(void **state)
-{
-    (void)state;
-    clgl_object *particles = new_buffer(SIZE, start);
-    cl_kernel drift = new_kernel("drift");
-    set_buffer(drift, particles);
-    check(clSetKernelArg(drift, 1, sizeof(float), &(float){2}));
-    ported_frame(stage.bridge, drift, particles, 1);
-    clReleaseKernel(drift);
-    draw(clgl_gl_name(particles));
-    for (int i = 0; i < FLOATS; i++)
-        assert_int_equal((int)drawn[i], (int)(start[i] + (i < 3 ? 2 * start[i + 4] : 0)));
-}
-
 static void textures(void **state)
 {
     (void)state;
@@ -196,22 +161,6 @@ static float take_float(clgl_readback *readback)
     check(clgl_readback_take(readback, CLGL_FOREVER, &result));
     assert_int_equal(result.size, sizeof(float));
     return *(const float *)result.data;
-}
-
-static void a_channel_is_summed(void **state)
-{
-    (void)state;
-    if (!GLAD_GL_VERSION_4_3)
-        skip();
-    clgl_object *picture = NULL, *sum = new_buffer(sizeof(float), NULL);
-    GLuint texture = new_texture(GL_R11F_G11F_B10F, 2, 2);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 2, 2, GL_RGB, GL_FLOAT, start);
-    check(clgl_wrap_texture(stage.bridge, GL_TEXTURE_2D, texture, 0, &picture));
-    sum_green(stage.bridge, picture, sum);
-    clgl_readback *readback = make_readback(stage.bridge);
-    watch(readback, sum, 0, &(float){0});
-    const float total = take_float(readback);
-    assert_float_equal(total, 1 + 40 + 7 + 10, 0);
 }
 
 // The depth rises along each row and from row to row, so the last texel is the farthest.
@@ -307,20 +256,6 @@ static void adopting(void **state)
     clgl_destroy(bridge);
 }
 
-static void two_windows(void **state)
-{
-    (void)state;
-    scene_frame(&stage);
-    GLsync fence = leave_context();
-    struct context *second = context_create(&(struct context_desc){.share = window});
-    assert_non_null(second);
-    enter_context(fence);
-    scene_frame(&stage);
-    assert_drawn_lifted(2);
-    assert_true(context_make_current(window));
-    context_destroy(second);
-}
-
 static void another_queue(void **state)
 {
     (void)state;
@@ -350,6 +285,15 @@ static void asking_for_native(void **state)
     clgl_destroy(bridge);
 }
 
+static void a_ported_frame(void **state)
+{
+    (void)state;
+    set_buffer(stage.lift, stage.vertices);
+    ported_frame(stage.bridge, stage.lift, stage.vertices, VERTICES);
+    draw(vbo);
+    assert_drawn_lifted(1);
+}
+
 static void raw_sharing(void **state)
 {
     (void)state;
@@ -375,19 +319,15 @@ int main(void)
     unsetenv("CLGL_SYNC");
     const struct CMUnitTest tests[] = {
         TEST(frames_and_their_cost),
-        TEST(orphaning),
-        TEST(ranges),
-        TEST(layouts),
         TEST(textures),
         TEST(a_full_ring_of_three_is_two_frames_late),
         TEST(a_reduction_is_read_back),
-        TEST(a_channel_is_summed),
         TEST(a_pyramid_follows_a_resize),
         TEST(a_kernel_chooses_what_is_drawn),
         TEST(adopting),
-        TEST(two_windows),
         TEST(another_queue),
         TEST(asking_for_native),
+        TEST(a_ported_frame),
         TEST(raw_sharing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -258,6 +258,11 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < COUNT(settings); i++)
         put_variable(settings[i], NULL);
 
+    // --required is about the method, which cannot be tried without its window system.
+    if (suite.system == CONTEXT_GLX && !getenv("DISPLAY")) {
+        puts("Skipped: GLX needs a display");
+        return EXIT_SKIP;
+    }
     if (!gl_side_try_open(&suite.gl, NULL))
         return lacking(context_error());
     int status = run.gl33 && !pretend_gl33(suite.system == CONTEXT_GLX)
