@@ -31,6 +31,7 @@ struct condition {
 void clgli_mutex_init(struct mutex *mutex);
 void clgli_mutex_destroy(struct mutex *mutex);
 void clgli_lock(struct mutex *mutex);
+bool clgli_try_lock(struct mutex *mutex);
 void clgli_unlock(struct mutex *mutex);
 // Whether the calling thread holds it. For asserts.
 bool clgli_is_locked(struct mutex *mutex);

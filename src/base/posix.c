@@ -38,6 +38,14 @@ void clgli_lock(struct mutex *mutex)
     mutex->depth++;
 }
 
+bool clgli_try_lock(struct mutex *mutex)
+{
+    if (pthread_mutex_trylock(&mutex->handle) != 0)
+        return false;
+    mutex->depth++;
+    return true;
+}
+
 void clgli_unlock(struct mutex *mutex)
 {
     mutex->depth--;

@@ -29,6 +29,11 @@ void clgli_lock(struct mutex *mutex)
     EnterCriticalSection((CRITICAL_SECTION *)mutex);
 }
 
+bool clgli_try_lock(struct mutex *mutex)
+{
+    return TryEnterCriticalSection((CRITICAL_SECTION *)mutex);
+}
+
 void clgli_unlock(struct mutex *mutex)
 {
     LeaveCriticalSection((CRITICAL_SECTION *)mutex);

@@ -25,6 +25,14 @@ void context_lock(cl_context context)
     clgli_lock(&context->lock);
 }
 
+bool context_try_lock(cl_context context)
+{
+    if (!clgli_try_lock(&context->lock))
+        return false;
+    object_hold(context);
+    return true;
+}
+
 void context_unlock(cl_context context)
 {
     if (context->lock.depth == 1)

@@ -81,6 +81,9 @@ struct _cl_context {
 };
 
 void context_lock(cl_context context);
+// For calls that must not wait. The worker may hold the lock for as long as any kernel takes:
+// NVIDIA stops its GL calls while another thread waits in GL.
+bool context_try_lock(cl_context context);
 // The outermost one makes the callbacks that are due.
 void context_unlock(cl_context context);
 

@@ -168,7 +168,12 @@ static cl_int CL_API_CALL wait_for(cl_uint count, const cl_event *list)
 static cl_int read_status(cl_event event, cl_int *status)
 {
     cl_context context = event->context;
-    context_lock(context);
+    if (!context_try_lock(context)) {
+        *status = event->status;
+        if (*status >= CL_COMPLETE)
+            return CL_SUCCESS;
+        context_lock(context);
+    }
     const cl_int error = event->status > CL_COMPLETE ? check_thread(context) : CL_SUCCESS;
     if (error == CL_SUCCESS && event->status > CL_COMPLETE)
         schedule_poll(event);

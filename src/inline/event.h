@@ -43,7 +43,7 @@ struct _cl_event {
     cl_command_queue queue; // NULL for a user event and a fence's
     cl_command_type type;
     const struct command_kind *kind;
-    cl_int status;
+    _Atomic cl_int status;
     struct callbacks callbacks;
     cl_ulong times[4];
 

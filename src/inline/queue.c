@@ -216,7 +216,11 @@ static cl_int CL_API_CALL finish(cl_command_queue queue)
 {
     if (!is_a(queue, KIND_QUEUE))
         return CL_INVALID_COMMAND_QUEUE;
-    context_lock(queue->context);
+    if (!context_try_lock(queue->context)) {
+        if (queue->unfinished == 0 && queue->failure == CL_SUCCESS)
+            return CL_SUCCESS;
+        context_lock(queue->context);
+    }
     const bool idle = queue->unfinished == 0;
     const cl_int failure = idle ? queue_take_failure(queue) : CL_SUCCESS;
     context_unlock(queue->context);

@@ -14,11 +14,11 @@ struct _cl_command_queue {
     size_t given_size;
 
     cl_event barrier; // a command yet to be issued, which every later one follows
-    size_t unfinished;
+    _Atomic size_t unfinished;
     cl_ulong last_end;
 
     uint64_t failed_after, failed_before; // the commands with numbers between these fail
-    cl_int failure;                       // of a command, until a call has returned it
+    _Atomic cl_int failure;               // of a command, until a call has returned it
     uint64_t failure_number;
     bool failure_is_unseen; // even in an event
     char cause[CAUSE_SIZE];

@@ -156,8 +156,6 @@ static void end_oldest(cl_context context, const struct gl *gl)
     context->reads_in_flight -= command->host != NULL;
     if (context->worker.watched == command)
         context->worker.watched = NULL;
-    if (command->queue)
-        command->queue->unfinished--;
     if (kind->clean)
         kind->clean(command, gl);
     for (size_t i = 0; i < command->edge_count; i++)
@@ -165,6 +163,8 @@ static void end_oldest(cl_context context, const struct gl *gl)
     free(command->edges);
     event_drop_uses(command);
     event_set_status(command, command->error);
+    if (command->queue)
+        command->queue->unfinished--;
     if (context->issued.first && context->issued.first->queue)
         event_set_status(context->issued.first, CL_RUNNING);
     clgli_condition_wake(&context->changed);
