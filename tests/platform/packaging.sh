@@ -97,16 +97,8 @@ case_cpack_deb() {
     build_against_prefix
 }
 
-# From a repository of the working tree, so that changes not yet committed are tested too.
 case_fetch_content() {
-    need git
-    git -C "$root" rev-parse --git-dir >/dev/null || skip "the source is not a git checkout"
-    git init --quiet --bare --initial-branch=main clgl.git
-    local git=(git --git-dir="$work/clgl.git" --work-tree="$root" -C "$root")
-    git -C "$root" ls-files -z --cached --others --exclude-standard |
-        "${git[@]}" update-index --add --remove -z --stdin
-    "${git[@]}" -c user.name=test -c user.email=test@example.invalid \
-        commit --quiet --no-verify --no-gpg-sign --message snapshot
+    snapshot_repository clgl.git
     build_with_cmake -DREPOSITORY="file://$work/clgl.git"
 }
 
