@@ -2,16 +2,18 @@
 # `cmake --install --prefix` may choose another prefix, with another Python.
 get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE)
 
-# The nearest folder under the prefix in which Python looks. A virtual environment has its own.
-if(NOT python_dir)
-    find_program(python NAMES python3 HINTS "${prefix}/bin" NO_CACHE)
+# The first folder under the prefix in which a Python looks. A virtual environment has its own.
+foreach(python IN ITEMS "${prefix}/bin/python3" python3 /usr/bin/python3)
+    if(python_dir)
+        break()
+    endif()
     execute_process(COMMAND "${python}" -c [[
 import os, site, sys
 folders = [*site.getsitepackages(), site.getusersitepackages()]
 inside = [os.path.relpath(folder, sys.argv[1]) for folder in folders]
 print(next((folder for folder in inside if folder.startswith("lib")), ""), end="")]] "${prefix}"
         OUTPUT_VARIABLE python_dir ERROR_QUIET)
-endif()
+endforeach()
 # Debian's place under /usr, which suits any version of Python.
 if(NOT python_dir)
     set(python_dir lib/python3/dist-packages)

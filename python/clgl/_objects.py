@@ -17,8 +17,8 @@ from numpy.typing import DTypeLike
 from . import _structs
 from ._array import SharedArray
 from ._errors import Error, Status
-from ._gl_names import (GL_TEXTURE_1D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_3D, GL_TEXTURE_BUFFER,
-                        GLObject, name_of)
+from ._gl_names import (GL_TEXTURE_1D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_2D_MULTISAMPLE_ARRAY,
+                        GL_TEXTURE_3D, GL_TEXTURE_BUFFER, GLObject, name_of)
 from ._library import check, decoded, lib
 from ._lifetime import Handle, Resource
 from ._names import CONVERSIONS, KINDS, ROUTES, SYNCS, Conversion, Flag, Route, Sync, value_of
@@ -195,6 +195,7 @@ class ImageInfo(NamedTuple):
     depth: int
     cl_format: cl.ImageFormat | None  # None for a GL-only image
     conversion: Conversion
+    samples: int
 
 
 class Image(Object):
@@ -214,7 +215,7 @@ class Image(Object):
         layout = info.cl_format
         return ImageInfo(info.target, info.level, info.format, info.width, info.height, info.depth,
                          cl.ImageFormat(layout.order, layout.type) if layout.order else None,
-                         CONVERSIONS[info.conversion])
+                         CONVERSIONS[info.conversion], info.samples)
 
     @property
     def size(self) -> tuple[int, ...]:
@@ -222,7 +223,7 @@ class Image(Object):
         info = self.info
         if info.target in (GL_TEXTURE_1D, GL_TEXTURE_BUFFER):
             return (info.width,)
-        if info.target in (GL_TEXTURE_3D, GL_TEXTURE_2D_ARRAY):
+        if info.target in (GL_TEXTURE_3D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_2D_MULTISAMPLE_ARRAY):
             return (info.width, info.height, info.depth)
         return (info.width, info.height)
 

@@ -61,7 +61,7 @@ class TextureInfo(Structure):
     """clgl_texture_info"""
     _fields_ = [("target", c_uint32), ("level", c_int32), ("format", c_uint32),
                 ("width", c_uint32), ("height", c_uint32), ("depth", c_uint32),
-                ("cl_format", ImageFormat), ("conversion", c_int), ("reserved32", c_uint32),
+                ("cl_format", ImageFormat), ("conversion", c_int), ("samples", c_uint32),
                 ("reserved", c_uint64 * 3)]
 
 

@@ -86,3 +86,12 @@ class Images(Case):
             chain.refresh()
         with self.bridge.acquire(chain, buffer):
             self.assertEqual(chain.levels[1].mem.width, 2)
+
+    def test_a_multisample_texture_is_shared_only_with_the_inline_device(self):
+        texture = self.gl.texture((4, 2), 4, samples=4)
+        if "inline" not in self.bridge.device.name:
+            with self.fails("UNSUPPORTED_FORMAT", "multisample"):
+                self.bridge.wrap_texture(texture)
+            return
+        image = self.bridge.wrap_texture(texture)
+        self.assertEqual((image.info.samples, image.size, image.mem.width), (4, (4, 2), 4))
