@@ -52,7 +52,9 @@ static const struct number constants[] = {
     SIZE(MAX_PARAMETER_SIZE, MAX_ARG_BYTES),
     UINT(MIN_DATA_TYPE_ALIGN_SIZE, sizeof(cl_long16)),
     ULONG(SINGLE_FP_CONFIG, CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN),
-    ULONG(DOUBLE_FP_CONFIG, CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN | CL_FP_DENORM | CL_FP_FMA),
+    // OpenCL C 1.2 asks for all of these. Only its conversions can choose a rounding.
+    ULONG(DOUBLE_FP_CONFIG, CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF |
+                                CL_FP_INF_NAN | CL_FP_DENORM | CL_FP_FMA),
     ULONG(HALF_FP_CONFIG, 0),
     UINT(LOCAL_MEM_TYPE, CL_LOCAL),
     UINT(ERROR_CORRECTION_SUPPORT, CL_FALSE),
