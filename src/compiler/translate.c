@@ -4,6 +4,7 @@
 #include "compiler/glsl/kernel.h"
 #include "compiler/ir/values.h"
 #include "compiler/passes/bitcasts.h"
+#include "compiler/passes/comparisons.h"
 #include "compiler/passes/constants.h"
 #include "compiler/passes/copies.h"
 #include "compiler/passes/displacements.h"
@@ -12,8 +13,10 @@
 #include "compiler/passes/inline.h"
 #include "compiler/passes/link.h"
 #include "compiler/passes/memory.h"
+#include "compiler/passes/natives.h"
 #include "compiler/passes/optimize.h"
 #include "compiler/passes/printf.h"
+#include "compiler/passes/products.h"
 #include "compiler/passes/refuse.h"
 #include "compiler/passes/signature.h"
 #include "compiler/passes/wide.h"
@@ -47,6 +50,8 @@ static void for_each_function(struct compiler *c, void (*pass)(struct compiler *
 static void run_passes(struct compiler *c, struct module *module)
 {
     for_each_function(c, lower_printf);
+    if (c->options->unsafe_math)
+        call_natives(c);
     link_builtins(c);
     struct kernel *kernels = find_kernels(c, module);
     inline_calls(c, kernels, module->kernel_count);
@@ -61,6 +66,7 @@ static void run_passes(struct compiler *c, struct module *module)
         lower_pointer_uses(&offsets);
         lower_memory(&offsets);
     }
+    for_each_function(c, split_products);
     optimize(c, WITH_INDICES);
 
     for_each_function(c, lower_bitcasts);
@@ -70,6 +76,7 @@ static void run_passes(struct compiler *c, struct module *module)
         fuse_products(c, kernels[i].function);
     optimize(c, BEFORE_WRITING);
     for_each_function(c, sink_displacements);
+    for_each_function(c, order_comparisons);
     for (uint32_t i = 0; i < module->kernel_count; i++)
         write_kernel(c, &kernels[i]);
 }

@@ -27,6 +27,8 @@ static const char dispatch_macros[] =
 // Pieces of other widths in an array of words. Work-items may store neighbouring bytes of a word at
 // once, so STORE1 and STORE2 change only their own bits; INSERT is for private arrays.
 static const char width_macros[] =
+    "#define LOAD1(a, i) (a[i / 4u] >> i % 4u * 8u & 0xffu)\n"
+    "#define LOAD2(a, i) (a[i / 2u] >> i % 2u * 16u & 0xffffu)\n"
     "#define LOAD8(a, i) uvec2(a[2u * i], a[2u * i + 1u])\n"
     "#define LOAD16(a, i) uvec4(a[4u * i], a[4u * i + 1u], a[4u * i + 2u], a[4u * i + 3u])\n"
     "#define STORE8(a, i, v) { a[2u * i] = v.x; a[2u * i + 1u] = v.y; }\n"
@@ -62,10 +64,9 @@ static const char print_functions[] =
     "#define print_word(start, i, v) { if (start != 0u) printed[start + i] = v; }\n";
 
 // Rounding gives back the stored byte, whatever pow's precision.
-static const char srgb_macro[] =
-    "#define ENCODE_SRGB(c) vec4(roundEven(255.0 * "
-    "mix(1.055 * pow(c.rgb, vec3(1.0 / 2.4)) - 0.055, 12.92 * c.rgb, "
-    "lessThan(c.rgb, vec3(0.0031308)))) / 255.0, c.a)\n";
+static const char srgb_macro[] = "#define ENCODE_SRGB(c) vec4(roundEven(255.0 * "
+                                 "mix(1.055 * pow(c.rgb, vec3(1.0 / 2.4)) - 0.055, 12.92 * c.rgb, "
+                                 "lessThan(c.rgb, vec3(0.0031308)))) / 255.0, c.a)\n";
 
 struct source {
     FILE *out;
@@ -156,7 +157,8 @@ static void declare_buffer(struct source *s, uint32_t i)
             fprintf(s->out, "{ uint arg%u[]; };\n", i);
         } else if (has_view) {
             fprintf(s->out, "{ %s arg%u_by%u[]; };\n", types[bytes], i, bytes);
-            fprintf(s->out, "#define arg%u_load%u(i) arg%u_by%u[i]\n", i, bytes, i, bytes);
+            fprintf(s->out, "#define arg%u_load%u(i) %s(arg%u_by%u[i])\n", i, bytes,
+                    bytes < 4 ? "uint" : "", i, bytes);
             fprintf(s->out, "#define arg%u_store%u(i, v) arg%u_by%u[i] = %s(v)\n", i, bytes, i,
                     bytes, types[bytes]);
         } else if (s->kernel->args[i].uses & bytes) {

@@ -16,7 +16,7 @@ enum {
 
 // The bits of arg.uses. An argument with neither a width nor USES_TEXELS is not bound.
 enum {
-    // It is accessed in pieces of so many bytes. Narrow pieces are only stored.
+    // It is accessed in pieces of so many bytes.
     USES_1 = 1,
     USES_2 = 2,
     USES_4 = 4,

@@ -6,6 +6,7 @@
 #include "async.cl"
 #include "convert.cl"
 #include "edges.cl"
+#include "elementary.cl"
 #include "geometry.cl"
 #include "half.cl"
 #include "integer.cl"

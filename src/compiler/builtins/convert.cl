@@ -17,8 +17,14 @@
 
 // Where `from` cannot hold `most`, that rounds up to a power of two, which is out of range.
 #define SATURATING_FROM(from, to, least, most)                                               \
-    CONVERT(to, _sat, from,                                                                  \
-            x >= (from)most ? most : x > (from)least ? (to)x : x <= (from)least ? least : 0) \
+    HELPER to saturate_##to(from x)                                                          \
+    {                                                                                        \
+        from low = x > (from)least ? x : (from)least, high = (from)most;                     \
+        to r = sizeof(to) < sizeof(from) ? (to)(low < high ? low : high)                     \
+                                         : low < high ? (to)low : most;                      \
+        return least != 0 && x != x ? 0 : r;                                                 \
+    }                                                                                        \
+    CONVERT(to, _sat, from, saturate_##to(x))                                                \
     CONVERT(to, _sat_rtz, from, convert_##to##_sat(x))                                       \
     CONVERT(to, _sat_rte, from, convert_##to##_sat(rint(x)))                                 \
     CONVERT(to, _sat_rtp, from, convert_##to##_sat(ceil(x)))                                 \

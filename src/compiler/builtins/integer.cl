@@ -9,6 +9,17 @@
 
 FOR_INTEGERS(MAD_HIS)
 
+// Its clamp is two comparisons and two choices, where a GPU has a minimum and a maximum.
+#define CLAMP(n, type)                                                             \
+    BUILTIN type##n clamp(type##n x, type##n low, type##n high)                    \
+    {                                                                              \
+        return __builtin_elementwise_min(__builtin_elementwise_max(x, low), high); \
+    }
+#define CLAMPS(type) CLAMP(, type) FOR_WIDTHS(CLAMP, type)
+
+CLAMPS(int)
+CLAMPS(uint)
+
 // Its sub_sat of zero and the least int or long saturates the wrong way.
 #define SUB_SAT(n, type)                             \
     BUILTIN type##n sub_sat(type##n a, type##n b)    \

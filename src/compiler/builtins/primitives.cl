@@ -19,6 +19,9 @@ void __clgl_fence(uint flags);
 // __glsl_NAME is GLSL's function NAME, on scalars of float, double or uint. Any can be declared.
 #define GLSL PURE __attribute__((overloadable))
 GLSL float __glsl_inversesqrt(float);
+// These are in glsl/support.c.
+GLSL uint4 __glsl_clgl_colour_of(uint4 texel, uint order, uint one);
+GLSL uint4 __glsl_clgl_texel_of(uint4 colour, uint order);
 
 // __builtin_fmaf and __builtin_fma are always fused, in libclc too. Where GLSL's fma is not, they
 // call these two, which builtins/ defines. Each is emitted once, and may use no memory.

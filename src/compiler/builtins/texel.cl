@@ -4,28 +4,13 @@
 // `one` is the alpha of an order that has none. The border is a stored zero.
 HELPER uint4 colour_of(uint4 texel, uint order, uint one, bool is_border)
 {
-    if (is_border && (order == CLK_Rx || order == CLK_RGx || order == CLK_RGBx))
-        return 0;
-    uint r = texel.x;
-    return order == CLK_RGBA                       ? texel
-           : order == CLK_BGRA                     ? texel.zyxw
-           : order == CLK_ARGB                     ? texel.yzwx
-           : order == CLK_A                        ? (uint4)(0, 0, 0, r)
-           : order == CLK_RA                       ? (uint4)(r, 0, 0, texel.y)
-           : order == CLK_INTENSITY                ? texel.xxxx
-           : order == CLK_LUMINANCE                ? (uint4)(r, r, r, one)
-           : order == CLK_R || order == CLK_Rx     ? (uint4)(r, 0, 0, one)
-           : order == CLK_RG || order == CLK_RGx   ? (uint4)(texel.xy, 0, one)
-                                                   : (uint4)(texel.xyz, one);
+    bool is_padded = (order == CLK_Rx) | (order == CLK_RGx) | (order == CLK_RGBx);
+    return __glsl_clgl_colour_of(texel, order, (is_border & is_padded) ? 0 : one);
 }
 
 HELPER uint4 texel_of(uint4 colour, uint order)
 {
-    return order == CLK_BGRA   ? colour.zyxw
-           : order == CLK_ARGB ? colour.wxyz
-           : order == CLK_A    ? colour.wwww
-           : order == CLK_RA   ? colour.xwww
-                               : colour;
+    return __glsl_clgl_texel_of(colour, order);
 }
 
 // OpenCL saturates what a channel cannot hold. GL leaves that undefined for integers and for NaN.

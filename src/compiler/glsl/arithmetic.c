@@ -276,10 +276,10 @@ static bool may_lose_quotient(const struct writer *w, LLVMValueRef fdiv)
 static struct pattern call_pattern(struct writer *w, LLVMValueRef call)
 {
     const bool is_min = calls(call, "llvm.minnum.");
-    if (is_min || calls(call, "llvm.maxnum."))
-        return (struct pattern){format(w->c, "%s ? $1 : %s ? $0 : %s($0, $1)", nan_test(w, call, 0),
-                                       nan_test(w, call, 1), is_min ? "min" : "max"),
-                                FITS};
+    if (is_min || calls(call, "llvm.maxnum.")) // GLSL's own may give the NaN of the two
+        return (struct pattern){
+            format(w->c, "$0 %c $1 || %s ? $0 : $1", is_min ? '<' : '>', nan_test(w, call, 1)),
+            FITS};
     for (size_t i = 0; i < COUNT(intrinsics); i++)
         if (calls(call, intrinsics[i].name))
             return intrinsics[i].pattern;

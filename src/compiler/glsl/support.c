@@ -34,6 +34,32 @@
     T " clgl_long_to_" T "(int64_t x)\n{\n"                                                        \
       "    " T " size = clgl_ulong_to_" T "(uint64_t(abs(x)));\n"                                  \
       "    return int(unpackUint2x32(uint64_t(x)).y) < 0 ? -size : size;\n}\n"
+#define HIGH_PRODUCT(T, multiply)                                                                  \
+    "uint clgl_high_" T "(uint a, uint b)\n{\n"                                                    \
+    "    " T " high, low;\n"                                                                       \
+    "    " multiply "(" T "(a), " T "(b), high, low);\n"                                           \
+    "    return uint(high);\n}\n"
+
+// Between a texel as it is stored and the colour that a kernel sees. The order is CL_R (0x10b0) and
+// so on. It is a constant only to GLSL's compiler, so LLVM would copy all this into each read.
+static const char colour_of[] =
+    "uvec4 clgl_colour_of(uvec4 t, uint order, uint one)\n{\n"
+    "    return order == 0x10b5u ? t\n"                                           // RGBA
+    "         : order == 0x10b6u ? t.zyxw\n"                                      // BGRA
+    "         : order == 0x10b7u ? t.yzwx\n"                                      // ARGB
+    "         : order == 0x10b1u ? uvec4(0u, 0u, 0u, t.x)\n"                      // A
+    "         : order == 0x10b3u ? uvec4(t.x, 0u, 0u, t.y)\n"                     // RA
+    "         : order == 0x10b8u ? t.xxxx\n"                                      // INTENSITY
+    "         : order == 0x10b9u ? uvec4(t.xxx, one)\n"                           // LUMINANCE
+    "         : order == 0x10b0u || order == 0x10bau ? uvec4(t.x, 0u, 0u, one)\n" // R, Rx
+    "         : order == 0x10b2u || order == 0x10bbu ? uvec4(t.xy, 0u, one)\n"    // RG, RGx
+    "         : uvec4(t.xyz, one);\n}\n";
+static const char texel_of[] = "uvec4 clgl_texel_of(uvec4 c, uint order)\n{\n"
+                               "    return order == 0x10b6u ? c.zyxw\n" // BGRA
+                               "         : order == 0x10b7u ? c.wxyz\n" // ARGB
+                               "         : order == 0x10b1u ? c.wwww\n" // A
+                               "         : order == 0x10b3u ? c.xwww\n" // RA
+                               "         : c;\n}\n";
 
 // Each may use only those above it.
 static const struct {
@@ -108,6 +134,10 @@ static const struct {
      "    return sum;\n}\n"},
     {"clgl_long_to_float", FROM_LONG("float")},
     {"clgl_long_to_double", FROM_LONG("double")},
+    {"clgl_high_uint", HIGH_PRODUCT("uint", "umulExtended")},
+    {"clgl_high_int", HIGH_PRODUCT("int", "imulExtended")},
+    {"clgl_colour_of", colour_of},
+    {"clgl_texel_of", texel_of},
     {"clgl_count_bits32", "#define clgl_count_bits32 bitCount\n"},
     {"clgl_count_bits64",
      "#define clgl_count_bits64(x) (bitCount(uint(x)) + bitCount(uint((x) >> 32)))\n"},

@@ -1,5 +1,5 @@
 //     float4 v = a[i];    ->    w = clgl.load.16(a, i); v = as_float4(w)
-//     char c = b[i];      ->    c = clgl.load.4(b, i / 4) >> i % 4 * 8
+//     char c = own[i];    ->    c = clgl.load.4(own, i / 4) >> i % 4 * 8
 //     packed->x = n;      ->    clgl.store.1(packed, 1, n); clgl.store.1(packed, 2, n >> 8); ...
 //
 // An access is cut into the widest pieces that its alignment allows.
@@ -42,11 +42,12 @@ static LLVMValueRef piece_index(struct compiler *c, const struct place *place, u
     return LLVMBuildAdd(c->builder, first, word(c, done / bytes), "");
 }
 
-static LLVMValueRef load_words(struct compiler *c, const struct place *place,
+static LLVMValueRef load_piece(struct compiler *c, const struct place *place,
                                const struct access *access, LLVMValueRef index, unsigned bytes)
 {
     LLVMValueRef args[] = {word(c, place->object), index, place->is_chosen};
-    LLVMTypeRef type = bytes > 4 ? LLVMVectorType(c->word, bytes / 4) : c->word;
+    LLVMTypeRef type = bytes > 4 ? LLVMVectorType(c->word, bytes / 4)
+                                 : LLVMIntTypeInContext(c->context, 8 * bytes);
     LLVMValueRef call = build_call(c, format(c, "clgl.load.%u", bytes), type, args, COUNT(args));
     if (place->object == UNIFORMS_OBJECT || place->object == CONSTANTS_OBJECT)
         add_attribute(c, call, "readnone");
@@ -59,23 +60,26 @@ static LLVMValueRef load_narrow(struct compiler *c, const struct place *place,
                                 const struct access *access, LLVMValueRef index, unsigned bytes)
 {
     LLVMBuilderRef b = c->builder;
-    LLVMValueRef whole = load_words(c, place, access, change_unit(c, index, bytes, 4), 4);
+    LLVMValueRef whole = load_piece(c, place, access, change_unit(c, index, bytes, 4), 4);
     LLVMValueRef within = LLVMBuildURem(b, index, word(c, 4 / bytes), "");
     LLVMValueRef bits =
         LLVMBuildLShr(b, whole, LLVMBuildMul(b, within, word(c, 8 * bytes), ""), "");
     return LLVMBuildTrunc(b, bits, LLVMIntTypeInContext(c->context, 8 * bytes), "");
 }
 
-static LLVMValueRef load_from(struct compiler *c, const struct place *place,
-                              const struct access *access, LLVMTypeRef type)
+static LLVMValueRef load_from(struct compiler *c, const struct kernel *kernel,
+                              const struct place *place, const struct access *access,
+                              LLVMTypeRef type)
 {
+    const bool has_views = kernel->objects[place->object].kind == OBJECT_BUFFER;
     struct lanes lanes = new_lanes(c, access->bytes / access->lane_bytes, 8 * access->lane_bytes);
     for (unsigned done = 0, bytes; done < access->bytes; done += bytes) {
         bytes = piece_bytes(access, done);
         LLVMValueRef index = piece_index(c, place, done, bytes);
         LLVMValueRef *to = lanes.values + done / access->lane_bytes;
-        LLVMValueRef piece = *to = bytes < 4 ? load_narrow(c, place, access, index, bytes)
-                                             : load_words(c, place, access, index, bytes);
+        LLVMValueRef piece = *to = bytes < 4 && !has_views
+                                       ? load_narrow(c, place, access, index, bytes)
+                                       : load_piece(c, place, access, index, bytes);
         for (unsigned i = 0; bytes > 4 && i < bytes / 4; i++)
             to[i] = LLVMBuildExtractElement(c->builder, piece, word(c, i), "");
     }
@@ -136,7 +140,7 @@ static void lower_access(struct offsets *o, LLVMValueRef instruction)
         if (stored)
             store_to(c, place, &access, stored);
         else
-            result = choose(c, place, load_from(c, place, &access, type), result);
+            result = choose(c, place, load_from(c, o->kernel, place, &access, type), result);
     }
     replace(instruction, result);
 }
@@ -198,7 +202,7 @@ static void load_values(struct compiler *c, const struct kernel *kernel)
         const struct place place = {UNIFORMS_OBJECT, word(c, shader_slot(kernel->code, i)), 16,
                                     LLVMConstAllOnes(LLVMInt1TypeInContext(c->context))};
         const struct access access = plan_access(c, kernel->function, LLVMTypeOf(param), 16);
-        LLVMReplaceAllUsesWith(param, load_from(c, &place, &access, LLVMTypeOf(param)));
+        LLVMReplaceAllUsesWith(param, load_from(c, kernel, &place, &access, LLVMTypeOf(param)));
     }
 }
 
