@@ -36,6 +36,18 @@ static void add_extensions(struct words *arguments)
     }
 }
 
+// They count only in OpenCL C 3.0, whose header would define many more for a target called SPIR.
+static void add_features(struct words *arguments)
+{
+    words_add(arguments, "-U__SPIR__");
+    for (const char *name = LANGUAGE_FEATURES; *name; name += strspn(name, " ")) {
+        const int length = (int)strcspn(name, " ");
+        words_add(arguments, "-Xclang");
+        words_add(arguments, "-cl-ext=+%.*s", length, name);
+        name += length;
+    }
+}
+
 // A file in memory, which clang inherits. The streams of a child take the descriptors up to 3.
 static int inherited_file(const char *text)
 {
@@ -82,6 +94,7 @@ enum compiler_exit clang_run(const char *path, struct bytes source, struct bytes
     for (size_t i = 0; i < COUNT(fixed); i++)
         words_add(&arguments, "%s", fixed[i]);
     add_extensions(&arguments);
+    add_features(&arguments);
     if (!add_headers(&arguments, headers)) {
         words_free(&arguments);
         return COMPILER_FAILED;

@@ -11,8 +11,6 @@ enum effect {
     UNSUPPORTED,
 };
 
-static const char only_1_2[] = "the inline device has only OpenCL C 1.2 and earlier";
-
 static const struct {
     const char *name;
     enum effect effect;
@@ -23,6 +21,7 @@ static const struct {
     {"-cl-std=CL1.0", PASSED, NULL},
     {"-cl-std=CL1.1", PASSED, NULL},
     {"-cl-std=CL1.2", PASSED, NULL},
+    {"-cl-std=CL3.0", PASSED, NULL},
     {"-cl-single-precision-constant", PASSED, NULL},
     {"-cl-mad-enable", PASSED, NULL},
     {"-cl-no-signed-zeros", PASSED, NULL},
@@ -37,8 +36,7 @@ static const struct {
     {"-g", IGNORED, NULL},
     // GLSL has no pointers, so the back end needs the passes that inline and remove them.
     {"-cl-opt-disable", IGNORED, NULL},
-    {"-cl-std=CL2.0", UNSUPPORTED, only_1_2},
-    {"-cl-std=CL3.0", UNSUPPORTED, only_1_2},
+    {"-cl-std=CL2.0", UNSUPPORTED, "the inline device has OpenCL C 1.0 to 1.2 and 3.0, not 2.0"},
     {"-cl-fp32-correctly-rounded-divide-sqrt", UNSUPPORTED,
      "the inline device lacks CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"},
 };

@@ -106,7 +106,6 @@ static const struct number constants[] = {
     UINT(GENERIC_ADDRESS_SPACE_SUPPORT, CL_FALSE),
     EMPTY(ILS_WITH_VERSION),
     EMPTY(BUILT_IN_KERNELS_WITH_VERSION),
-    EMPTY(OPENCL_C_FEATURES),
 };
 
 static cl_int answer_number(struct query query, cl_device_info name, const struct number *numbers,
@@ -150,7 +149,8 @@ static cl_int CL_API_CALL get_info(cl_device_id device, cl_device_info name, siz
 {
     static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
                                                 {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
-                                                {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}};
+                                                {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
+                                                {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}};
     const struct query query = {size, value, size_ret};
     const struct limits *limits = device == &the_device ? device_limits() : NULL;
     if (!limits)
@@ -172,10 +172,12 @@ static cl_int CL_API_CALL get_info(cl_device_id device, cl_device_info name, siz
         return answer_text(query, "OpenCL C 1.2 " VENDOR);
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
         return answer(query, languages, sizeof languages);
+    case CL_DEVICE_OPENCL_C_FEATURES:
+        return answer_versioned(query, LANGUAGE_FEATURES, 3);
     case CL_DEVICE_EXTENSIONS:
         return answer_text(query, EXTENSIONS);
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-        return answer_versioned(query, EXTENSIONS);
+        return answer_versioned(query, EXTENSIONS, 1);
     case CL_DEVICE_BUILT_IN_KERNELS:
     case CL_DEVICE_IL_VERSION:
         return answer_text(query, "");

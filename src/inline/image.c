@@ -29,7 +29,7 @@ static GLenum target_of(cl_mem_object_type type)
 
 // It also takes the formats that only sharing gives, so that a program can make an image to copy
 // to.
-static bool layout_of(cl_image_format format, GLenum target, struct layout *layout)
+static bool layout_of(cl_image_format format, struct layout *layout)
 {
     const cl_channel_order order = format.image_channel_order;
     const cl_channel_type type = format.image_channel_data_type;
@@ -37,8 +37,7 @@ static bool layout_of(cl_image_format format, GLenum target, struct layout *layo
         format.image_channel_order = CL_RGBA;
     if (order == CL_DEPTH && (type == CL_UNORM_INT16 || type == CL_FLOAT))
         format.image_channel_order = CL_R;
-    return clgli_layout_of_cl(format, layout) && layout->channels != 3 &&
-           !(target == GL_TEXTURE_BUFFER && (type == CL_SNORM_INT8 || type == CL_SNORM_INT16));
+    return clgli_layout_of_cl(format, layout) && layout->channels != 3;
 }
 
 cl_int image_variant(cl_mem image, const struct arg *declared, struct variant_arg *variant)
@@ -209,7 +208,7 @@ static cl_int plan(cl_context context, cl_mem_flags flags, const cl_image_format
     size_t extent[3];
     struct layout layout;
     CHECK(find_extent(&context->limits, desc, extent));
-    if (!layout_of(*format, target_of(desc->image_type), &layout))
+    if (!layout_of(*format, &layout))
         return CL_IMAGE_FORMAT_NOT_SUPPORTED;
 
     cl_mem image = making->image = memory_new(context, desc->image_type, flags, desc->buffer);
@@ -299,7 +298,7 @@ static bool is_listed(cl_context context, cl_image_format format, GLenum target)
     const bool is_flat = target == GL_TEXTURE_2D || target == GL_TEXTURE_2D_ARRAY;
     if (order == CL_DEPTH_STENCIL) // which only sharing gives
         return context->shares && is_flat && (type == CL_UNORM_INT24 || type == CL_FLOAT);
-    return (is_flat || order != CL_DEPTH) && layout_of(format, target, &(struct layout){0});
+    return (is_flat || order != CL_DEPTH) && layout_of(format, &(struct layout){0});
 }
 
 static cl_int CL_API_CALL get_formats(cl_context context, cl_mem_flags flags,

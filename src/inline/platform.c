@@ -24,14 +24,14 @@ enum {
 
 struct _cl_platform_id the_platform = {{.dispatch = &dispatch_table, .kind = KIND_PLATFORM}};
 
-cl_int answer_versioned(struct query query, const char *extensions)
+cl_int answer_versioned(struct query query, const char *names, cl_uint major)
 {
     cl_name_version list[MAX_EXTENSIONS] = {0};
     size_t count = 0;
-    for (const char *word = extensions; *word; word += strspn(word, " ")) {
+    for (const char *word = names; *word; word += strspn(word, " ")) {
         const size_t length = strcspn(word, " ");
         assert(count < MAX_EXTENSIONS && length < sizeof list->name);
-        list[count].version = CL_MAKE_VERSION(1, 0, 0);
+        list[count].version = CL_MAKE_VERSION(major, 0, 0);
         memcpy(list[count++].name, word, length);
         word += length;
     }
@@ -69,7 +69,7 @@ static cl_int CL_API_CALL get_info(cl_platform_id platform, cl_platform_info nam
     case CL_PLATFORM_EXTENSIONS:
         return answer_text(query, PLATFORM_EXTENSIONS);
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
-        return answer_versioned(query, PLATFORM_EXTENSIONS);
+        return answer_versioned(query, PLATFORM_EXTENSIONS, 1);
     case CL_PLATFORM_HOST_TIMER_RESOLUTION:
         return ANSWER(query, cl_ulong, 0);
     case CL_PLATFORM_ICD_SUFFIX_KHR:

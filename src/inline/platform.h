@@ -12,7 +12,7 @@ extern struct _cl_platform_id {
     struct object object;
 } the_platform;
 
-// Answers with the words of a list of extensions, each with its version.
-cl_int answer_versioned(struct query query, const char *extensions);
+// Answers with the words of a list of extensions or features, each with that version.
+cl_int answer_versioned(struct query query, const char *names, cl_uint major);
 
 #endif

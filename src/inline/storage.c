@@ -77,6 +77,17 @@ struct shape plain_shape(GLenum target, struct layout layout, const size_t exten
                           .depth = (uint32_t)extent[2]};
 }
 
+GLenum storage_gl_format(const struct storage *storage)
+{
+    const struct shape *shape = &storage->shape;
+    struct layout layout = shape->format->layout;
+    if (shape->target != GL_TEXTURE_BUFFER ||
+        (layout.component != SNORM8 && layout.component != SNORM16))
+        return shape->format->gl;
+    layout.component = layout.component == SNORM8 ? SINT8 : SINT16;
+    return plain_shape(shape->target, layout, zero).format->gl;
+}
+
 static size_t bytes_of(const struct shape *shape)
 {
     return texel_count(shape) * clgli_texel_size(shape->format->layout);
@@ -124,8 +135,8 @@ clgl_status storage_make_texture(const struct gl *gl, struct storage *storage, s
     const GLuint before = clgli_texture_bind(gl, shape->target, storage->texture);
     const bool made = shape->target == GL_TEXTURE_BUFFER || allocate(gl, shape);
     if (shape->target == GL_TEXTURE_BUFFER)
-        gl->fn.TexBufferRange(shape->target, shape->format->gl, storage->buffer, (GLintptr)offset,
-                              (GLsizeiptr)bytes_of(shape));
+        gl->fn.TexBufferRange(shape->target, storage_gl_format(storage), storage->buffer,
+                              (GLintptr)offset, (GLsizeiptr)bytes_of(shape));
     clgli_texture_bind(gl, shape->target, before);
     return made ? CLGL_OK
                 : FAIL(CLGL_ERROR_OUT_OF_MEMORY, "GL could not make a %ux%ux%u texture of %s",

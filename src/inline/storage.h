@@ -42,6 +42,8 @@ void storage_leave(cl_context context, struct storage *storage, bool acquired);
 
 // The shape of one of the device's own textures.
 struct shape plain_shape(GLenum target, struct layout layout, const size_t extent[3]);
+// As shaders see `texture`. GL has no signed normalised buffer texture, so that is of integers.
+GLenum storage_gl_format(const struct storage *storage);
 
 // The rest leave a cause when they fail.
 

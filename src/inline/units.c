@@ -75,7 +75,7 @@ clgl_status units_bind(cl_context context, const struct gl *gl, struct units *un
     for (size_t i = 0; i < IMAGE_UNIT_FIELDS; i++)
         gl->fn.GetIntegeri_v(image_fields[i], binding->unit, &unit->image[i]);
     gl->fn.BindImageTexture(binding->unit, storage->texture, storage->shape.level, GL_TRUE, 0,
-                            GL_WRITE_ONLY, storage->shape.format->gl);
+                            GL_WRITE_ONLY, storage_gl_format(storage));
     return status;
 }
 

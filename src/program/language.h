@@ -9,6 +9,10 @@
     "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "                       \
     "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics"
 
+// Likewise the optional features of OpenCL C 3.0.
+#define LANGUAGE_FEATURES                                                                          \
+    "__opencl_c_images __opencl_c_3d_image_writes __opencl_c_fp64 __opencl_c_int64"
+
 enum {
     MAX_SOURCE_BYTES = 64 << 20,
 };

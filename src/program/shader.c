@@ -63,10 +63,16 @@ static const char print_functions[] =
     "}\n"
     "#define print_word(start, i, v) { if (start != 0u) printed[start + i] = v; }\n";
 
-// Rounding gives back the stored byte, whatever pow's precision.
-static const char srgb_macro[] = "#define ENCODE_SRGB(c) vec4(roundEven(255.0 * "
-                                 "mix(1.055 * pow(c.rgb, vec3(1.0 / 2.4)) - 0.055, 12.92 * c.rgb, "
-                                 "lessThan(c.rgb, vec3(0.0031308)))) / 255.0, c.a)\n";
+// Where GL's conversion of a texel is not CL's. In ENCODE_SRGB, rounding gives back the stored
+// byte, whatever pow's precision.
+static const char texel_macros[] =
+    "#define ENCODE_SRGB(c) vec4(roundEven(255.0 * "
+    "mix(1.055 * pow(c.rgb, vec3(1.0 / 2.4)) - 0.055, 12.92 * c.rgb, "
+    "lessThan(c.rgb, vec3(0.0031308)))) / 255.0, c.a)\n"
+    "#define FROM_SNORM8(t) floatBitsToUint(max(vec4(t) / 127.0, -1.0))\n"
+    "#define FROM_SNORM16(t) floatBitsToUint(max(vec4(t) / 32767.0, -1.0))\n"
+    "#define TO_SNORM8(v) ivec4(roundEven(clamp(uintBitsToFloat(v), -1.0, 1.0) * 127.0))\n"
+    "#define TO_SNORM16(v) ivec4(roundEven(clamp(uintBitsToFloat(v), -1.0, 1.0) * 32767.0))\n";
 
 struct source {
     FILE *out;
@@ -195,8 +201,12 @@ struct texel_kind {
     const char *prefix, *to_bits, *from_bits;
 };
 
-static struct texel_kind kind_of(uint32_t channel_type)
+static struct texel_kind kind_of(uint32_t image_type, uint32_t channel_type)
 {
+    if (image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER && channel_type == CL_SNORM_INT8)
+        return (struct texel_kind){"i", "FROM_SNORM8", "TO_SNORM8"};
+    if (image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER && channel_type == CL_SNORM_INT16)
+        return (struct texel_kind){"i", "FROM_SNORM16", "TO_SNORM16"};
     if (channel_type >= CL_SIGNED_INT8 && channel_type <= CL_SIGNED_INT32)
         return (struct texel_kind){"i", "uvec4", "ivec4"};
     if (channel_type >= CL_UNSIGNED_INT8 && channel_type <= CL_UNSIGNED_INT32)
@@ -212,9 +222,8 @@ static void declare_multisample(struct source *s, uint32_t i, struct texel_kind 
     fprintf(s->out, "layout(binding = %u) uniform %ssampler2DMS%s arg%u;\n",
             bind(s, BIND_TEXTURE, i, &s->textures), kind.prefix,
             arg->image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? "Array" : "", i);
-    fprintf(s->out, "%s#define arg%u_fetch(i, j, k, n) %s(%s(texelFetch(arg%u, %s, int(n))))\n",
-            is_srgb ? srgb_macro : "", i, kind.to_bits, is_srgb ? "ENCODE_SRGB" : "", i,
-            shape_of(arg->image_type).coordinates);
+    fprintf(s->out, "#define arg%u_fetch(i, j, k, n) %s(%s(texelFetch(arg%u, %s, int(n))))\n", i,
+            kind.to_bits, is_srgb ? "ENCODE_SRGB" : "", i, shape_of(arg->image_type).coordinates);
 }
 
 static void declare_image(struct source *s, uint32_t i)
@@ -228,7 +237,7 @@ static void declare_image(struct source *s, uint32_t i)
     if (!(arg->uses & USES_TEXELS))
         return;
     const struct image_shape shape = shape_of(arg->image_type);
-    const struct texel_kind kind = kind_of(format->channel_type);
+    const struct texel_kind kind = kind_of(arg->image_type, format->channel_type);
     if (arg->uses & USES_SAMPLES) {
         declare_multisample(s, i, kind);
         return;
@@ -307,6 +316,7 @@ static void write_source(struct source *s)
                 "layout(std430, binding = %u) coherent buffer printed_block { uint printed[]; };\n"
                 "#define PRINTED_WORDS %du\n%s",
                 bind(s, BIND_PRINTED, 0, &s->blocks), PRINTED_WORDS, print_functions);
+    fputs(texel_macros, s->out);
     declare_args(s);
 
     fprintf(s->out,

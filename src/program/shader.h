@@ -83,6 +83,7 @@ enum binding_kind {
     BIND_PRINTED, // see printed.h
     // A texture that the shader reads with texelFetch. It must be complete, with nearest filters,
     // no comparison and no swizzle. It holds the channels in the order that CL stores them in.
+    // A signed normalised buffer image is a texture of integers.
     BIND_TEXTURE,
     // An image unit, for stores, with the channels likewise.
     BIND_IMAGE,

@@ -82,7 +82,7 @@ enum {
 static const char usual[] = " 2d.rgba.float 2d.bgra.unorm8 2d.r.half 2d.a.unorm8 2d.luminance.float"
                             " 2d.rg.snorm16 2d.rgba.char 2d.r.ushort 3d.rgba.unorm8"
                             " 2d_array.rgba.float 1d.rgba.float 1d_array.rgba.float"
-                            " 1d_buffer.rgba.unorm8 ";
+                            " 1d_buffer.rgba.unorm8 1d_buffer.r.snorm8 1d_buffer.rgba.snorm16 ";
 
 static cl_program programs[COUNT(shapes)][TYPE_COUNT];
 static size_t images_checked;

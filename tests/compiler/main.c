@@ -19,7 +19,7 @@ static const struct {
     {"images", test_images, false},       {"language", test_language, true},
     {"maths", test_maths, false},         {"options", test_options, false},
     {"overloads", test_overloads, true},  {"random", test_random, true},
-    {"refusals", test_refusals, false},
+    {"refusals", test_refusals, false},   {"version-3", test_version_3, false},
 };
 
 static int usage(void)

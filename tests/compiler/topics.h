@@ -11,5 +11,6 @@ int test_options(void);
 int test_overloads(void);
 int test_random(void);
 int test_refusals(void);
+int test_version_3(void);
 
 #endif

@@ -51,7 +51,7 @@ static void bad_input_names_the_cause(void **state)
     write_text("a.cl", KERNEL "kernel void second(void) { nothing(); }\n");
     expect_run(1, "a.cl:2:", CC " a.cl -o a.bin");
     run(0, "test ! -e a.bin");
-    expect_run(1, "only OpenCL C 1.2", CC " a.cl --glsl -cl-std=CL2.0");
+    expect_run(1, "not 2.0", CC " a.cl --glsl -cl-std=CL2.0");
     expect_run(1, "CORRECTLY_ROUNDED", CC " a.cl --glsl -cl-fp32-correctly-rounded-divide-sqrt");
     write_text("a.cl", "#pragma clang __debug crash\n");
     expect_run(1, "clang crashed", CC " a.cl --glsl");

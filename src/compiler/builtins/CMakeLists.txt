@@ -2,7 +2,8 @@
 set(bitcode "${CMAKE_CURRENT_BINARY_DIR}/builtins.bc")
 add_custom_command(
     OUTPUT "${bitcode}"
-    COMMAND "${CLGL_CLANG}" -target spir -cl-std=CL1.2 -cl-no-stdinc -include opencl-c.h
+    COMMAND "${CLGL_CLANG}" -target spir -cl-std=CL3.0 -cl-no-stdinc -include opencl-c.h
+            -Xclang -cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue
             -O2 -Xclang -disable-llvm-passes -Xclang -opaque-pointers
             -Xclang -disable-lifetime-markers -fno-strict-aliasing
             -Wall -Wno-unused-function $<$<BOOL:${CLGL_WERROR}>:-Werror>

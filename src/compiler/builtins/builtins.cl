@@ -11,6 +11,7 @@
 #include "half.cl"
 #include "integer.cl"
 #include "math.cl"
+#include "version_3.cl"
 #include "vload.cl"
 #include "work_item.cl"
 

@@ -95,7 +95,7 @@ static void read_arg(struct compiler *c, LLVMValueRef function, unsigned index, 
         arg->kind = strcmp(access, "read_only") == 0 ? ARG_READ_IMAGE : ARG_WRITE_IMAGE;
         read_image_type(type, arg);
         if (!arg->image_type || strcmp(access, "read_write") == 0)
-            fail(c, function, "the argument '%s' is a %s %s, which OpenCL C 1.2 lacks", arg->name,
+            fail(c, function, "the argument '%s' is a %s %s, which the device lacks", arg->name,
                  access, type);
     } else if (strcmp(type, "sampler_t") == 0) {
         arg->kind = ARG_SAMPLER;
