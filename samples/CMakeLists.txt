@@ -18,7 +18,7 @@ target_link_libraries(clgl_stb PUBLIC m)
 
 add_library(clgl_harness STATIC
     harness/bridge.c harness/buffer.c harness/camera.c harness/canvas.c harness/image.c
-    harness/options.c harness/program.c harness/run.c harness/source.c harness/timing.c
+    harness/options.c harness/program.c harness/run.c harness/source.c
     harness/util.c harness/verify.c harness/window.c)
 target_include_directories(clgl_harness PUBLIC harness)
 target_compile_definitions(clgl_harness PRIVATE "SAMPLES_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")

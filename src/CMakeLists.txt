@@ -8,7 +8,7 @@ set(gl_extensions
     GL_ARB_gpu_shader_int64 GL_ARB_query_buffer_object GL_NVX_gpu_memory_info
     GL_ARB_multi_bind GL_ARB_shader_image_load_store
     GL_ARB_texture_buffer_range GL_ARB_texture_cube_map_array GL_ARB_texture_storage
-    GL_EXT_buffer_storage GL_EXT_memory_object
+    GL_EXT_buffer_storage GL_EXT_disjoint_timer_query GL_EXT_memory_object
     GL_EXT_memory_object_fd GL_EXT_semaphore GL_EXT_semaphore_fd GL_MESA_pack_invert
     GL_NV_conditional_render GL_NV_shader_buffer_load GL_NV_gpu_shader5
     GL_OES_texture_float_linear
@@ -64,20 +64,22 @@ clgl_room(driver
     driver/gl/guard.c driver/gl/mutable.c
     driver/gl/staging.c driver/gl/texels.c driver/gl/texture.c driver/gl/write_mark.c
     driver/gl/converter.c driver/gl/draw.c driver/gl/host_texels.c driver/gl/pixels.c
-    driver/gl/sampling.c driver/gl/transfer.c
+    driver/gl/sampling.c driver/gl/timestamps.c driver/gl/transfer.c
     driver/vulkan/vulkan.c "${glad}/guarded.c"
     driver/window/symbols.c driver/window/window.c)
 clgl_room(transport
     transport/batch.c transport/contents.c transport/counters.c transport/gl_semaphore.c
     transport/heap.c transport/leak.c transport/stage.c transport/storage.c transport/visibility.c
+    transport/timeline.c transport/timer.c transport/watch.c
     transport/transport.c transport/wait.c transport/route/copy.c transport/route/external.c
     transport/route/mapped.c transport/route/native.c transport/route/table.c
     transport/sync/event.c transport/sync/finish.c transport/sync/implicit.c
     transport/sync/semaphore.c transport/sync/semaphore_pool.c transport/sync/table.c)
 clgl_room(engine engine/device.c engine/handoff.c engine/method.c engine/place.c engine/probe.c)
 clgl_room(api
+    api/announce.c
     api/bridge.c api/bridge_queries.c api/chain.c api/change.c api/checks.c api/handoff.c api/object.c api/object_queries.c
-    api/overlap.c api/params.c api/program.c api/request.c api/slab.c api/view.c)
+    api/overlap.c api/params.c api/program.c api/request.c api/slab.c api/timer.c api/view.c)
 # For the layer alone.
 clgl_room(api_embed api/embed.c)
 # The one file that calls the OpenCL loader. The layer, which lies below that, is built without it.

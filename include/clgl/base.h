@@ -68,7 +68,7 @@ typedef enum clgl_status {
     CLGL_ERROR_RESPECIFIED = 22,        // a wrapped object's size or format has changed
     CLGL_ERROR_DELETED = 23,            // a wrapped object has been deleted
 
-    CLGL_ERROR_OUT_OF_TURN = 24, // a ring or its slot is used out of turn
+    CLGL_ERROR_OUT_OF_TURN = 24, // a ring, its slot or the timer is used out of turn
     CLGL_ERROR_FULL = 25,        // a readback holds as many requests as it can
     CLGL_ERROR_EMPTY = 26,       // a readback holds no request to wait for
 

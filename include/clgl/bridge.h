@@ -36,6 +36,10 @@ enum {
     // the flag. The variable CLGL_ONE_THREAD=1 makes the same promise.
     // A CL context of your own gets the promise from the properties of clgl_choose_device.
     CLGL_ONE_THREAD = 1 << 3,
+
+    // The queue that clgl creates has CL_QUEUE_PROFILING_ENABLE, which the frame timer needs to
+    // time kernels. An adopted queue stays as it is. Since 1.2.
+    CLGL_PROFILING = 1 << 4,
 };
 
 // How to create a bridge. Leave it zeroed, and clgl chooses everything.

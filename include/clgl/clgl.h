@@ -29,6 +29,7 @@
 #include <clgl/base.h>
 #include <clgl/bridge.h>
 #include <clgl/handoff.h>
+#include <clgl/log.h>
 #include <clgl/method.h>
 #include <clgl/object.h>
 #include <clgl/program.h>
@@ -37,5 +38,6 @@
 #include <clgl/ring.h>
 #include <clgl/stats.h>
 #include <clgl/texture.h>
+#include <clgl/timer.h>
 
 #endif

@@ -165,7 +165,6 @@ static void step_cl(void)
         {.object = meter, .access = CLGL_OVERWRITE}, {.object = results, .access = CLGL_READ_WRITE},
     };
     check(clgl_acquire(app.bridge, uses, COUNT(uses)));
-    begin_kernels();
     cl_mem finer = clgl_mem(depth), list = clgl_mem(results);
     cl_int2 size = {{targets.width, targets.height}};
     check_cl(clEnqueueFillBuffer(clgl_queue(app.bridge), list, &(cl_uint){0}, sizeof(cl_uint),
@@ -192,7 +191,6 @@ static void step_cl(void)
     struct argument arguments[] = {ARG(picture), ARG(materials), ARG(readings)};
     launch(measure, METER_WIDTH, METER_HEIGHT, arguments, COUNT(arguments));
     sum_and_request();
-    end_kernels();
     check(clgl_release(app.bridge, uses, COUNT(uses)));
 }
 

@@ -78,14 +78,12 @@ static void step_cl(void)
         {.object = textures[!newest], .access = CLGL_OVERWRITE},
     };
     check(clgl_acquire(app.bridge, uses, COUNT(uses)));
-    begin_kernels();
     for (unsigned i = 0; i < steps_per_frame; i++, newest = !newest) {
         cl_mem before = clgl_mem(textures[newest]), after = clgl_mem(textures[!newest]);
         struct argument arguments[] = {ARG(before), ARG(after)};
         // The queue is in order, so each kernel ends before the next begins.
         launch(grow, (size_t)image.width, (size_t)image.height, arguments, COUNT(arguments));
     }
-    end_kernels();
     check(clgl_release(app.bridge, uses, COUNT(uses)));
 }
 

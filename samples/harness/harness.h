@@ -65,11 +65,6 @@ extern struct app app;
 // Returns the exit status: 0, or 1 if --verify found a difference.
 int run_sample(const struct sample *chosen, int argc, char **argv);
 
-// These go inside the hand-off, around the kernels. What a frame's step takes beyond the time
-// between them is shown as the switch.
-void begin_kernels(void);
-void end_kernels(void);
-
 // Draws into the frame's picture again, after a pass to a framebuffer of the sample's own.
 void bind_canvas(void);
 

@@ -29,19 +29,6 @@ void start_programs(const char *folder);
 void reload_programs(void);
 void stop_programs(void);
 
-// Totals, in seconds, over the steps whose times have arrived.
-struct times {
-    double kernels, whole;
-    unsigned steps;
-};
-
-void start_timing(void);
-void begin_timed_step(void);
-void end_timed_step(void);
-struct times collect_times(void); // never waits
-void clear_times(void);
-void stop_timing(void);
-
 // Prints the verdict, and returns whether all was right.
 bool run_verify(const struct sample *sample);
 

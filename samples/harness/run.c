@@ -11,12 +11,52 @@ static const struct sample *sample;
 static struct options options;
 static volatile sig_atomic_t interrupted;
 
+// One part of a step, over the steps whose time the library knew.
+struct total {
+    double milliseconds, steps;
+};
+
 // Totals since the run began. Time spent paused, resetting or compiling is left out.
 struct progress {
     unsigned frames;
     double seconds;
-    struct times times;
+    uint64_t timed_steps;
+    struct total work, switching, copies;
 };
+
+static void add_time(struct total *total, uint64_t nanoseconds, uint64_t steps)
+{
+    if (nanoseconds == CLGL_UNKNOWN_TIME)
+        return;
+    total->milliseconds += (double)nanoseconds * 1e-6 * (double)steps;
+    total->steps += (double)steps;
+}
+
+static void take_times(struct progress *run)
+{
+    clgl_times times;
+    clgl_status status = clgl_take_times(app.bridge, &times);
+    if (status == CLGL_NOT_READY)
+        return;
+    check(status);
+    run->timed_steps += times.frames;
+    add_time(&run->work, app.use_cl ? times.kernel_ns : times.gl_ns, times.frames);
+    add_time(&run->switching, times.switch_ns, times.frames);
+    add_time(&run->copies, times.copy_ns, times.frames);
+}
+
+struct figure {
+    char text[32];
+};
+
+static struct figure mean(struct total from, struct total to)
+{
+    struct figure figure = {"unknown"};
+    if (to.steps > from.steps)
+        snprintf(figure.text, sizeof figure.text, "%.3f ms",
+                 (to.milliseconds - from.milliseconds) / (to.steps - from.steps));
+    return figure;
+}
 
 static void describe_method(char *text, size_t size)
 {
@@ -38,22 +78,20 @@ static void describe(char *text, size_t size, struct progress from, struct progr
     if (sample->report)
         sample->report();
     double frames = fmax(to.frames - from.frames, 1);
-    double steps = fmax(to.times.steps - from.times.steps, 1);
-    double step = (to.times.kernels - from.times.kernels) / steps;
-    double whole = (to.times.whole - from.times.whole) / steps;
-    snprintf(text, size, "%s: %s, frame %.3f ms, step %.3f ms, switch %.3f ms%s%s", sample->name,
-             method, (to.seconds - from.seconds) / frames * 1e3, step * 1e3,
-             fmax(whole - step, 0) * 1e3, app.status[0] ? ", " : "", app.status);
+    snprintf(text, size, "%s: %s, frame %.3f ms, step %s, switch %s, copies %s%s%s", sample->name,
+             method, (to.seconds - from.seconds) / frames * 1e3, mean(from.work, to.work).text,
+             mean(from.switching, to.switching).text, mean(from.copies, to.copies).text,
+             app.status[0] ? ", " : "", app.status);
 }
 
 static void update_title(struct progress now, bool paused)
 {
     static struct progress from, to;
-    if (now.times.steps != to.times.steps && now.frames != to.frames) {
+    if (now.timed_steps != to.timed_steps && now.frames != to.frames) {
         from = to;
         to = now;
     }
-    char text[320], title[340];
+    char text[400], title[420];
     describe(text, sizeof text, from, to);
     snprintf(title, sizeof title, "%s%s", text, paused ? " (paused)" : "");
     set_window_title(title);
@@ -62,7 +100,7 @@ static void update_title(struct progress now, bool paused)
 static void print_summary(struct progress run)
 {
     clgl_stats stats;
-    char text[320];
+    char text[400];
     check(clgl_get_stats(app.bridge, &stats));
     describe(text, sizeof text, (struct progress){0}, run);
     printf("%s, %u frames, host copy %" PRIu64 " bytes, host waits %" PRIu64 "\n", text, run.frames,
@@ -81,9 +119,9 @@ static void step(void)
 {
     if (sample->prepare)
         sample->prepare();
-    begin_timed_step();
+    check(clgl_begin_timing(app.bridge));
     sample->step();
-    end_timed_step();
+    check(clgl_end_timing(app.bridge));
     if (app.verify)
         sample->witness();
     app.frame++;
@@ -107,7 +145,7 @@ static void warm_up(void)
     draw(!options.no_raster);
     reset();
     finish_all();
-    clear_times();
+    take_times(&(struct progress){0});
     clgl_reset_stats(app.bridge);
 }
 
@@ -148,7 +186,7 @@ static struct progress run_frames(void)
             show_canvas();
             swap_window();
         }
-        run.times = collect_times();
+        take_times(&run);
         run.frames += moving;
         run.seconds += moving ? seconds_now() - start : 0;
     }
@@ -157,7 +195,7 @@ static struct progress run_frames(void)
     double start = seconds_now();
     finish_all();
     run.seconds += seconds_now() - start;
-    run.times = collect_times();
+    take_times(&run);
     return run;
 }
 
@@ -193,7 +231,6 @@ int run_sample(const struct sample *chosen, int argc, char **argv)
     struct context *context = open_context();
     open_bridge();
     start_programs(options.sources);
-    start_timing();
     sample->start();
     warm_up();
     check_gl("while setting up");
@@ -209,7 +246,6 @@ int run_sample(const struct sample *chosen, int argc, char **argv)
 
     if (sample->stop)
         sample->stop();
-    stop_timing();
     stop_programs();
     clgl_destroy(app.bridge);
     if (context)

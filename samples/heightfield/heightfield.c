@@ -95,7 +95,6 @@ static void fill_slot(void)
     clgl_slot slot;
     struct input drip = next_drip();
     check(clgl_ring_begin_fill(ring, 0, &slot));
-    begin_kernels();
     cl_mem shown = clgl_mem(slot.object);
     for (int i = 0; i < SUBSTEPS; i++) {
         struct argument arguments[] = {ARG(cl_cells[i % 2]), ARG(cl_cells[!(i % 2)]), ARG(shown),
@@ -103,7 +102,6 @@ static void fill_slot(void)
         launch(wave, SIDE, SIDE, arguments, COUNT(arguments));
     }
     reduce_peak(slot.object);
-    end_kernels();
     check(clgl_ring_end_fill(ring));
 }
 

@@ -66,9 +66,7 @@ static void step_cl(struct input now)
     struct argument arguments[] = {ARG(mem), ARG(size), ARG(spacing), ARG(now)};
 
     check(clgl_acquire(app.bridge, &use, 1));
-    begin_kernels();
     launch(stir, (size_t)image.width, (size_t)image.height, arguments, COUNT(arguments));
-    end_kernels();
     check(clgl_release(app.bridge, &use, 1));
 }
 

@@ -37,13 +37,11 @@ static void run_cl(int substeps)
     clgl_use use = {.object = masses, .access = CLGL_READ_WRITE};
     cl_mem buffers[] = {clgl_mem(masses), cl_spare};
     check(clgl_acquire(app.bridge, &use, 1));
-    begin_kernels();
     for (int i = 0; i < substeps; i++) {
         struct argument arguments[] = {ARG(buffers[i % 2]), ARG(buffers[!(i % 2)]), ARG(cl_links),
                                        ARG(lattice.count), ARG(hand)};
         launch(springs, (size_t)lattice.count, 1, arguments, COUNT(arguments));
     }
-    end_kernels();
     check(clgl_release(app.bridge, &use, 1));
 }
 

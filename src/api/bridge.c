@@ -4,8 +4,8 @@
 #include "api/slab.h"
 #include "base/log.h"
 #include "base/trace.h"
-#include "base/variables.h"
 #include "engine/device.h"
+#include "transport/timer.h"
 
 #include <stdlib.h>
 
@@ -103,7 +103,6 @@ static clgl_status open_bridge(clgl_bridge *bridge, const clgl_params *params)
         .cl = &bridge->cl,
         .counters = &bridge->counters,
         .sleep_in_waits = params->flags & CLGL_SLEEP_IN_WAITS,
-        .debugging = clgli_variable_is_on("CLGL_DEBUG"),
         .sync_is_forced = params->sync != CLGL_SYNC_AUTO,
         .lock = &bridge->lock,
     };
@@ -118,7 +117,7 @@ static clgl_status open_bridge(clgl_bridge *bridge, const clgl_params *params)
     bridge->methods.forced_route = params->route;
     bridge->methods.forced_sync = params->sync;
     TRY(clgli_choose_device(&bridge->cl, &bridge->gl, params));
-    TRY(clgli_cl_open(&bridge->cl, params->queue));
+    TRY(clgli_cl_open(&bridge->cl, params->queue, params->flags & CLGL_PROFILING));
     LOG("CL is %s", bridge->cl.name);
     return clgli_method_choose(&bridge->methods);
 }
@@ -159,6 +158,7 @@ void clgl_destroy(clgl_bridge *bridge)
     clgli_cl_finish(&bridge->cl, bridge->cl.service);
     free_stopped(bridge);
 
+    clgli_timer_close(bridge->timer, gl);
     clgli_transport_close(&bridge->transport, gl);
     clgli_method_close(&bridge->methods);
     clgli_cl_close(&bridge->cl);

@@ -26,6 +26,7 @@ struct clgl_bridge {
     struct resource *resources;
     struct resource *stopped; // waiting for a call that has the context
     struct resource *reducer; // made when first needed
+    struct timer *timer;      // likewise
 
     struct slab *slabs; // for slab.c
     clgl_object *spare;
@@ -35,10 +36,11 @@ struct clgl_bridge {
     struct use *uses;
     size_t capacity;
     uint64_t list_stamp;
-    bool other_queues; // a hand-off has been on a queue that is not the bridge's
+    bool announces_all; // logs the usual objects too: the layer's user has no other way to ask
+    bool other_queues;  // a hand-off has been on a queue that is not the bridge's
 };
 
-// clgl_create without the variables that force a choice, calling OpenCL through `cl`.
+// clgl_create without CLGL_DEBUG or the variables that force a choice, calling OpenCL through `cl`.
 clgl_status clgli_bridge_create(const struct cl_api *cl, const clgl_params *params,
                                 clgl_bridge **bridge);
 

@@ -1,4 +1,5 @@
 // Giving an object new storage: resizing a created one, and refreshing or rewrapping a wrapped one.
+#include "api/announce.h"
 #include "api/checks.h"
 #include "api/request.h"
 
@@ -103,6 +104,8 @@ static clgl_status change(const char *call, clgl_object *object, const struct sh
     clgl_status status = clgli_bridge_enter_gl(object->resource.bridge);
     if (status == CLGL_OK) {
         status = wanted ? resize(object, wanted) : rewrap(object, name);
+        if (status == CLGL_OK)
+            clgli_announce(object);
         clgli_bridge_leave(object->resource.bridge);
     }
     return report(call, status);

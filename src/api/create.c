@@ -2,6 +2,7 @@
 // without this file.
 #include "api/bridge.h"
 #include "api/params.h"
+#include "base/log.h"
 #include "base/trace.h"
 #include "base/variables.h"
 #include "engine/device.h"
@@ -38,6 +39,21 @@ static clgl_status resolve_params(const clgl_params *given, clgl_params *params)
     return clgli_params_from_environment(params);
 }
 
+// The watch sees most where CL has memory of its own. A forced method may be what is being
+// debugged.
+static void choose_for_debugging(clgl_params *params)
+{
+    if (params->flags & CLGL_GL_ONLY)
+        return;
+    if (!params->route && (!params->sync || params->sync == CLGL_SYNC_FINISH)) {
+        params->route = CLGL_ROUTE_COPY;
+        LOG("CLGL_DEBUG forces the route copy, where it can see a write without an acquire");
+    } else if (params->route != CLGL_ROUTE_COPY) {
+        WARN("with this route or sync forced, CLGL_DEBUG cannot see a write without an acquire; "
+             "set CLGL_ROUTE=copy");
+    }
+}
+
 static clgl_status create(const clgl_params *given, clgl_bridge **bridge)
 {
     if (!bridge)
@@ -49,12 +65,18 @@ static clgl_status create(const clgl_params *given, clgl_bridge **bridge)
     if (trace)
         TRY(clgli_trace_open(trace));
 
+    const bool debugging = clgli_variable_is_on("CLGL_DEBUG");
+    if (debugging)
+        choose_for_debugging(&params);
+
     const struct cl_api fn = loader_functions();
     const clgl_status status = clgli_bridge_create(&fn, &params, bridge);
-    if (status == CLGL_OK)
+    if (status == CLGL_OK) {
         (*bridge)->counters.tracing = trace != NULL;
-    else if (trace)
+        (*bridge)->transport.debugging = debugging;
+    } else if (trace) {
         clgli_trace_close();
+    }
     return status;
 }
 

@@ -14,7 +14,7 @@ clgl_status clgli_embed_create(const struct cl_api *cl, const clgl_params *param
                                clgl_bridge **bridge)
 {
     TRY(clgli_bridge_create(cl, params, bridge));
-    (*bridge)->transport.debugging = false;
+    (*bridge)->announces_all = true;
     return CLGL_OK;
 }
 

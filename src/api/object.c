@@ -1,5 +1,6 @@
 #include "api/object.h"
 
+#include "api/announce.h"
 #include "api/chain.h"
 #include "api/checks.h"
 #include "api/overlap.h"
@@ -9,6 +10,7 @@
 #include "engine/handoff.h"
 #include "engine/place.h"
 #include "transport/contents.h"
+#include "transport/watch.h"
 
 void clgli_object_set_queue(clgl_object *object, cl_command_queue queue)
 {
@@ -38,6 +40,7 @@ static void stop_object(struct resource *resource, const struct gl *gl)
         clgli_handoff_run(&handoff, CLGL_TO_GL);
         clgli_cl_finish(transport->cl, transport->cl->service);
     }
+    clgli_watch_stop(transport, &object->storage, object->owner == OWNER_CL);
     object->owner = OWNER_GL;
     clgli_object_set_queue(object, NULL);
     clgli_storage_stop(transport, &object->storage, gl);
@@ -64,6 +67,8 @@ static clgl_status make_storage(clgl_bridge *bridge, struct storage *storage, co
     const clgl_status status = clgli_contents_fill(&bridge->gl, storage, data, old);
     if (status != CLGL_OK)
         clgli_storage_discard(&bridge->transport, storage);
+    else if (bridge->transport.debugging)
+        clgli_watch_start(&bridge->transport, storage);
     return status;
 }
 
@@ -126,8 +131,10 @@ static clgl_status create(const char *call, clgl_bridge *bridge, const clgl_obje
     if (status != CLGL_OK)
         return report(call, status);
     status = clgli_object_create(bridge, desc, wrap ? ORIGIN_WRAPPED : ORIGIN_CREATED, object);
-    if (status == CLGL_OK)
+    if (status == CLGL_OK) {
         clgli_resource_add(&(*object)->resource);
+        clgli_announce(*object);
+    }
     clgli_bridge_leave(bridge);
     return report(call, status);
 }

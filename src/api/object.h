@@ -29,6 +29,7 @@ struct clgl_object {
     cl_command_queue queue; // retained, unless it is one of the bridge's
 
     struct storage storage;
+    uint64_t announced; // a hash of what the log has said of it
     struct chain *chain;
     struct view *views[2];
     clgl_object *same_hash; // or the next spare one

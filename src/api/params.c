@@ -61,8 +61,8 @@ clgl_status clgli_params_from_environment(clgl_params *params)
 
 clgl_status clgli_params_check(const clgl_params *params)
 {
-    const uint32_t known =
-        CLGL_GL_ONLY | CLGL_SLEEP_IN_WAITS | CLGL_NO_CONDITIONAL_RENDER | CLGL_ONE_THREAD;
+    const uint32_t known = CLGL_GL_ONLY | CLGL_SLEEP_IN_WAITS | CLGL_NO_CONDITIONAL_RENDER |
+                           CLGL_ONE_THREAD | CLGL_PROFILING;
     TRY(CHECK_ENUM(clgl_route, params->route, ROUTE_COUNT - 1));
     TRY(CHECK_ENUM(clgl_sync, params->sync, SYNC_COUNT - 1));
     if (params->flags & ~known)

@@ -4,8 +4,10 @@
 #include "transport/contents.h"
 #include "transport/route/table.h"
 #include "transport/sync/table.h"
+#include "transport/timer.h"
 #include "transport/visibility.h"
 #include "transport/wait.h"
+#include "transport/watch.h"
 
 #include <string.h>
 
@@ -75,6 +77,10 @@ static clgl_status change_hands(const struct handoff *handoff, bool held, struct
     for (const clgl_route *id = clgli_route_order; *id; id++) {
         const struct batch part = part_of(handoff, *id);
         if (part.count && clgli_routes[*id]->change_hands) {
+            if (clgli_routes[*id]->driver_copies && !part.transport->cl->is_cpu)
+                clgli_time_cl(&part, ACTIVITY_CL_COPY);
+            else if (!held)
+                clgli_time_cl(&part, ACTIVITY_IDLE);
             TRY(clgli_routes[*id]->change_hands(&part, held, link && held ? link->event : NULL,
                                                 link ? &link->done : NULL));
             TRY(clgli_batch_order(&part));
@@ -200,6 +206,41 @@ static void memory_barrier(const struct handoff *handoff)
         gl_barrier(gl);
 }
 
+// A step that only CLGL_DEBUG has.
+static void debug(const struct batch *batch, void (*step)(const struct batch *))
+{
+    if (batch->transport->debugging)
+        step(batch);
+}
+
+static bool is_of_ring(const struct handoff *handoff)
+{
+    return handoff->batch.uses[0].storage->in_ring;
+}
+
+// GL has nothing to wait for where the inline device keeps the order by itself.
+static void time_wait(const struct handoff *handoff)
+{
+    if (!handoff->batch.transport->cl->is_inline || handoff->syncs != 1U << CLGL_SYNC_IMPLICIT)
+        clgli_time_gl(&handoff->batch, ACTIVITY_WAIT);
+}
+
+// A ring's sender goes on with its work.
+static void time_sent(const struct handoff *handoff)
+{
+    if (is_of_ring(handoff))
+        clgli_time_gl_resumes(&handoff->batch);
+    else
+        time_wait(handoff);
+}
+
+static void time_acquired(const struct batch *batch)
+{
+    clgli_time_owner(batch);
+    clgli_time_cl_resumes(batch);
+    clgli_time_gl_resumes(batch);
+}
+
 static clgl_status send_half(struct handoff *handoff, clgl_direction direction)
 {
     struct batch *batch = &handoff->batch;
@@ -210,13 +251,19 @@ static clgl_status send_half(struct handoff *handoff, clgl_direction direction)
         memory_barrier(handoff);
         TRY(copy_in_gl(handoff));
     } else {
+        clgli_time_owner(batch);
+        time_sent(handoff);
         TRY(clgli_batch_order(batch));
+        debug(batch, clgli_watch_before_release);
         TRY(copy_in_cl(handoff));
         TRY(change_hands(handoff, false, linked_token(handoff)));
+        clgli_time_cl_resumes(batch);
         TRY(mark_end(handoff));
     }
+    time_sent(handoff);
     TRY(signal_all(handoff));
     handoff->sent = true;
+    handoff->sent_from = batch->context;
     return CLGL_OK;
 }
 
@@ -224,19 +271,30 @@ static clgl_status receive_half(struct handoff *handoff)
 {
     const struct batch *batch = &handoff->batch;
     assert(handoff->sent && (batch->context || batch->direction == CLGL_TO_CL));
-    TRY(wait_all(handoff));
     if (batch->direction == CLGL_TO_CL) {
+        clgli_time_cl(batch, ACTIVITY_IDLE);
+        TRY(wait_all(handoff));
+        if (!is_of_ring(handoff) && handoff->syncs == 1U << CLGL_SYNC_FINISH)
+            clgli_time_backlog(batch);
         TRY(clgli_batch_order(batch));
         TRY(change_hands(handoff, true, linked_token(handoff)));
+        debug(batch, clgli_watch_before_acquire);
         TRY(copy_in_cl(handoff));
-        if (batch->transport->debugging)
-            clgli_contents_spoil(batch);
+        debug(batch, clgli_contents_spoil);
+        debug(batch, clgli_watch_after_acquire);
+        time_acquired(batch);
         TRY(mark_end(handoff));
     } else {
+        if (is_of_ring(handoff))
+            clgli_time_slot(batch, handoff->sent_from);
+        time_wait(handoff);
+        TRY(wait_all(handoff));
         TRY(make_visible(handoff));
         TRY(copy_in_gl(handoff));
         if (!is_left_to_inline(handoff))
             clgli_batch_end_gl(batch);
+        debug(batch, clgli_watch_after_release);
+        clgli_time_gl_resumes(batch);
     }
     drop_tokens(handoff);
     clgli_count(batch->counters,
@@ -252,6 +310,7 @@ static clgl_status roll_back(struct handoff *handoff, clgl_status status, bool k
     const bool reached_cl = to_gl || handoff->sent;
     struct saved_cause cause;
     clgli_save_cause(&cause);
+    clgli_time_failure(batch);
     if (!keep_tokens)
         clgli_handoff_close(handoff);
     if (handoff->event)
@@ -293,6 +352,8 @@ clgl_status clgli_handoff_receive(struct handoff *handoff)
     // The sender is mostly long done, and that is not a wait to count.
     clgli_handoff_poll(handoff);
     const clgl_status status = receive_half(handoff);
+    if (status != CLGL_OK)
+        clgli_time_failure(&handoff->batch);
     return status == CLGL_OK || handoff->batch.direction == CLGL_TO_GL
                ? status
                : roll_back(handoff, status, true);
@@ -329,8 +390,10 @@ clgl_status clgli_handoff_take_back(struct handoff *handoff)
     drop_tokens(handoff);
     TRY(clgli_batch_order(batch));
     TRY(change_hands(handoff, true, NULL));
-    if (batch->transport->debugging)
-        clgli_contents_spoil(batch);
+    debug(batch, clgli_watch_before_acquire);
+    debug(batch, clgli_contents_spoil);
+    debug(batch, clgli_watch_after_acquire);
+    time_acquired(batch);
     clgli_count(batch->counters, COUNTER_ACQUIRES, 1);
     return CLGL_OK;
 }

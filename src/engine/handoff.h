@@ -21,6 +21,7 @@ struct handoff {
     } routes[ROUTE_COUNT]; // each one's uses, if it has anything to do
     unsigned syncs;        // a bit for each one in the list
     bool copies_in_gl, sent;
+    const void *sent_from; // the GL context that was current then
     struct token tokens[SYNC_COUNT];
 };
 

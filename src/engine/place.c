@@ -1,6 +1,5 @@
 #include "engine/place.h"
 
-#include "base/log.h"
 #include "driver/cl/image.h"
 #include "driver/gl/describe.h"
 #include "driver/gl/mutable.h"
@@ -89,11 +88,6 @@ static void explain(const struct methods *methods, struct storage *storage)
     for (const clgl_route *route = clgli_route_order; *route != storage->route; route++)
         if (methods->forced_route && !storage->passed_over[*route])
             storage->passed_over[*route] = "another route is forced";
-    if (storage->route != methods->route)
-        LOG("GL %s %u is on %s, and not %s: %s", noun(storage), storage->name,
-            clgl_route_name(storage->route), clgl_route_name(methods->route),
-            storage->passed_over[methods->route] ? storage->passed_over[methods->route]
-                                                 : "that was preferred");
 }
 
 static clgl_status place(struct methods *methods, struct storage *storage)

@@ -208,9 +208,6 @@ static cl_int share_anew(struct group *group, const struct gl *gl, struct openin
         free(shared);
         return wrap_failed(group, gl, object, status);
     }
-    LAYER_LOG("GL object %u is on %s/%s", object.name,
-              clgl_route_name(clgl_object_route(shared->object)),
-              clgl_sync_name(clgl_object_sync(shared->object, CLGL_TO_CL)));
     shared->context = opening->context;
     shared->gl = object;
     shared->needs_snapshot = is_buffer(shared) && snapshot_is_needed(gl, object.name);

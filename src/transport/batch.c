@@ -74,8 +74,8 @@ clgl_status clgli_batch_move_texels(const struct batch *batch, const struct use 
         clgli_count_wait(batch->counters, reason ? "convert on the host" : "wait for GL", start);
     if (reason)
         clgli_count(batch->counters, COUNTER_CONVERTED_BYTES, use->size);
-    if (reason && reason != storage->host_reason)
-        LOG("the host converts GL %s %u: %s", noun(storage), storage->name, reason);
+    if (reason && !storage->host_reason && batch->counters)
+        WARN("the host converts the texels of %s: %s", clgli_label(storage, 1).text, reason);
     if (reason)
         storage->host_reason = reason;
     return status;

@@ -13,9 +13,9 @@ void clgli_leak_list(size_t length)
         return;
     const size_t before = atomic_fetch_add(&lost, size);
     if (before < limit && before + size >= limit)
-        LOG("the CL driver has leaked %zu MiB in hand-offs, so they now use finish, unless a sync "
-            "is forced",
-            limit / MIB);
+        WARN("the CL driver has leaked %zu MiB in hand-offs, so they now use finish, unless a sync "
+             "is forced",
+             limit / MIB);
 }
 
 bool clgli_leak_must_end(const struct transport *transport)

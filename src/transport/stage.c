@@ -3,6 +3,7 @@
 #include "driver/cl/image.h"
 #include "driver/cl/memory.h"
 #include "driver/gl/buffer.h"
+#include "transport/timer.h"
 
 const char *clgli_stage_objection(const struct transport *transport, const struct storage *storage)
 {
@@ -62,6 +63,7 @@ clgl_status clgli_stage_copy_in_gl(const struct batch *batch)
             clgli_mark_written(gl, &stage->mark);
         if (!is_staged(batch, use))
             continue;
+        clgli_time_gl(batch, ACTIVITY_GL_COPY);
         if (is_image(use->storage))
             TRY(clgli_batch_move_texels(batch, use, &stage->texels, stage->name));
         buffers |= !is_image(use->storage);
@@ -103,6 +105,7 @@ clgl_status clgli_stage_copy_in_cl(const struct batch *batch)
         const struct stage *stage = use->storage->state;
         if (!stage->mem || !must_copy(batch, use))
             continue;
+        clgli_time_cl(batch, ACTIVITY_CL_COPY);
         TRY(enqueue_copy(batch, use, stage->mem));
         // A copy on each side counts once, and GL's side has counted its own.
         if (!stage->name)

@@ -1,13 +1,31 @@
 #include "transport/storage.h"
 
-#include "base/log.h"
 #include "driver/cl/image.h"
 #include "driver/cl/memory.h"
 #include "driver/gl/buffer.h"
 #include "driver/gl/texture.h"
 #include "transport/route/table.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+struct label clgli_label(const struct storage *storage, uint32_t levels)
+{
+    static const char *const faces[] = {"face +X of ", "face -X of ", "face +Y of ",
+                                        "face -Y of ", "face +Z of ", "face -Z of "};
+    const struct shape *shape = &storage->shape;
+    char level[40] = "";
+    if (levels > 1)
+        snprintf(level, sizeof level, "levels %d to %d of ", shape->level,
+                 shape->level + (int)levels - 1);
+    else if (shape->kind == CLGL_TEXTURE && shape->target != GL_TEXTURE_BUFFER)
+        snprintf(level, sizeof level, "level %d of ", shape->level);
+    struct label label;
+    snprintf(label.text, sizeof label.text, "%s%sGL %s %u", level,
+             is_face(shape) ? faces[shape->target - GL_TEXTURE_CUBE_MAP_POSITIVE_X] : "",
+             noun(storage), storage->name);
+    return label;
+}
 
 bool clgli_storage_borrows(const struct storage *storage)
 {
@@ -40,8 +58,6 @@ clgl_status clgli_storage_stage_image(const struct transport *transport, struct 
     TRY(clgli_texels_open(transport->gl, storage->name, &storage->shape, storage->layout, texels));
     storage->converted = !texels->direct;
     storage->host_reason = texels->host_reason;
-    if (texels->host_reason)
-        LOG("the host converts GL %s %u: %s", noun(storage), storage->name, texels->host_reason);
     return clgli_cl_image(transport->cl, &storage->shape, storage->layout, &storage->mem,
                           &storage->backing);
 }

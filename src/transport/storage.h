@@ -33,8 +33,9 @@ struct storage {
     struct layout layout;
     const char *passed_over[ROUTE_COUNT];
 
-    bool bgra;   // the driver swapped red and blue
-    void *state; // the route's
+    bool bgra;           // the driver swapped red and blue
+    void *state;         // the route's
+    struct watch *watch; // under CLGL_DEBUG
     cl_mem mem;
     cl_mem backing;    // the buffer under a buffer texture's image
     cl_mem driver_mem; // what the driver's own acquire and release take, if they are needed
@@ -62,6 +63,12 @@ static inline const char *noun(const struct storage *storage)
     static const char *const nouns[] = {"buffer", "texture", "renderbuffer"};
     return nouns[storage->shape.kind];
 }
+
+// How the log names it, with the `levels - 1` after it: "level 2 of GL texture 5".
+struct label {
+    char text[80];
+};
+struct label clgli_label(const struct storage *storage, uint32_t levels);
 
 // Whether its cl_mem is undefined once the GL object goes, even in queued work.
 bool clgli_storage_borrows(const struct storage *storage);

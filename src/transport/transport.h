@@ -24,6 +24,7 @@ struct transport {
     void *route_state[ROUTE_COUNT], *sync_state[SYNC_COUNT];
     struct vulkan *vulkan;
     _Atomic(struct visibility *) visibility;
+    _Atomic(struct timer *) timer; // only while a frame is being timed
 
     struct mutex *lock; // the bridge's, which guards the rest
     void *context;      // the GL context of the call under way, or NULL

@@ -311,6 +311,22 @@ SCENARIO(debugging_and_sleeping)
     round_trip(items, COUNT(items));
 }
 
+SCENARIO(timing_frames)
+{
+    app_start(methods[method].machine());
+    OK(clgl_create(&(clgl_params){.route = methods[method].route,
+                                  .sync = methods[method].sync,
+                                  .flags = CLGL_PROFILING},
+                   &bridge));
+    struct item *item = item_new(WRAPPED_BUFFER);
+    arm();
+    for (int frame = 0; frame < 2; frame++) {
+        OK(clgl_begin_timing(bridge));
+        round_trip(&item, 1);
+        OK(clgl_end_timing(bridge));
+    }
+}
+
 SCENARIO(sharing_buffers_for_images)
 {
     app_open_index(method);
@@ -365,6 +381,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(reading_back),
         cmocka_unit_test(working_without_cl),
         cmocka_unit_test(debugging_and_sleeping),
+        cmocka_unit_test(timing_frames),
         cmocka_unit_test(sharing_buffers_for_images),
         cmocka_unit_test(destroying_in_mid_frame),
         cmocka_unit_test(building_and_reducing),

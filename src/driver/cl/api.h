@@ -91,6 +91,8 @@ typedef void(CL_CALLBACK *program_callback)(cl_program, void *);
         (cl_platform_id, cl_device_type, cl_uint, cl_device_id *, cl_uint *))                      \
     ROW(X, cl_int, clGetDeviceInfo, (cl_device_id, cl_device_info, size_t, void *, size_t *))      \
     ROW(X, cl_int, clGetEventInfo, (cl_event, cl_event_info, size_t, void *, size_t *))            \
+    ROW(X, cl_int, clGetEventProfilingInfo,                                                        \
+        (cl_event, cl_profiling_info, size_t, void *, size_t *))                                   \
     ROW(X, void *, clGetExtensionFunctionAddressForPlatform, (cl_platform_id, const char *))       \
     ROW(X, cl_int, clGetImageInfo, (cl_mem, cl_image_info, size_t, void *, size_t *))              \
     ROW(X, cl_int, clGetPlatformIDs, (cl_uint, cl_platform_id *, cl_uint *))                       \

@@ -39,14 +39,15 @@ clgl_status clgli_cl_check_queue(const struct cl *cl, cl_command_queue queue, bo
     return CLGL_OK;
 }
 
-static clgl_status create_queue(const struct cl *cl, cl_command_queue *queue)
+static clgl_status create_queue(const struct cl *cl, cl_command_queue_properties properties,
+                                cl_command_queue *queue)
 {
     cl_int error = CL_SUCCESS;
-    *queue = cl->fn.clCreateCommandQueue(cl->context, cl->device, 0, &error);
+    *queue = cl->fn.clCreateCommandQueue(cl->context, cl->device, properties, &error);
     return cl_made("clCreateCommandQueue", *queue, error);
 }
 
-clgl_status clgli_cl_open(struct cl *cl, cl_command_queue queue)
+clgl_status clgli_cl_open(struct cl *cl, cl_command_queue queue, bool profiling)
 {
     TRY(clgli_cl_find_quirks(&cl->fn, cl->platform, cl->device, &cl->quirks));
 
@@ -67,9 +68,9 @@ clgl_status clgli_cl_open(struct cl *cl, cl_command_queue queue)
         TRY(CALL_CL(cl, clRetainCommandQueue, queue));
         cl->queue = queue;
     } else {
-        TRY(create_queue(cl, &cl->queue));
+        TRY(create_queue(cl, profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &cl->queue));
     }
-    return create_queue(cl, &cl->service);
+    return create_queue(cl, 0, &cl->service);
 }
 
 void clgli_cl_close(struct cl *cl)

@@ -46,8 +46,9 @@ static inline clgl_status cl_result(const struct cl *cl, const char *call, cl_in
 
 #define CALL_CL(cl, name, ...) cl_result((cl), #name, (cl)->fn.name(__VA_ARGS__))
 
-// Completes a struct that has its device and context. `queue` is the one to adopt, or NULL.
-clgl_status clgli_cl_open(struct cl *cl, cl_command_queue queue);
+// Completes a struct that has its device and context. `queue` is the one to adopt, or NULL;
+// `profiling` is for the one that is then created.
+clgl_status clgli_cl_open(struct cl *cl, cl_command_queue queue, bool profiling);
 void clgli_cl_close(struct cl *cl);
 
 // CLGL_ERROR_UNAVAILABLE unless the device or its platform lists the extension.

@@ -6,9 +6,13 @@
 #include "driver/gl/transfer.h"
 
 enum {
-    NAME_GAP = 256,   // how far past the first free name to look
-    MAX_NAMES = 4096, // past this it costs more than it saves
+    NAME_GAP = 256, // how far past the first free name to look
 };
+
+static _Thread_local struct {
+    const void *context;
+    GLuint end, next; // `next` is the fresh name, unless the application has taken it
+} last;
 
 static GLuint fresh_name(const struct gl *gl)
 {
@@ -22,10 +26,6 @@ static GLuint fresh_name(const struct gl *gl)
 // Mesa never gives a name out twice, so there the names that only these calls took must not count.
 static GLuint end_of_names(const struct gl *gl)
 {
-    static _Thread_local struct {
-        const void *context;
-        GLuint end, next; // `next` is the fresh name, unless the application has taken it
-    } last;
     const void *context = gl->window.system->fn.get_context();
     const GLuint fresh = fresh_name(gl), again = fresh_name(gl);
     if (again == fresh || context != last.context || fresh != last.next)
@@ -35,6 +35,18 @@ static GLuint end_of_names(const struct gl *gl)
     return last.end;
 }
 
+void clgli_make_own_queries(struct gl *gl, GLsizei count, GLuint *names)
+{
+    end_of_names(gl);
+    gl->fn.GenQueries(count, names);
+    for (GLsizei i = 0; i < count; i++) {
+        last.next += names[i] == last.next;
+        if (names[i] < MAX_QUERY_NAMES)
+            gl->own_queries[names[i] / 8] |= (uint8_t)(1U << names[i] % 8);
+    }
+    gl->query_context = gl->window.system->fn.get_context();
+}
+
 bool clgli_may_be_conditional(const struct gl *gl)
 {
     if (gl->unconditional || (gl->es && !gl->fn.NV_conditional_render))
@@ -42,10 +54,11 @@ bool clgli_may_be_conditional(const struct gl *gl)
 
     // A name that was generated and not yet used is no query, so the first gap is not the end.
     const GLuint end = end_of_names(gl);
-    if (end > MAX_NAMES)
+    if (end > MAX_QUERY_NAMES - NAME_GAP)
         return true;
+    const bool has_own = gl->query_context == last.context;
     for (GLuint name = 1; name < end + NAME_GAP; name++)
-        if (gl->fn.IsQuery(name))
+        if (!(has_own && (gl->own_queries[name / 8] & 1U << name % 8)) && gl->fn.IsQuery(name))
             return true;
     return false;
 }

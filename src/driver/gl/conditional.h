@@ -13,6 +13,9 @@ bool clgli_may_be_conditional(const struct gl *gl);
 // A trial for any kind of work. It waits for GL, and gives true if it cannot be made.
 bool clgli_is_discarding(const struct gl *gl);
 
+// Generates queries that the first of those then passes over. Only once for each `gl`.
+void clgli_make_own_queries(struct gl *gl, GLsizei count, GLuint *names);
+
 static inline clgl_status gl_discarded(const char *work)
 {
     return FAIL(CLGL_ERROR_GL,

@@ -32,6 +32,8 @@ static clgl_status refuse_list(void)
 static void adopt_extensions(GladGLContext *fn)
 {
     fn->BufferStorage = fn->BufferStorageEXT;
+    fn->QueryCounter = fn->QueryCounterEXT;
+    fn->GetQueryObjectui64v = fn->GetQueryObjectui64vEXT;
     fn->ViewportIndexedfv = fn->ViewportIndexedfvOES;
     if (fn->ES_VERSION_3_2)
         return;

@@ -9,6 +9,10 @@
 #include "driver/quirks.h"
 #include "driver/window/window.h"
 
+enum {
+    MAX_QUERY_NAMES = 4096, // that conditional.c looks at: more would cost more than it saves
+};
+
 struct gl {
     GladGLContext fn; // a function that the context lacks is NULL
     struct window window;
@@ -25,6 +29,10 @@ struct gl {
 
     size_t storage_alignment; // of a shader storage binding, and 16 at least
     size_t storage_limit;
+
+    // A bit for each query that is clgl's own, in the one context that has any.
+    _Atomic(void *) query_context;
+    uint8_t own_queries[MAX_QUERY_NAMES / 8];
 };
 
 clgl_status clgli_gl_open(struct gl *gl);

@@ -193,7 +193,7 @@ static bool build(const struct job *job, enum converter_pass pass)
         (pass == PASS_DRAW ? clgli_compute_build_draw : clgli_compute_build)(
             job->gl, defines, texels_glsl, &converter->programs[pass]) != CLGL_OK;
     if (converter->broken[pass])
-        LOG("%s: %s", job->image->shape.format->name, clgli_cause());
+        WARN("%s: %s", job->image->shape.format->name, clgli_cause());
     return !converter->broken[pass];
 }
 

@@ -1,6 +1,7 @@
 // Creating and destroying a ring.
 #include "patterns/ring/ring.h"
 
+#include "api/announce.h"
 #include "transport/sync/table.h"
 
 #include <stdlib.h>
@@ -74,6 +75,7 @@ static clgl_status add_slot(clgl_ring *ring, const clgl_ring_desc *desc)
     object->use = (struct use){&object->storage, desc->access, 0, object->storage.size};
     object->queue = bridge->cl.queue;
     choose_syncs(ring, &object->storage);
+    clgli_announce(object);
 
     struct slot *slot = &ring->slots[ring->depth++];
     *slot = (struct slot){.object = object, .room.use = object->use, .since = ++ring->clock};

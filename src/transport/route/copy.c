@@ -3,6 +3,7 @@
 #include "driver/gl/buffer.h"
 #include "driver/gl/staging.h"
 #include "transport/route/route.h"
+#include "transport/timer.h"
 
 struct copy {
     struct staging staging; // a byte has the same offset here as in the object
@@ -68,9 +69,12 @@ static clgl_status from_staging(const struct batch *batch, const struct use *use
 
 static clgl_status copy_in_gl(const struct batch *batch)
 {
-    for (const struct use *use = batch->uses; use < batch->uses + batch->count; use++)
-        if (must_copy(batch, use))
-            TRY((batch->direction == CLGL_TO_CL ? to_staging : from_staging)(batch, use));
+    for (const struct use *use = batch->uses; use < batch->uses + batch->count; use++) {
+        if (!must_copy(batch, use))
+            continue;
+        clgli_time_gl(batch, ACTIVITY_GL_COPY);
+        TRY((batch->direction == CLGL_TO_CL ? to_staging : from_staging)(batch, use));
+    }
     return CLGL_OK;
 }
 
@@ -80,6 +84,7 @@ static clgl_status copy_in_cl(const struct batch *batch)
         const struct copy *copy = use->storage->state;
         if (!must_copy(batch, use))
             continue;
+        clgli_time_cl(batch, ACTIVITY_CL_COPY);
         TRY(clgli_batch_copy_host(batch, use, copy->staging.host + use->offset, CL_FALSE));
         clgli_count(batch->counters, COUNTER_HOST_BYTES, use->size);
     }

@@ -91,6 +91,7 @@ const struct route clgli_route_mapped = {
     .name = "mapped",
     .syncs = 1U << CLGL_SYNC_FINISH,
     .state_size = sizeof(struct mapped),
+    .driver_copies = true,
     .open = open_route,
     .objection = objection,
     .share = share,

@@ -7,9 +7,10 @@
 // Any function but `share` may be NULL. Where `gl` is NULL, GL may not be called.
 struct route {
     const char *name;
-    unsigned syncs;    // a bit for each that it can use
-    size_t state_size; // of storage.state, which comes zeroed
-    bool borrows;      // the cl_mem is undefined once the GL object goes, even in queued work
+    unsigned syncs;     // a bit for each that it can use
+    size_t state_size;  // of storage.state, which comes zeroed
+    bool borrows;       // the cl_mem is undefined once the GL object goes, even in queued work
+    bool driver_copies; // in change_hands, unless the device is a CPU
 
     // Checks the drivers. If it sets transport.route_state, `close` follows, and clears that.
     clgl_status (*open)(struct transport *transport);
