@@ -236,14 +236,16 @@ void clgli_time_failure(const struct batch *batch)
 
 // Reading
 
-// Ends the line's activity at `start`, and begins the next at `end`.
-static void advance(struct timer *timer, struct line *line, enum activity next, uint64_t start,
+// Ends the line's activity at `start`, and begins the next at `end`. False if time ran backwards.
+static bool advance(struct timer *timer, struct line *line, enum activity next, uint64_t start,
                     uint64_t end, uint64_t mask)
 {
-    const uint64_t length = (start - line->time) & mask;
-    if (line->started && length <= mask / 2) // or else it ran backwards
+    const uint64_t length = line->started ? (start - line->time) & mask : 0;
+    const bool forwards = length <= mask / 2;
+    if (forwards)
         timer->spent[line->activity] += length;
-    *line = (struct line){true, next, end};
+    *line = (struct line){true, next, forwards ? end : line->time};
+    return forwards;
 }
 
 static bool read_query(struct timer *timer, size_t place)
@@ -265,11 +267,11 @@ static bool read_tick(struct timer *timer, struct mark *mark, struct doubts *dou
     cl_ulong times[COUNT(names)] = {0};
     for (size_t i = 0; i < COUNT(names); i++)
         cl->fn.clGetEventProfilingInfo(mark->tick, names[i], sizeof *times, &times[i], NULL);
-    if (!times[2] || times[3] < times[2])
+    // Without a clock, a driver may give the same numbers for every command.
+    if (!advance(timer, &timer->cl_line, mark->next, times[2], times[3], UINT64_MAX) || !times[2])
         clgli_doubt(doubts, OF_CL | 1U << PART_COPIES, no_cl_times);
     if (mark->is_backlog && times[0] && times[1] > times[0])
         timer->spent[ACTIVITY_KERNELS] += times[1] - times[0];
-    advance(timer, &timer->cl_line, mark->next, times[2], times[3], UINT64_MAX);
     clgli_cl_free_event(cl, &mark->tick);
     return true;
 }

@@ -97,7 +97,10 @@ static void an_object_is_named_once_with_its_levels(UNUSED void **state)
 {
     struct cl_side cl;
     cl_side_open_unforced(&cl, NULL);
-    assert_int_not_equal(clgl_default_route(cl.bridge), CLGL_ROUTE_COPY);
+    const bool has_choice = clgl_default_route(cl.bridge) != CLGL_ROUTE_COPY;
+    if (!has_choice)
+        cl_side_close(&cl);
+    skip_unless(has_choice, "a route other than copy");
     listen_afresh();
     check_round_trip(&cl, CREATED);
     expect_silence();

@@ -151,6 +151,26 @@ static void a_cpu_tells_earlier_work_from_the_switch(UNUSED void **state)
     cl_side_close(&cl);
 }
 
+// rusticl 22 takes the flag for profiling, and has no clock.
+static void kernels_are_right_or_unknown(UNUSED void **state)
+{
+    struct cl_side cl;
+    open_timed(&cl, CLGL_PROFILING);
+    struct checked_buffer buffer = buffer_create(&cl, CREATED, 64);
+    OK(clgl_begin_timing(cl.bridge));
+    buffers_acquire(&buffer, 1);
+    nap_in_cl(&cl);
+    buffer_release(&buffer);
+    OK(clgl_end_timing(cl.bridge));
+    const clgl_times times = take(&cl);
+    if (times.kernel_ns == CLGL_UNKNOWN_TIME)
+        REQUIRE_TEXT(times.reason, "gives no times");
+    else
+        assert_in_range(times.kernel_ns, most_of_a_nap, times.frame_ns);
+    buffer_finish(&buffer);
+    cl_side_close(&cl);
+}
+
 static void only_the_inline_device_needs_no_profiling(UNUSED void **state)
 {
     struct cl_side cl;
@@ -316,7 +336,7 @@ static void misuse_is_refused(UNUSED void **state)
 
 TOPIC(timer, TEST_CREATED_AND_WRAPPED(time_goes_to_the_side_that_has_the_object),
       TEST_CREATED_AND_WRAPPED(every_round_is_timed_once),
-      TEST(a_cpu_tells_earlier_work_from_the_switch),
+      TEST(a_cpu_tells_earlier_work_from_the_switch), TEST(kernels_are_right_or_unknown),
       TEST(only_the_inline_device_needs_no_profiling), TEST(a_bridge_without_cl_has_only_gl),
       TEST(half_a_round_cannot_be_known), TEST(a_ring_is_timed_on_one_thread),
       TEST(the_applications_queries_are_left_alone), TEST(misuse_is_refused));

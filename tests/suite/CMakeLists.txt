@@ -119,7 +119,7 @@ clgl_add_suite(NAME suite.gl33.egl.auto SYSTEM egl PROFILE gl33 TOPICS pingpong 
 add_methods(suite.gl33 glx native.event PROFILE gl33 TOPICS ${gl_topics})
 
 set(es31 MESA_GLES_VERSION_OVERRIDE=3.1)
-clgl_add_suite(NAME suite.es.egl.auto SYSTEM egl PROFILE es TOPICS ${gl_topics}
+clgl_add_suite(NAME suite.es.egl.auto SYSTEM egl PROFILE es TOPICS ${gl_topics} timer
                ENVIRONMENT ${es31})
 add_methods(suite.es egl copy.finish PROFILE es TOPICS access state formats rings readback model
             ENVIRONMENT ${es31} MESA_EXTENSION_OVERRIDE=-GL_EXT_buffer_storage)
@@ -130,6 +130,8 @@ clgl_add_suite(NAME suite.rusticl.egl.auto SYSTEM egl DEVICE rusticl TOPICS ${cl
 # Alone, the work is slow to start, which shows memory that is freed too early.
 clgl_add_suite(NAME suite.rusticl.egl.reduce SYSTEM egl DEVICE rusticl TOPICS reduce
                TEST "on_the_queue_that_acquired*" LABELS host ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
+clgl_add_suite(NAME suite.rusticl.egl.timer SYSTEM egl DEVICE rusticl TOPICS timer
+               TEST kernels_are_right_or_unknown LABELS host ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
 # Under NVIDIA's name, Mesa takes the library's ways round that driver on real texels. It leaks the
 # name's default, so a sanitized build goes without.
 if(NOT CLGL_SANITIZE)
