@@ -11,6 +11,7 @@ find_package(Threads REQUIRED)
 add_executable(clgl-minimal minimal.c)
 target_link_libraries(clgl-minimal PRIVATE clgl::clgl glfw OpenGL::GL)
 clgl_strict(clgl-minimal)
+add_subdirectory(standalone)
 
 add_library(clgl_stb STATIC harness/stb.c)
 target_include_directories(clgl_stb SYSTEM PUBLIC "${CLGL_STB_FOLDER}")

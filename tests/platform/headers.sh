@@ -19,3 +19,7 @@ for header in "$root"/include/clgl/*.h; do
         grep -q '^extern "C"' "$header" || fail "$name lacks extern \"C\""
     fi
 done
+
+printf '#include <clgl/clgl.hpp>\n%.0s' 1 2 >"$work/alone.cpp"
+"$2" -std=c++17 "${flags[@]}" -MD -MF "$work/included" "$work/alone.cpp"
+! grep -F opencl.hpp "$work/included" || fail "clgl.hpp brings in opencl.hpp"

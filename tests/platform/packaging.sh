@@ -44,9 +44,13 @@ build_with_cmake() {
     run_examples out
 }
 
+has_inline() {
+    [[ " ${programs[*]} " == *" clgl-cc "* && -e $build/lib/libclgl_inline.so ]]
+}
+
 # The cache is empty, so the tree's own compiler has to be found.
 run_inline() {
-    [[ " ${programs[*]} " == *" clgl-cc "* && -e $build/lib/libclgl_inline.so ]] || return 0
+    has_inline || return 0
     CLGL_CACHE_DIR=$work/cache CLGL_DEVICE=inline out/with_clgl
     [ -n "$(ls "$work/cache")" ] || fail "the inline device built nothing"
     cp out/with_clgl_static "$prefix/bin"
@@ -95,6 +99,20 @@ case_cpack_deb() {
     dpkg-deb --extract packed/clgl_*.deb unpacked
     prefix=$work/unpacked/usr
     build_against_prefix
+}
+
+# Each program checks its own result. tests/python/install.sh runs the one in Python.
+case_standalone() {
+    install_and_move
+    cp -r "$root/samples/standalone" .
+    cmake --log-level=NOTICE -S standalone -B out -Werror=dev -DCMAKE_PREFIX_PATH="$prefix"
+    cmake --build out
+    local program
+    for program in filter ring orbits; do
+        [[ $(ldd "out/clgl-$program") == *"=> $prefix/"* ]] || fail "$program has another clgl"
+        "out/clgl-$program"
+        ! has_inline || CLGL_DEVICE=inline "out/clgl-$program"
+    done
 }
 
 case_fetch_content() {
