@@ -276,6 +276,14 @@ class [[nodiscard]] Slot : public detail::Scope<detail::Turn<clgl_ring>>
     uint32_t index = 0;
 };
 
+// A frame that is being timed. It ends as a Handoff does.
+class [[nodiscard]] Timing : public detail::Scope<detail::Turn<clgl_bridge>>
+{
+  public:
+    using Scope::end;
+    using Scope::Scope;
+};
+
 class Ring : public detail::Owner<clgl_ring>
 {
   public:
@@ -427,6 +435,19 @@ class Bridge : public detail::Owner<clgl_bridge>
         return stats;
     }
     void reset_stats() noexcept { clgl_reset_stats(get()); }
+
+    Timing timing()
+    {
+        check(clgl_begin_timing(get()));
+        return Timing({share(), clgl_end_timing});
+    }
+    std::optional<clgl_times> take_times()
+    {
+        clgl_times times;
+        if (check(clgl_take_times(get(), &times)))
+            return times;
+        return std::nullopt;
+    }
 
   private:
     explicit Bridge(std::shared_ptr<clgl_bridge> handle) noexcept : Owner(std::move(handle)) {}

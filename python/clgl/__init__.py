@@ -9,11 +9,13 @@ A call that fails raises `Error`. The C headers say which calls need the GL cont
 block. None holds the interpreter's lock.
 """
 
-from ._bridge import Bridge, Stats, create_context
+from ._bridge import Bridge, create_context
 from ._errors import Error, Status
 from ._gl_names import GLObject
 from ._handoff import Handoff
 from ._library import decoded as _decoded, lib as _lib
+from ._log import set_log_callback
+from ._measures import Stats, Times
 from ._names import ALL_LEVELS, Access, Flag, ReduceOp, RingMode, Route, Sync, formats
 from ._objects import Buffer, Image, ImageInfo, Object, Range
 from ._readback import Readback, Result
@@ -23,7 +25,8 @@ __version__ = _decoded(_lib.clgl_version())
 
 __all__ = ["ALL_LEVELS", "Access", "Bridge", "Buffer", "Error", "Flag", "GLObject", "Handoff",
            "Image", "ImageInfo", "Object", "Range", "Readback", "ReduceOp", "Result", "Ring",
-           "RingMode", "Route", "Slot", "Stats", "Status", "Sync", "create_context", "formats"]
+           "RingMode", "Route", "Slot", "Stats", "Status", "Sync", "Times", "create_context",
+           "formats", "set_log_callback"]
 
 # So that a traceback and `help` say clgl.Error, and not where it is defined.
 Error.__module__ = __name__

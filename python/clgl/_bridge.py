@@ -6,10 +6,10 @@ import atexit
 import contextlib
 import os
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from ctypes import byref, c_char_p, c_int, c_size_t, c_uint32, c_void_p
 from itertools import count, takewhile
-from typing import Any, NamedTuple, SupportsIndex, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
 import pyopencl as cl
@@ -21,6 +21,7 @@ from ._gl_names import GL_TEXTURE_2D_ARRAY, GLObject, name_of, target_of
 from ._handoff import Handoff, Usable, Usables, address_of, hand_over, pack
 from ._library import check, decoded, encoded, lib
 from ._lifetime import Handle, Resource
+from ._measures import Stats, Times, stats_of, times_of
 from ._names import (ACCESSES, KINDS, REDUCE_OPS, RING_MODES, ROUTES, SCALARS, SYNCS, Access, Flag,
                      ReduceOp, RingMode, Route, Sync, format_value, value_of)
 from ._objects import Buffer, Image, Object, extent
@@ -29,19 +30,6 @@ from ._ring import Ring
 from ._structs import ObjectDesc, Params, ReduceDesc, RingDesc, fitted
 
 _Kind = TypeVar("_Kind", bound=Object)
-
-
-class Stats(NamedTuple):
-    """Totals over hand-offs, ring calls and readbacks, which stats.h explains."""
-
-    acquires: int
-    releases: int
-    host_copy_bytes: int
-    device_copy_bytes: int
-    host_waits: int
-    host_wait_ns: int
-    handoff_ns: int
-    host_converted_bytes: int
 
 
 class Bridge(Resource):
@@ -228,10 +216,29 @@ class Bridge(Resource):
         """The totals since the bridge was created, or since `reset_stats`."""
         stats = _structs.Stats()
         check(lib.clgl_get_stats(self._live(), byref(stats)))
-        return Stats(*(getattr(stats, name) for name in Stats._fields))
+        return stats_of(stats)
 
     def reset_stats(self) -> None:
         lib.clgl_reset_stats(self._live())
+
+    @contextlib.contextmanager
+    def timing(self) -> Iterator[None]:
+        """Times the `with` block as one frame. To time kernels, a bridge needs Flag.PROFILING."""
+        check(lib.clgl_begin_timing(self._live()))
+        try:
+            yield
+        finally:
+            if not self.closed:
+                check(lib.clgl_end_timing(self._live()))
+
+    def take_times(self) -> Times | None:
+        """The means over the frames that have finished since it last gave any. It never waits."""
+        times = _structs.Times()
+        status = lib.clgl_take_times(self._live(), byref(times))
+        if status == Status.NOT_READY:
+            return None
+        check(status)
+        return times_of(times)
 
     def _make(self, create: Callable[..., int], destroy: Callable[[int], None], *arguments: Any,
               keep: object = None) -> Handle:

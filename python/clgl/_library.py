@@ -65,6 +65,10 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "clgl_reduce": (c_int, _P, _P),
     "clgl_get_stats": (c_int, _P, _P),
     "clgl_reset_stats": (None, _P),
+    "clgl_begin_timing": (c_int, _P),
+    "clgl_end_timing": (c_int, _P),
+    "clgl_take_times": (c_int, _P, _P),
+    "clgl_set_log_callback": (None, _P, _P),
     # The loader's, found through the library. PyOpenCL may refuse to pass it GL's properties.
     "clCreateContext": (_P, _P, c_uint32, _P, _P, _P, _P),
 }

@@ -13,6 +13,7 @@ from typing import TypeVar
 from weakref import WeakSet
 
 from ._errors import Error, Status
+from ._log import inside_callback
 
 
 class Handle:
@@ -28,13 +29,21 @@ class Handle:
         self.process = os.getpid()
         self.parents[id(self)] = parent
 
-    def __del__(self, getpid: Callable[[], int] = os.getpid) -> None:
+    # The defaults outlast the module's globals, which go as the interpreter ends.
+    def __del__(self, getpid: Callable[[], int] = os.getpid,
+                in_library: Callable[[], bool] = inside_callback) -> None:
         address, self._as_parameter_ = self._as_parameter_, 0
         parent = self.parents.pop(id(self), None)
         # As the interpreter ends, `parents` itself is collected, with all that it holds.
         orphan = parent is not None and not parent._as_parameter_
         # A forked child has none of the drivers' threads, and would wait for them for ever.
-        if self.destroy and not orphan and getpid() == self.process:
+        if not self.destroy or orphan or getpid() != self.process:
+            return
+        if in_library():
+            # This thread holds the bridge's lock. A new cycle leaves it to the next collection.
+            later = Handle(address, parent, self.destroy)
+            later.keep = later, self.keep
+        else:
             self.destroy(address)
 
 

@@ -35,6 +35,7 @@ class Flag(IntFlag):
     SLEEP_IN_WAITS = 1 << 1
     NO_CONDITIONAL_RENDER = 1 << 2
     ONE_THREAD = 1 << 3
+    PROFILING = 1 << 4
 
     MAY_ORPHAN = 1 << 8
     SUB_BUFFERS = 1 << 9

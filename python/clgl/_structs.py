@@ -112,3 +112,10 @@ class Stats(Structure):
                 ("device_copy_bytes", c_uint64), ("host_waits", c_uint64),
                 ("host_wait_ns", c_uint64), ("handoff_ns", c_uint64),
                 ("host_converted_bytes", c_uint64), ("reserved", c_uint64 * 8)]
+
+
+class Times(Structure):
+    """clgl_times"""
+    _fields_ = [("frames", c_uint64), ("frame_ns", c_uint64), ("gl_ns", c_uint64),
+                ("kernel_ns", c_uint64), ("copy_ns", c_uint64), ("switch_ns", c_uint64),
+                ("reason", c_char_p), ("reserved", c_uint64 * 4)]

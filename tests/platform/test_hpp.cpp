@@ -295,6 +295,20 @@ void a_reduction_is_read_back(Machine &m)
     EXPECT(result.frame == 11 && *static_cast<const cl_uint *>(result.data) == 6);
 }
 
+void a_scope_is_timed(Machine &m)
+{
+    const clgl::Object object = m.buffer();
+    EXPECT(!m.bridge.take_times());
+    for (int frame = 0; frame < 2; frame++) {
+        auto timing = m.bridge.timing();
+        auto handoff = m.bridge.acquire(object);
+        m.advance(object);
+    }
+    m.queue.finish();
+    glFinish();
+    EXPECT(m.bridge.take_times().value().frames == 2);
+}
+
 template <void (*test)(Machine &)> void run(void **state)
 {
     bool passed = false;
@@ -326,6 +340,7 @@ int run_all(Machine &machine)
         TEST(a_level_keeps_its_chain),
         TEST(a_ring_gives_its_slots_in_order),
         TEST(a_reduction_is_read_back),
+        TEST(a_scope_is_timed),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

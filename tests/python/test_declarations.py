@@ -1,13 +1,14 @@
 """The module's copy of the API agrees with the headers, and leaves none of it out."""
 
 import ctypes
+import logging
 import re
 import struct
 import unittest
 from pathlib import Path
 
 import clgl
-from clgl import _library, _names, _structs
+from clgl import _library, _log, _names, _structs
 
 TESTS = Path(__file__).resolve().parent.parent
 LAYOUT = (TESTS / "platform/layout.txt").read_text()
@@ -59,6 +60,7 @@ class Declarations(unittest.TestCase):
         found = {"TO_CL": 0, "TO_GL": 1}
         found |= {("ERROR_" if status > 1 else "") + status.name: status for status in clgl.Status}
         found |= {name: flag for name, flag in clgl.Flag.__members__.items() if flag}
+        found |= {f"LOG_{logging.getLevelName(to)}": level for level, to in _log.LEVELS.items()}
         for prefix, words in [("ROUTE_", _names.ROUTES), ("SYNC_", _names.SYNCS),
                               ("", _names.ACCESSES), ("", _names.KINDS),
                               ("RING_", _names.RING_MODES), ("REDUCE_", _names.REDUCE_OPS),
@@ -67,7 +69,8 @@ class Declarations(unittest.TestCase):
                       for value, word in enumerate(words)}
         self.assertEqual(found, VALUES)
 
-    def test_statistics_and_the_version(self):
-        self.assertEqual([*clgl.Stats._fields, "reserved"],
-                         [field[0] for field in _structs.Stats._fields_])
+    def test_measures_and_the_version(self):
+        for names, fields in [(clgl.Stats._fields, _structs.Stats._fields_),
+                              (clgl.Times._fields, _structs.Times._fields_)]:
+            self.assertEqual([*names, "reserved"], [field[0] for field in fields])
         self.assertEqual(clgl.__version__.split("."), re.findall(r"VERSION_[A-Z]+ (\d+)", HEADERS))
