@@ -16,7 +16,7 @@ WIDTH, LEFT, LONGEST_BAR, TOP, STEP = 760, 270, 420, 44, 28
 OURS, OTHERS = "#1259c3", "#a9afb8"
 
 
-def bar(index, label, value, scale):
+def bar(index, scale, label, value):
     y, width = TOP + index * STEP, round(float(value) * scale)
     ours = label.startswith("clgl")
     weight = "bold" if ours else "normal"
@@ -37,7 +37,7 @@ def draw():
             f'fill="#1c2430">\n<title>{title}</title>\n'
             '<rect width="100%" height="100%" fill="#fff"/>\n'
             f'<text x="12" y="26" font-weight="bold">{title}</text>\n'
-            + "".join(bar(index, *row, scale) for index, row in enumerate(rows)) + "</svg>\n")
+            + "".join(bar(index, scale, *row) for index, row in enumerate(rows)) + "</svg>\n")
 
 
 picture = ROOT / "docs/images/headline.svg"
