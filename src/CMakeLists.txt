@@ -10,7 +10,7 @@ set(gl_extensions
     GL_ARB_texture_buffer_range GL_ARB_texture_cube_map_array GL_ARB_texture_storage
     GL_EXT_buffer_storage GL_EXT_disjoint_timer_query GL_EXT_memory_object
     GL_EXT_memory_object_fd GL_EXT_semaphore GL_EXT_semaphore_fd GL_MESA_pack_invert
-    GL_NV_conditional_render GL_NV_shader_buffer_load GL_NV_gpu_shader5
+    GL_NV_conditional_render GL_NV_shader_atomic_int64 GL_NV_shader_buffer_load GL_NV_gpu_shader5
     GL_OES_texture_float_linear
     # Formats, and the state that a draw must set aside.
     GL_ARB_ES2_compatibility GL_ARB_texture_float GL_ARB_texture_stencil8 GL_EXT_texture_format_BGRA8888

@@ -23,11 +23,11 @@ static const char *const fixed[] = {
 static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS"};
 
 // For its target, clang would define every extension that it knows, and none that it does not.
-static void add_extensions(struct words *arguments)
+static void add_extensions(struct words *arguments, const char *names)
 {
     words_add(arguments, "-Xclang");
     words_add(arguments, "-cl-ext=-all");
-    for (const char *name = LANGUAGE_EXTENSIONS; *name; name += strspn(name, " ")) {
+    for (const char *name = names; *name; name += strspn(name, " ")) {
         const int length = (int)strcspn(name, " ");
         words_add(arguments, "-Xclang");
         words_add(arguments, "-cl-ext=+%.*s", length, name);
@@ -93,7 +93,8 @@ enum compiler_exit clang_run(const char *path, struct bytes source, struct bytes
     struct words arguments = {0};
     for (size_t i = 0; i < COUNT(fixed); i++)
         words_add(&arguments, "%s", fixed[i]);
-    add_extensions(&arguments);
+    static const char all[] = LANGUAGE_EXTENSIONS " " INT64_ATOMICS_EXTENSIONS;
+    add_extensions(&arguments, options->int64_atomics ? all : LANGUAGE_EXTENSIONS);
     add_features(&arguments);
     if (!add_headers(&arguments, headers)) {
         words_free(&arguments);

@@ -33,6 +33,7 @@ static const char usage[] =
     "  --link          comes first: FILE holds objects and libraries, one after another\n"
     "  --glsl          prints each kernel's GLSL\n"
     "  --ir            prints LLVM's IR after each stage, on standard error\n"
+    "  --int64-atomics declares the atomics of 64 bits, which need GL_NV_shader_atomic_int64\n"
     "  --options TEXT  takes build options from one text, as clBuildProgram does\n"
     "  --help, --version\n"
     "\n"
@@ -99,6 +100,8 @@ static bool take_argument(struct job *job, char ***words)
         job->print_glsl = true;
     else if (strcmp(word, "--ir") == 0)
         job->print_ir = true;
+    else if (strcmp(word, COMPILER_INT64_ATOMICS) == 0)
+        job->options.int64_atomics = true;
     else if (strcmp(word, "-c") == 0)
         job->makes_object = true;
     else if (strcmp(word, COMPILER_WITH_HEADERS) == 0)

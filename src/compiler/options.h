@@ -7,6 +7,7 @@
 struct options {
     struct words for_clang; // each value is joined to its option, as in -Ifolder
     bool unsafe_math;
+    bool int64_atomics;
     bool links; // set it first: they are then clLinkProgram's options
     bool makes_library, library_takes_options;
     const char *unsupported; // why a valid option fails the build, or NULL

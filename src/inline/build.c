@@ -97,8 +97,12 @@ static cl_int run_compiler(const struct step *step, const struct cache_key *key,
                            struct module *module)
 {
     const char *const rest[] = {"-", "-o", "-", "--options", key->options, NULL};
-    const char *arguments[3 + COUNT(rest)] = {key->compiler, COMPILER_REPORT, step->flag};
-    memcpy(arguments + (*step->flag ? 3 : 2), rest, sizeof rest);
+    const char *arguments[2 + COUNT(key->flags) + COUNT(rest)] = {key->compiler, COMPILER_REPORT};
+    size_t count = 2;
+    for (size_t i = 0; i < COUNT(key->flags); i++)
+        if (key->flags[i][0])
+            arguments[count++] = key->flags[i];
+    memcpy(arguments + count, rest, sizeof rest);
     const struct timespec start = cache_now();
     struct child child;
     const int error = clgli_child_run(arguments, key->input.data, key->input.size, &child);
@@ -118,7 +122,7 @@ static cl_int run_compiler(const struct step *step, const struct cache_key *key,
 }
 
 cl_int build_module(enum build_step which, struct bytes input, const char *options,
-                    struct module *module)
+                    bool int64_atomics, struct module *module)
 {
     const struct step *step = &steps[which];
     *module = (struct module){0};
@@ -129,6 +133,9 @@ cl_int build_module(enum build_step which, struct bytes input, const char *optio
                     own_folder, CLGL_LIB_TO_BIN);
     if (input.size > MAX_SOURCE_BYTES)
         return fail(module, step->failure, "the source is over %d MiB\n", MAX_SOURCE_BYTES >> 20);
-    const struct cache_key key = {compiler, step->flag, options ? options : "", input};
+    const struct cache_key key = {compiler,
+                                  {step->flag, int64_atomics ? COMPILER_INT64_ATOMICS : ""},
+                                  options ? options : "",
+                                  input};
     return cache_load(&key, module) ? CL_SUCCESS : run_compiler(step, &key, module);
 }

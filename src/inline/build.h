@@ -22,6 +22,6 @@ enum build_step {
 // caller frees the module whatever comes back. After a failure it holds only a log, which is NULL
 // if memory ran out.
 cl_int build_module(enum build_step which, struct bytes input, const char *options,
-                    struct module *module);
+                    bool int64_atomics, struct module *module);
 
 #endif

@@ -68,7 +68,8 @@ static cl_int run_step(cl_program program, enum build_step step, struct bytes in
                        const char *options)
 {
     struct module module = {0};
-    cl_int error = build_module(step, input, options, &module);
+    cl_int error =
+        build_module(step, input, options, program->context->limits.target.int64_atomics, &module);
     char *log = copy_text(module.log);
     struct code *code = error ? NULL : code_new(program->context, &module);
     if (!error && !code)

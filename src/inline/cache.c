@@ -89,9 +89,9 @@ static bool find_place(const struct cache_key *key, struct place *place, uint64_
     if (!find_folder(place->folder))
         return false;
     char *start;
-    const int size = asprintf(&start, "%s %" PRIx64 " %s %zu %s", CLGL_VERSION_TEXT,
-                              fingerprint(key->compiler, changed), key->step, strlen(key->options),
-                              key->options);
+    const int size = asprintf(&start, "%s %" PRIx64 " %s %s %zu %s", CLGL_VERSION_TEXT,
+                              fingerprint(key->compiler, changed), key->flags[0], key->flags[1],
+                              strlen(key->options), key->options);
     if (size < 0)
         return false;
     place->key.size = (size_t)size + key->input.size;

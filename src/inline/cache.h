@@ -11,7 +11,8 @@
 // What is known of a build before it runs.
 struct cache_key {
     const char *compiler; // its path
-    const char *step, *options;
+    const char *flags[2]; // its own, each perhaps empty
+    const char *options;
     struct bytes input;
 };
 

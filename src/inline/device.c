@@ -155,6 +155,8 @@ static cl_int CL_API_CALL get_info(cl_device_id device, cl_device_info name, siz
     const struct limits *limits = device == &the_device ? device_limits() : NULL;
     if (!limits)
         return CL_INVALID_DEVICE;
+    const char *extensions =
+        limits->target.int64_atomics ? EXTENSIONS " " INT64_ATOMICS_EXTENSIONS : EXTENSIONS;
     char text[sizeof limits->renderer + 16];
     switch (name) {
     case CL_DEVICE_NAME:
@@ -175,9 +177,9 @@ static cl_int CL_API_CALL get_info(cl_device_id device, cl_device_info name, siz
     case CL_DEVICE_OPENCL_C_FEATURES:
         return answer_versioned(query, LANGUAGE_FEATURES, 3);
     case CL_DEVICE_EXTENSIONS:
-        return answer_text(query, EXTENSIONS);
+        return answer_text(query, extensions);
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-        return answer_versioned(query, EXTENSIONS, 1);
+        return answer_versioned(query, extensions, 1);
     case CL_DEVICE_BUILT_IN_KERNELS:
     case CL_DEVICE_IL_VERSION:
         return answer_text(query, "");

@@ -53,6 +53,7 @@ clgl_status limits_read(const struct gl *gl, struct limits *limits)
                     version);
     *limits = (struct limits){
         .target = {.int64 = gl->fn.ARB_gpu_shader_int64,
+                   .int64_atomics = gl->fn.ARB_gpu_shader_int64 && gl->fn.NV_shader_atomic_int64,
                    .small_ints = gl->fn.NV_gpu_shader5,
                    .loses_loop_results = gl->quirks.loses_loop_results,
                    .max_blocks = units(gl, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS,

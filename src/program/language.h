@@ -13,6 +13,10 @@
 #define LANGUAGE_FEATURES                                                                          \
     "__opencl_c_images __opencl_c_3d_image_writes __opencl_c_fp64 __opencl_c_int64"
 
+// These are there only with this option of clgl-cc, which the device gives where GL has them.
+#define INT64_ATOMICS_EXTENSIONS "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"
+#define COMPILER_INT64_ATOMICS "--int64-atomics"
+
 enum {
     MAX_SOURCE_BYTES = 64 << 20,
 };

@@ -104,7 +104,8 @@ static bool choose_views(struct source *s)
     uint32_t blocks = kernel->uses & KERNEL_CONSTANTS ? 2 : 1; // with the status
     blocks += kernel->uses & KERNEL_PRINTS ? 1 : 0;
     for (uint32_t i = 0; i < kernel->arg_count; i++)
-        blocks += is_accessed_buffer(&kernel->args[i]);
+        if (is_accessed_buffer(&kernel->args[i]))
+            blocks += kernel->args[i].uses & USES_INT64_ATOMICS ? 2 : 1;
     if (blocks > s->target->max_blocks)
         return false;
     for (uint32_t i = 0; i < kernel->arg_count; i++) {
@@ -142,7 +143,7 @@ static const char *buffer_qualifiers(const struct source *s, uint32_t index)
         return "restrict readonly ";
     const bool has_atomics = uses & USES_ATOMICS || uses & ~views & (USES_1 | USES_2);
     const bool is_coherent = has_atomics || s->kernel->uses & KERNEL_FENCES;
-    if (arg->is_aliased || arg->is_null || count_bits(views) > 1)
+    if (arg->is_aliased || arg->is_null || count_bits(views) > 1 || uses & USES_INT64_ATOMICS)
         return is_coherent ? "coherent " : "";
     return is_coherent ? "restrict coherent " : "restrict ";
 }
@@ -154,6 +155,11 @@ static void declare_buffer(struct source *s, uint32_t i)
     // Were a null argument's unit left alone, a faulty kernel could write to the application's
     // buffer there. It gets the status block's.
     const uint32_t unit = s->variant->args[i].is_null ? 0 : bind(s, BIND_BUFFER, i, &s->blocks);
+    if (s->kernel->args[i].uses & USES_INT64_ATOMICS)
+        fprintf(
+            s->out,
+            "layout(std430, binding = %u) %sbuffer arg%u_block64 { uint64_t arg%u_longs[]; };\n",
+            unit, buffer_qualifiers(s, i), i, i);
     for (uint32_t bytes = 1; bytes <= 16; bytes *= 2) {
         const bool has_view = s->views[i] & bytes;
         if (has_view)
@@ -291,6 +297,8 @@ static void write_source(struct source *s)
     fputs("#version 430\n", s->out);
     if (needs_int64(kernel, s->target))
         fputs("#extension GL_ARB_gpu_shader_int64 : require\n", s->out);
+    if (kernel->uses & KERNEL_INT64_ATOMICS)
+        fputs("#extension GL_NV_shader_atomic_int64 : require\n", s->out);
     if (views & (USES_1 | USES_2))
         fputs("#extension GL_NV_gpu_shader5 : require\n", s->out);
     fprintf(s->out, "layout(local_size_x = %u, local_size_y = %u, local_size_z = %u) in;\n",
@@ -339,6 +347,8 @@ const char *shader_source(const struct kernel_code *kernel, const struct shader_
         return "it has too many arguments";
     if (needs_int64(kernel, target) && !target->int64)
         return "it needs 64-bit integers, and the GL driver lacks GL_ARB_gpu_shader_int64";
+    if (kernel->uses & KERNEL_INT64_ATOMICS && !target->int64_atomics)
+        return "it has atomics of 64 bits, and the GL driver lacks GL_NV_shader_atomic_int64";
     if (!choose_views(&s))
         return "it uses more buffers than the GL driver has storage blocks";
 

@@ -28,6 +28,7 @@ enum {
     USES_VOLATILE = 1 << 7,
     USES_ADDRESS = 1 << 8, // of a sampler: its bits
     USES_TEXELS = 1 << 9,
+    USES_INT64_ATOMICS = 1 << 10, // they take a view of their own
     // An image is declared so, as image2d_msaa_depth_t is both. Since format 2.
     USES_DEPTH = 1 << 12,
     USES_SAMPLES = 1 << 13,
@@ -41,6 +42,7 @@ enum {
     KERNEL_INT64 = 1 << 3,
     KERNEL_INT64_UNLESS_FUSED = 1 << 4,
     KERNEL_PRINTS = 1 << 5,
+    KERNEL_INT64_ATOMICS = 1 << 6,
 };
 
 // The constants lie between these addresses.
@@ -51,8 +53,9 @@ enum {
 
 // What the GL driver has.
 struct shader_target {
-    bool int64;      // ARB_gpu_shader_int64
-    bool small_ints; // NV_gpu_shader5
+    bool int64;         // ARB_gpu_shader_int64
+    bool int64_atomics; // that, and NV_shader_atomic_int64
+    bool small_ints;    // NV_gpu_shader5
     bool fused_fma;
     bool cuts_loops;         // it ends long loops early, so the shader must look out for that
     bool loses_loop_results; // the quirk

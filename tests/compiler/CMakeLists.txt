@@ -1,7 +1,7 @@
 add_executable(clgl-compiler-test
     main.c rows.c runner.c types.c
-    arguments.c calls.c conversions.c expression.c generate.c image_model.c images.c language.c
-    maths.c options.c overloads.c random.c refusals.c version_3.c)
+    arguments.c atomics.c calls.c conversions.c expression.c generate.c image_model.c images.c
+    language.c maths.c options.c overloads.c random.c refusals.c version_3.c)
 clgl_strict(clgl-compiler-test)
 set(kernels arguments floats flow groups images integers memory overloads prelude version_3)
 list(TRANSFORM kernels REPLACE ".+" "kernels/\\0.cl")
@@ -11,7 +11,7 @@ target_link_libraries(clgl-compiler-test PRIVATE clgl_checks OpenCL::OpenCL ${CM
 add_dependencies(clgl-compiler-test clgl_inline clgl-cc)
 
 foreach(topic arguments conversions images language maths options overloads random refusals
-        version-3)
+        atomics version-3)
     add_test(NAME compiler.${topic} COMMAND clgl-compiler-test ${topic})
     set_tests_properties(compiler.${topic} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 endforeach()

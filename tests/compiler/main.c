@@ -20,6 +20,7 @@ static const struct {
     {"maths", test_maths, false},         {"options", test_options, false},
     {"overloads", test_overloads, true},  {"random", test_random, true},
     {"refusals", test_refusals, false},   {"version-3", test_version_3, false},
+    {"atomics", test_atomics, false},
 };
 
 static int usage(void)

@@ -3,6 +3,7 @@
 #define COMPILER_TOPICS_H
 
 int test_arguments(void);
+int test_atomics(void);
 int test_conversions(void);
 int test_images(void);
 int test_language(void);

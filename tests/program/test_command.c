@@ -66,6 +66,7 @@ static void the_macros_are_the_devices(void **state)
                 "!defined cl_khr_fp16 && !defined cl_khr_int64_base_atomics && "
                 "!defined __FAST_RELAXED_MATH__",
                 "");
+    expect_true("cl_khr_int64_base_atomics && cl_khr_int64_extended_atomics", "--int64-atomics");
     expect_true("__FAST_RELAXED_MATH__ && __OPENCL_C_VERSION__ == 110",
                 "-cl-fast-relaxed-math -cl-std=CL1.1 -cl-mad-enable -cl-no-signed-zeros -Werror "
                 "-cl-finite-math-only -cl-unsafe-math-optimizations -cl-single-precision-constant "

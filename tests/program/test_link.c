@@ -214,6 +214,56 @@ static void a_failed_link_has_its_log(void **state)
     assert_int_equal(compile(user, "-create-library"), CL_INVALID_COMPILER_OPTIONS);
 }
 
+static void arguments_keep_their_info(void **state)
+{
+    (void)state;
+    enum {
+        NONE = CL_KERNEL_ARG_ACCESS_NONE,
+        CONST = CL_KERNEL_ARG_TYPE_CONST,
+        GLOBAL = CL_KERNEL_ARG_ADDRESS_GLOBAL,
+        PRIVATE = CL_KERNEL_ARG_ADDRESS_PRIVATE,
+    };
+    static const struct {
+        const char *name, *type;
+        cl_uint space, access;
+        cl_kernel_arg_type_qualifier qualifiers;
+    } args[] = {
+        {"in", "float4*", GLOBAL, NONE, CONST | CL_KERNEL_ARG_TYPE_RESTRICT},
+        {"flag", "uint*", CL_KERNEL_ARG_ADDRESS_LOCAL, NONE, CL_KERNEL_ARG_TYPE_VOLATILE},
+        {"table", "pair*", CL_KERNEL_ARG_ADDRESS_CONSTANT, NONE, CONST},
+        {"from", "image2d_t", GLOBAL, CL_KERNEL_ARG_ACCESS_READ_ONLY, 0},
+        {"to", "image3d_t", GLOBAL, CL_KERNEL_ARG_ACCESS_WRITE_ONLY, 0},
+        {"sampler", "sampler_t", PRIVATE, NONE, 0},
+        {"value", "struct two", PRIVATE, NONE, 0},
+    };
+    cl_program part = object("typedef struct two { int a, b; } pair;\n"
+                             "kernel void k(global const float4 *restrict in,\n"
+                             "    local volatile unsigned int *flag, constant pair *table,\n"
+                             "    image2d_t from, write_only image3d_t to, sampler_t sampler,\n"
+                             "    const struct two value) {}");
+    cl_program program =
+        through_binary(link_parts(CL_SUCCESS, NULL, part, NULL), CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    for (cl_uint i = 0; i < COUNT(args); i++) {
+        char text[32];
+        cl_uint number;
+        cl_kernel_arg_type_qualifier bits;
+        CL(clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_NAME, sizeof text, text, NULL));
+        assert_string_equal(text, args[i].name);
+        CL(clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_TYPE_NAME, sizeof text, text, NULL));
+        assert_string_equal(text, args[i].type);
+        CL(clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof number, &number,
+                              NULL));
+        assert_int_equal(number, args[i].space);
+        CL(clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof number, &number,
+                              NULL));
+        assert_int_equal(number, args[i].access);
+        CL(clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof bits, &bits, NULL));
+        assert_int_equal(bits, args[i].qualifiers);
+    }
+    CL(clReleaseKernel(kernel));
+}
+
 static void CL_CALLBACK note_type(cl_program program, void *type)
 {
     *(cl_uint *)type = build_info(program, CL_PROGRAM_BINARY_TYPE);
@@ -240,6 +290,7 @@ int main(void)
         TEST(one_relaxed_part_leaves_the_others_strict),
         TEST(embedded_headers_come_before_files),
         TEST(a_failed_link_has_its_log),
+        TEST(arguments_keep_their_info),
         TEST(both_call_back),
     };
     return cmocka_run_group_tests(tests, open_with_compiler, close_device);

@@ -4,6 +4,7 @@
 #include "common.cl"
 
 #include "async.cl"
+#include "atomics.cl"
 #include "convert.cl"
 #include "edges.cl"
 #include "elementary.cl"

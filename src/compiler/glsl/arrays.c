@@ -27,7 +27,9 @@ static const char *suffix_of(LLVMValueRef call)
 
 static unsigned bytes_of(LLVMValueRef call)
 {
-    return calls(call, "clgl.atomic.") ? 4 : (unsigned)strtoul(suffix_of(call), NULL, 10);
+    if (calls(call, "clgl.atomic."))
+        return calls(call, "clgl.atomic.long.") ? 8 : 4;
+    return (unsigned)strtoul(suffix_of(call), NULL, 10);
 }
 
 void find_uses(struct compiler *c, struct kernel *kernel)
@@ -43,10 +45,17 @@ void find_uses(struct compiler *c, struct kernel *kernel)
         else if (calls(*i, "clgl.store."))
             *uses |= bytes_of(*i) | USES_STORES;
         else if (calls(*i, "clgl.atomic."))
-            *uses |= USES_4 | USES_STORES | USES_ATOMICS;
+            *uses |= bytes_of(*i) | USES_STORES | USES_ATOMICS |
+                     (bytes_of(*i) == 8 ? USES_INT64_ATOMICS : 0);
         else
             *uses |= USES_ADDRESS;
     }
+}
+
+// A buffer has a view for those atomics, but any other array must hold nothing else.
+static bool holds_longs(const struct object *object)
+{
+    return object->uses & USES_INT64_ATOMICS && object->kind != OBJECT_BUFFER;
 }
 
 // A local array has no second view, so it holds vectors only if all its accesses are that wide.
@@ -89,8 +98,10 @@ const char *declare_arrays(struct compiler *c, const struct kernel *kernel)
             continue;
         const unsigned each = element_bytes(object);
         append(c, &text, "%s%s %s[%s];\n", is_local ? "shared " : "",
-               each == 4 ? "uint" : format(c, "uvec%u", each / 4), array_name(c, kernel, i),
-               array_length(c, object));
+               holds_longs(object) ? "uint64_t"
+               : each == 4         ? "uint"
+                                   : format(c, "uvec%u", each / 4),
+               array_name(c, kernel, i), array_length(c, object));
     }
     return text_of(&text);
 }
@@ -150,6 +161,8 @@ static const char *load(struct writer *w, LLVMValueRef call, const struct object
     const unsigned bytes = bytes_of(call);
     if (object->kind == OBJECT_UNIFORMS)
         return load_uniform(w, call, index);
+    if (holds_longs(object))
+        return format(w->c, "unpackUint2x32(%s[%s])", array, index);
     if (bytes == element_bytes(object))
         return format(w->c, "%s[%s]", array, index);
     if (object->kind == OBJECT_BUFFER)
@@ -172,6 +185,8 @@ static const char *store(struct writer *w, LLVMValueRef call, const struct objec
     const char *value = values_text(w, call);
     if (bytes > 4)
         value = format(w->c, "uvec%u(%s)", bytes / 4, value);
+    if (holds_longs(object))
+        value = format(w->c, "packUint2x32(%s)", value);
     if (bytes == element_bytes(object))
         return format(w->c, "%s[%s] = %s", array, index, value);
     if (object->kind == OBJECT_BUFFER)
@@ -209,6 +224,12 @@ void write_access(struct writer *w, LLVMValueRef call)
     if (!is_load && (number == CONSTANTS_OBJECT || number == UNIFORMS_OBJECT))
         fail(c, call, "this may write to constant memory");
     const char *array = array_name(c, w->kernel, number), *index = index_text(w, call, object);
+    if (holds_longs(object) && (bytes_of(call) != 8 || object->kind == OBJECT_PRIVATE))
+        fail(c, call, "a local array with atomics of 64 bits may hold only long and ulong");
+    if (calls(call, "clgl.atomic.long.")) {
+        w->uses |= KERNEL_INT64_ATOMICS;
+        array = holds_longs(object) ? array : format(c, "%s_longs", array);
+    }
     const char *chosen = operand_text(w, call, CHOSEN);
     const bool is_certain = strcmp(chosen, "true") == 0;
     // A driver may load both sides of a `?:`, and the index means nothing in an array not chosen.

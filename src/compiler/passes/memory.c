@@ -145,7 +145,7 @@ static void lower_access(struct offsets *o, LLVMValueRef instruction)
     replace(instruction, result);
 }
 
-static const char *atomic_name(struct compiler *c, LLVMValueRef atomic)
+static const char *atomic_name(struct compiler *c, LLVMValueRef atomic, unsigned bytes)
 {
     static const char *const names[] = {
         [LLVMAtomicRMWBinOpXchg] = "Exchange", [LLVMAtomicRMWBinOpAdd] = "Add",
@@ -154,34 +154,38 @@ static const char *atomic_name(struct compiler *c, LLVMValueRef atomic)
         [LLVMAtomicRMWBinOpMax] = "SignedMax", [LLVMAtomicRMWBinOpMin] = "SignedMin",
         [LLVMAtomicRMWBinOpUMax] = "Max",      [LLVMAtomicRMWBinOpUMin] = "Min",
     };
-    if (bits_of(c, LLVMTypeOf(LLVMGetOperand(atomic, 1))) != 32)
-        fail(c, atomic, "only atomics of 32 bits are supported");
+    if (bytes != 4 && bytes != 8)
+        fail(c, atomic, "only atomics of 32 and 64 bits are supported");
     if (LLVMIsAAtomicCmpXchgInst(atomic))
-        return "clgl.atomic.CompSwap";
+        return "CompSwap";
     const size_t operation = LLVMGetAtomicRMWBinOp(atomic);
-    if (operation >= COUNT(names) || !names[operation])
+    if (operation >= COUNT(names) || !names[operation] ||
+        (bytes == 8 && starts_with(names[operation], "Signed")))
         fail(c, atomic, "this atomic operation is not supported");
-    return format(c, "clgl.atomic.%s", names[operation]);
+    return names[operation];
 }
 
 static void lower_atomic(struct offsets *o, LLVMValueRef atomic)
 {
     struct compiler *c = o->c;
     LLVMBuilderRef b = c->builder;
-    const char *name = atomic_name(c, atomic);
+    const unsigned bytes = bits_of(c, LLVMTypeOf(LLVMGetOperand(atomic, 1))) / 8;
+    const char *name =
+        format(c, "clgl.atomic.%s%s", bytes == 8 ? "long." : "", atomic_name(c, atomic, bytes));
+    LLVMTypeRef type = LLVMIntTypeInContext(c->context, 8 * bytes);
     struct place *places;
-    const unsigned count = find_places(o, atomic, LLVMGetOperand(atomic, 0), 4, &places);
+    const unsigned count = find_places(o, atomic, LLVMGetOperand(atomic, 0), bytes, &places);
     const bool compares = LLVMIsAAtomicCmpXchgInst(atomic);
-    LLVMValueRef value = LLVMBuildBitCast(b, LLVMGetOperand(atomic, 1), c->word, "");
+    LLVMValueRef value = LLVMBuildBitCast(b, LLVMGetOperand(atomic, 1), type, "");
     if (!compares && LLVMGetAtomicRMWBinOp(atomic) == LLVMAtomicRMWBinOpSub)
         value = LLVMBuildNeg(b, value, "");
 
-    LLVMValueRef old = word(c, 0);
+    LLVMValueRef old = LLVMConstNull(type);
     for (const struct place *place = places; place < places + count; place++) {
-        LLVMValueRef args[] = {word(c, place->object), piece_index(c, place, 0, 4),
+        LLVMValueRef args[] = {word(c, place->object), piece_index(c, place, 0, bytes),
                                place->is_chosen, value,
                                compares ? LLVMGetOperand(atomic, 2) : NULL};
-        old = choose(c, place, build_call(c, name, c->word, args, compares ? 5 : 4), old);
+        old = choose(c, place, build_call(c, name, type, args, compares ? 5 : 4), old);
     }
     if (compares) {
         LLVMValueRef pair = LLVMBuildInsertValue(b, LLVMGetUndef(LLVMTypeOf(atomic)), old, 0, "");
