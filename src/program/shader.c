@@ -156,10 +156,9 @@ static void declare_buffer(struct source *s, uint32_t i)
     // buffer there. It gets the status block's.
     const uint32_t unit = s->variant->args[i].is_null ? 0 : bind(s, BIND_BUFFER, i, &s->blocks);
     if (s->kernel->args[i].uses & USES_INT64_ATOMICS)
-        fprintf(
-            s->out,
-            "layout(std430, binding = %u) %sbuffer arg%u_block64 { uint64_t arg%u_longs[]; };\n",
-            unit, buffer_qualifiers(s, i), i, i);
+        fprintf(s->out,
+                "layout(std430, binding = %u) %sbuffer arg%u_block64 { int64_t arg%u_longs[]; };\n",
+                unit, buffer_qualifiers(s, i), i, i);
     for (uint32_t bytes = 1; bytes <= 16; bytes *= 2) {
         const bool has_view = s->views[i] & bytes;
         if (has_view)

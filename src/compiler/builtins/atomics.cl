@@ -6,7 +6,7 @@
         return result;                                                  \
     }
 
-// The shader's arrays are unsigned, so these swap until the value holds.
+// clang has no such builtin of 64 bits, so these swap until the value holds.
 #define ATOM_EXTREME(name, space, type, beats)                          \
     BUILTIN type atom_##name(volatile space type *p, type v)            \
     {                                                                   \

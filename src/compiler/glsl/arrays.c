@@ -98,7 +98,7 @@ const char *declare_arrays(struct compiler *c, const struct kernel *kernel)
             continue;
         const unsigned each = element_bytes(object);
         append(c, &text, "%s%s %s[%s];\n", is_local ? "shared " : "",
-               holds_longs(object) ? "uint64_t"
+               holds_longs(object) ? "int64_t"
                : each == 4         ? "uint"
                                    : format(c, "uvec%u", each / 4),
                array_name(c, kernel, i), array_length(c, object));
@@ -162,7 +162,7 @@ static const char *load(struct writer *w, LLVMValueRef call, const struct object
     if (object->kind == OBJECT_UNIFORMS)
         return load_uniform(w, call, index);
     if (holds_longs(object))
-        return format(w->c, "unpackUint2x32(%s[%s])", array, index);
+        return format(w->c, "uvec2(unpackInt2x32(%s[%s]))", array, index);
     if (bytes == element_bytes(object))
         return format(w->c, "%s[%s]", array, index);
     if (object->kind == OBJECT_BUFFER)
@@ -186,7 +186,7 @@ static const char *store(struct writer *w, LLVMValueRef call, const struct objec
     if (bytes > 4)
         value = format(w->c, "uvec%u(%s)", bytes / 4, value);
     if (holds_longs(object))
-        value = format(w->c, "packUint2x32(%s)", value);
+        value = format(w->c, "packInt2x32(ivec2(%s))", value);
     if (bytes == element_bytes(object))
         return format(w->c, "%s[%s] = %s", array, index, value);
     if (object->kind == OBJECT_BUFFER)
@@ -211,6 +211,19 @@ static void write_signed_atomic(struct writer *w, LLVMValueRef call, const char 
     write_line(w, "}");
 }
 
+// Only int64_t has every operation.
+static void write_long_atomic(struct writer *w, LLVMValueRef call, const char *element,
+                              const char *chosen)
+{
+    struct text values = {0};
+    for (unsigned i = VALUES; i < LLVMGetNumArgOperands(call); i++)
+        append(w->c, &values, ", int64_t(%s)", operand_text(w, call, i));
+    w->uses |= KERNEL_INT64_ATOMICS;
+    define(w, call,
+           format(w->c, "%s ? uint64_t(atomic%s(%s%s)) : 0ul", chosen, suffix_of(call), element,
+                  text_of(&values)));
+}
+
 void write_access(struct writer *w, LLVMValueRef call)
 {
     struct compiler *c = w->c;
@@ -226,10 +239,6 @@ void write_access(struct writer *w, LLVMValueRef call)
     const char *array = array_name(c, w->kernel, number), *index = index_text(w, call, object);
     if (holds_longs(object) && (bytes_of(call) != 8 || object->kind == OBJECT_PRIVATE))
         fail(c, call, "a local array with atomics of 64 bits may hold only long and ulong");
-    if (calls(call, "clgl.atomic.long.")) {
-        w->uses |= KERNEL_INT64_ATOMICS;
-        array = holds_longs(object) ? array : format(c, "%s_longs", array);
-    }
     const char *chosen = operand_text(w, call, CHOSEN);
     const bool is_certain = strcmp(chosen, "true") == 0;
     // A driver may load both sides of a `?:`, and the index means nothing in an array not chosen.
@@ -238,6 +247,10 @@ void write_access(struct writer *w, LLVMValueRef call)
     if (calls(call, "clgl.store.")) {
         write_line(w, "%s%s;", is_certain ? "" : format(c, "if (%s) ", chosen),
                    store(w, call, object, array, index));
+    } else if (calls(call, "clgl.atomic.long.")) {
+        write_long_atomic(w, call,
+                          format(c, "%s%s[%s]", array, holds_longs(object) ? "" : "_longs", index),
+                          chosen);
     } else if (calls(call, "clgl.atomic.Signed")) {
         write_signed_atomic(w, call, format(c, "%s[%s]", array, index), chosen);
     } else {

@@ -159,8 +159,8 @@ static const char *atomic_name(struct compiler *c, LLVMValueRef atomic, unsigned
     if (LLVMIsAAtomicCmpXchgInst(atomic))
         return "CompSwap";
     const size_t operation = LLVMGetAtomicRMWBinOp(atomic);
-    if (operation >= COUNT(names) || !names[operation] ||
-        (bytes == 8 && starts_with(names[operation], "Signed")))
+    const bool is_extreme = operation >= LLVMAtomicRMWBinOpMax;
+    if (operation >= COUNT(names) || !names[operation] || (bytes == 8 && is_extreme))
         fail(c, atomic, "this atomic operation is not supported");
     return names[operation];
 }
