@@ -19,7 +19,7 @@ clgl_strict(clgl-info)
 add_executable(clgl-bench
     bench/cases.c bench/chain.c bench/config.c bench/formats.c bench/frame.c bench/main.c
     bench/measure.c bench/options.c bench/pattern.c bench/picture.c bench/plan.c bench/run.c
-    bench/session.c bench/shaders.c bench/worker.c
+    bench/host.c bench/room.c bench/session.c bench/shaders.c bench/worker.c
     bench/kernels/devices.c bench/kernels/job.c bench/kernels/kinds.c bench/report/kernel_targets.c
     bench/methods/bandwidth.c bench/methods/cuda.c bench/methods/cuda_driver.c
     bench/methods/library.c bench/methods/methods.c bench/methods/naive_copy.c

@@ -11,6 +11,7 @@ target_compile_definitions(tools_harness PUBLIC
     "BENCH_PROGRAM=\"$<TARGET_FILE:clgl-bench>\""
     "LOSSY_LAYER=\"$<TARGET_FILE:lossy_layer>\""
     "FORMAT_1_FILE=\"${CMAKE_CURRENT_SOURCE_DIR}/format-1.json\""
+    "RUN_OF_1_1_FILE=\"${CMAKE_CURRENT_SOURCE_DIR}/format-1-of-1.1.0.json\""
     "VERSION=\"${PROJECT_VERSION}\""
     "LONE_LIBRARY=\"${lone_library}\""
     HAVE_INLINE=$<BOOL:${has_inline}>

@@ -45,7 +45,12 @@ static void assert_every_method(const char *system)
     }
     assert_lacks(out, "is forced");
     assert_true(truth_of(results->child, "default"));
-    assert_true(cJSON_IsNumber(member(results->child, "switch_us")));
+    // The range is wider than the round's own, by that of the work with no hand-off.
+    const cJSON *usual = results->child;
+    const double work_us = number_of(usual, "round_us") - number_of(usual, "switch_us");
+    assert_true(number_of(usual, "switch_min_us") < number_of(usual, "round_min_us") - work_us);
+    assert_true(number_of(usual, "switch_max_us") > number_of(usual, "round_max_us") - work_us);
+    assert_has(err, "At 4112 B, this run cannot tell what switching");
     assert_has(err, "[100%");
     assert_has(err, "fastest method");
     assert_has(err, "switch-bound");
@@ -147,6 +152,27 @@ static void what_cannot_run_is_listed(void **state)
     }
 }
 
+static void assert_too_large(const char *work)
+{
+    assert_int_equal(number_of(verified_results(out)->child, "bytes"), 4096);
+    const char *reason = text_of(member(parse(out), "skipped")->child, "reason");
+    assert_has(reason, work);
+    assert_has(reason, "of the host's memory, and ");
+    assert_has(err, reason);
+}
+
+static void what_does_not_fit_in_free_memory_is_skipped(void **state)
+{
+    (void)state;
+    run(0, QUICK " --method gl/compute --size 4K,2G --objects 900 --json");
+    assert_too_large("2 GiB, 900 objects needs up to ");
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) // these reserve terabytes
+    // The machine may well have so much, but the process may not.
+    run(0, "ulimit -v %d; " QUICK " --method copy --size 4K,1G --objects 4 --json", 12 << 20);
+    assert_too_large("1 GiB, 4 objects needs up to ");
+#endif
+}
+
 static void a_texture_that_never_reaches_cl_is_caught(void **state)
 {
     (void)state;
@@ -228,7 +254,7 @@ static void the_inline_device_has_its_own_figures(void **state)
     assert_true(cJSON_IsNumber(member(find(results, "case", "memory"), "growth_kib")));
     assert_has(err, "inline: the first clgl_create");
     assert_has(err, "inline: growth over 100,000 rounds");
-    assert_has(err, "us with CLGL_ONE_THREAD");
+    assert_has(err, ") with CLGL_ONE_THREAD");
 }
 
 static void kernels_are_checked_between_the_devices(void **state)
@@ -332,6 +358,7 @@ int main(void)
         cmocka_unit_test(dimensions_combine),
         cmocka_unit_test(every_format_is_read_and_written),
         cmocka_unit_test(what_cannot_run_is_listed),
+        cmocka_unit_test(what_does_not_fit_in_free_memory_is_skipped),
         cmocka_unit_test(a_texture_that_never_reaches_cl_is_caught),
         cmocka_unit_test(a_forced_route_changes_only_the_default),
         cmocka_unit_test(no_cl_device_leaves_the_gl_baselines),

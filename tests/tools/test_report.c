@@ -19,12 +19,11 @@ static void save(const char *path, const char *machine, const char *results)
     write_text(path, text);
 }
 
-// The fixture is a real run of the first release. Never write it again.
-static void format_1_still_opens(void **state)
+// Every field of every result comes out as it went in.
+static void assert_opens(const char *path)
 {
-    (void)state;
-    run(0, BENCH " --load " FIXTURE " --json");
-    const cJSON *saved = parse(read_text(FORMAT_1_FILE));
+    run(0, BENCH " --load '%s' --json", path);
+    const cJSON *saved = parse(read_text(path));
     const cJSON *again = member(parse(out), "results")->child;
     for (const cJSON *result = member(saved, "results")->child; result; result = result->next) {
         assert_non_null(again);
@@ -36,8 +35,116 @@ static void format_1_still_opens(void **state)
         again = again->next;
     }
     assert_has(err, "llvmpipe");
+}
+
+// The fixtures are real runs of those releases. Never write them again.
+static void format_1_still_opens(void **state)
+{
+    (void)state;
+    assert_opens(FORMAT_1_FILE);
     run(0, QUICK " --method copy --size 4K --compare " FIXTURE);
     assert_has(out, "1 of this run's results have a match");
+}
+
+static void a_run_of_1_1_0_still_opens(void **state)
+{
+    (void)state;
+    assert_opens(RUN_OF_1_1_FILE);
+    assert_has(err, "1.1.0, ");
+    // It called this switch 111 us, and saved only the round's range.
+    assert_has(err, "At 64 KiB, this run cannot tell what switching to CL and back costs: on "
+                    "mapped/finish it measured from -133 to 338 us");
+    run(0, QUICK " --method copy --size 64K --compare '" RUN_OF_1_1_FILE "' --report page.html");
+    assert_has(out, "1 of this run's results have a match");
+}
+
+struct timed {
+    const char *method;
+    int bytes, kernel_us, round[3], cost[3]; // the least, the median and the most
+    const char *more;
+};
+
+static void load_timed(const char *machine, const struct timed *runs, size_t count)
+{
+    char text[4096] = "";
+    for (const struct timed *at = runs; at < runs + count; at++)
+        snprintf(text + strlen(text), sizeof text - strlen(text),
+                 "%s{\"method\": \"%s\", \"bytes\": %d, \"kernel_us\": %d, \"verified\": true, "
+                 "\"round_min_us\": %d, \"round_us\": %d, \"round_max_us\": %d, "
+                 "\"switch_min_us\": %d, \"switch_us\": %d, \"switch_max_us\": %d%s}",
+                 at == runs ? "" : ",", at->method, at->bytes, at->kernel_us, at->round[0],
+                 at->round[1], at->round[2], at->cost[0], at->cost[1], at->cost[2], at->more);
+    save("timed.json", machine, text);
+    run(0, BENCH " --load timed.json");
+}
+
+static void a_verdict_says_when_it_cannot_tell(void **state)
+{
+    (void)state;
+    static const char quiet[] = "\"cpu_cores\": 2, \"busy_cores\": 0.1";
+    static const char busy[] = "\"cpu_cores\": 2, \"busy_cores\": 1.5";
+    static const char busy_gpu[] = "\"cpu_cores\": 2, \"busy_cores\": 1.5, \"gpu\": true";
+    static const struct {
+        const char *machine;
+        int kernel_us, cost[3];
+        const char *more, *says[2];
+    } cases[] = {
+        {quiet, 0, {320, 325, 331}, "", {"costs 325 us (320 to 331) on a/b.", "less than 325 us"}},
+        {quiet, 0, {640, 650, 662}, ", \"handoffs\": 2", {"325 us (320 to 331)", "than 325 us"}},
+        {quiet, 0, {-40, 700, 1986}, "", {"from -40 to 1986 us, which is too wide", "tell which"}},
+        {quiet, 0, {-900, -500, -300}, "", {"less than nothing", "cannot tell which"}},
+        {quiet, 0, {-3, 1, 6}, "", {"at most 6 us", "no frame like this one is switch-bound"}},
+        {quiet, 0, {320, 325, 331}, ", \"batches\": 2", {"too few batches", "cannot tell which"}},
+        {busy, 10, {320, 325, 331}, "", {"331 us, beside other programs", "cannot tell whether"}},
+        {busy_gpu, 0, {320, 325, 331}, "", {"kept 1.5 of the 2 cores busy", "costs 325 us"}},
+        {quiet,
+         100,
+         {320, 325, 331},
+         "",
+         {"with 100 us of kernels", "frame is switch-bound here."}},
+        {quiet,
+         100,
+         {320, 325, 331},
+         ", \"kernels\": 4",
+         {"with 400 us of", "is not switch-bound"}},
+        {quiet, 328, {320, 325, 331}, "", {"costs 325 us", "cannot tell whether"}},
+        {quiet, 500, {100, 200, 400}, "", {"too wide", "cannot tell whether"}},
+        {quiet, 900, {100, 200, 400}, "", {"Even so, with 900 us", "is not switch-bound"}},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        struct timed timed = {"a/b", 4096,         cases[i].kernel_us, {1990, 2000, 2020},
+                              {0},   cases[i].more};
+        memcpy(timed.cost, cases[i].cost, sizeof timed.cost);
+        load_timed(cases[i].machine, &timed, 1);
+        assert_has(out, "at 2000 us (1990 to 2020) a round");
+        assert_has(out, cases[i].says[0]);
+        assert_has(out, cases[i].says[1]);
+        if (cases[i].machine == quiet)
+            assert_lacks(out, "Other programs");
+    }
+}
+
+static void a_verdict_answers_for_each_kernel_and_names_the_size(void **state)
+{
+    (void)state;
+    static const char usual[] = ", \"default\": true";
+    static const struct timed runs[] = {
+        {"a/b", 4096, 100, {430, 435, 440}, {320, 325, 330}, usual},
+        {"c/d", 4096, 100, {570, 575, 580}, {460, 465, 470}, ""},
+        {"a/b", 4096, 1000, {1330, 1340, 1350}, {320, 330, 340}, usual},
+        {"c/d", 4096, 1000, {1320, 1335, 1345}, {310, 326, 335}, ""},
+        {"a/b", 8 << 20, 100, {450, 455, 460}, {331, 333, 335}, usual},
+    };
+    load_timed("", runs, sizeof runs / sizeof *runs);
+    assert_has(out, "At 4 KiB, 100 us kernel, clgl's fastest method is a/b, the default, at 435 us "
+                    "(430 to 440) a round; the next, c/d, takes 575 us (570 to 580).\n"
+                    "  At 4 KiB, 100 us kernel, switching to CL and back costs 325 us (320 to 330) "
+                    "on a/b.\n"
+                    "  So with 100 us of kernels in a hand-off, a frame is switch-bound here.\n");
+    assert_has(out, "the default, a/b, takes 1340 us (1330 to 1350). This run cannot tell the two "
+                    "apart.\n  At 4 KiB, 1000 us kernel, switching to CL and back costs 326 us");
+    assert_has(out, "with 1000 us of kernels in a hand-off, a frame is not switch-bound");
+    assert_has(out, "At 8 MiB, 100 us kernel, switching to CL and back costs 333 us (331 to 335)");
 }
 
 static void compare_matches_like_with_like(void **state)
@@ -229,6 +336,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(format_1_still_opens),
+        cmocka_unit_test(a_run_of_1_1_0_still_opens),
+        cmocka_unit_test(a_verdict_says_when_it_cannot_tell),
+        cmocka_unit_test(a_verdict_answers_for_each_kernel_and_names_the_size),
         cmocka_unit_test(compare_matches_like_with_like),
         cmocka_unit_test(targets_and_verdict),
         cmocka_unit_test(formats_are_held_to_rgba8_of_the_same_storage),

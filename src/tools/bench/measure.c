@@ -2,8 +2,10 @@
 
 #include "chain.h"
 #include "describe.h"
+#include "host.h"
 #include "methods/methods.h"
 #include "plan.h"
+#include "room.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,7 +35,7 @@ struct entry {
 struct bench {
     const struct options *options;
     struct session session;
-    uint64_t memory; // of the CL device
+    uint64_t memory; // that was free for the device at the start
 };
 
 static void stop(struct entry *entry, enum outcome outcome)
@@ -45,20 +47,13 @@ static void stop(struct entry *entry, enum outcome outcome)
     cli_copy_text(entry->result.reason, sizeof entry->result.reason, entry->run.reason);
 }
 
-// A copy on each side at most.
-static uint64_t footprint(const struct entry *entry)
-{
-    const uint64_t *dim = entry->planned->desc.config.dim;
-    return 2 * dim[DIM_BYTES] * (dim[DIM_OBJECTS] * dim[DIM_RING] + dim[DIM_IDLE]);
-}
-
 static bool open_entry(struct bench *bench, struct entry *entry)
 {
     struct run_desc desc = entry->planned->desc;
     if (entry->planned->misfit)
         return run_fail(&entry->run, "%s", entry->planned->misfit);
-    if (footprint(entry) > bench->memory)
-        return run_fail(&entry->run, "it needs more memory than the device has");
+    if (!room_fits(&bench->session, &desc, entry->run.reason))
+        return false;
 
     struct sample first;
     if (!chain_for(&bench->session, desc.config.dim[DIM_KERNEL_US], &desc.chain,
@@ -217,15 +212,19 @@ static void interleave(struct entry *entries, size_t count)
         finish_entry(&entries[i]);
 }
 
+// The range pairs the fastest batch of one run with the slowest of the other.
 static void add_switch_cost(struct entry *entry, const struct entry *group, size_t count)
 {
     double *figure = entry->result.figure;
+    // With no switch, CPU work would overlap the device's.
+    const double cpu_us = (double)entry->result.config.dim[DIM_CPU_US];
     for (size_t i = 0; i < count; i++) {
-        double work_us = group[i].result.figure[FIGURE_ROUND];
-        // With no switch, CPU work would overlap the device's.
-        if (is_unswitched_of(&group[i], entry) && !isnan(work_us))
-            figure[FIGURE_SWITCH] =
-                figure[FIGURE_ROUND] - fmax(work_us, (double)entry->result.config.dim[DIM_CPU_US]);
+        const double *work = group[i].result.figure;
+        if (!is_unswitched_of(&group[i], entry) || isnan(work[FIGURE_ROUND]))
+            continue;
+        figure[FIGURE_SWITCH] = figure[FIGURE_ROUND] - fmax(work[FIGURE_ROUND], cpu_us);
+        figure[FIGURE_SWITCH_MIN] = figure[FIGURE_MIN] - fmax(work[FIGURE_MAX], cpu_us);
+        figure[FIGURE_SWITCH_MAX] = figure[FIGURE_MAX] - fmax(work[FIGURE_MIN], cpu_us);
     }
 }
 
@@ -235,7 +234,7 @@ static bool runs_alone(const struct planned *run)
     return run->desc.config.dim[DIM_OBJECTS] + run->desc.config.dim[DIM_IDLE] >= MANY_BUFFERS;
 }
 
-// As many runs as fit in a third of the device's memory take turns at a time.
+// As many runs as fit in a third of the free memory take turns at a time.
 static void measure_group(struct bench *bench, const struct planned *runs, size_t count,
                           struct report *report)
 {
@@ -244,14 +243,15 @@ static void measure_group(struct bench *bench, const struct planned *runs, size_
     uint64_t in_use = 0;
     for (size_t i = 0; i < count; i++) {
         group[i].planned = &runs[i];
-        if (in_use && (in_use + footprint(&group[i]) > bench->memory / 3 || runs_alone(&runs[i]) ||
+        const uint64_t needed = room_needed(&runs[i].desc);
+        if (in_use && (in_use + needed > bench->memory / 3 || runs_alone(&runs[i]) ||
                        runs_alone(&runs[i - 1]))) {
             interleave(group + first, i - first);
             first = i;
             in_use = 0;
         }
         start_entry(bench, group, i);
-        in_use += group[i].live ? footprint(&group[i]) : 0;
+        in_use += group[i].live ? needed : 0;
     }
     interleave(group + first, count - first);
 
@@ -311,6 +311,7 @@ static void measure_plan(struct bench *bench, struct report *report)
     struct plan plan =
         plan_make(bench->options, bandwidth_bytes(bench), session_has_gpu(&bench->session));
     double start_us = now_us();
+    const double others = host_others_seconds();
     for (size_t first = 0; first < plan.count;) {
         const struct planned *head = &plan.runs[first];
         size_t count = group_length(&plan, first);
@@ -325,6 +326,11 @@ static void measure_plan(struct bench *bench, struct report *report)
     }
     if (!bench->options->quiet)
         fprintf(stderr, "[100%%, %2.0f s]\n\n", (now_us() - start_us) / 1e6);
+    // The system counts in ticks, so a short run cannot tell.
+    const double seconds = (now_us() - start_us) / 1e6;
+    const double busy = (host_others_seconds() - others) / seconds;
+    if (seconds >= 0.25 && !isnan(busy))
+        cJSON_AddNumberToObject(report->machine, "busy_cores", round(fmax(busy, 0) * 10) / 10);
     free(plan.runs);
 }
 
@@ -335,13 +341,12 @@ bool measure(struct options *options, struct report *report)
     report->machine = start_machine();
     options_take_environment(options);
 
-    struct bench bench = {.options = options, .memory = 4 * GIB};
+    struct bench bench = {.options = options};
     struct session *session = &bench.session;
     char reason[REASON_SIZE];
     bool opened = session_open(session, &options->session, reason);
     if (opened) {
-        if (session->device)
-            bench.memory = cl_device_number(session->device, CL_DEVICE_GLOBAL_MEM_SIZE);
+        bench.memory = room_free(session);
         cJSON_AddBoolToObject(report->machine, "gpu", session_has_gpu(session));
         cJSON_AddItemToObject(report->machine, "gl", describe_gl(session->gl, NULL));
         cJSON_AddItemToObject(report->machine, "cl", describe_cl(session->device, session->no_cl));

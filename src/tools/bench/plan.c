@@ -102,7 +102,6 @@ static void add_method(struct plan *plan, struct planned run)
     if (method_switches(method) && !run.misfit) {
         run.desc.method = METHOD_UNSWITCHED;
         run.desc.config = plan_unswitched(&run.desc.config);
-        run.precise = false;
         add_run(plan, &run);
     }
 }

@@ -13,8 +13,8 @@ enum {
 };
 
 static const char *const figure_keys[FIGURE_COUNT] = {
-    "round_us",  "round_min_us", "round_max_us", "held_us",         "cpu_us",
-    "switch_us", "host_waits",   "create_us",    "cached_build_us", "growth_kib",
+    "round_us",      "round_min_us",  "round_max_us", "held_us",   "cpu_us",          "switch_us",
+    "switch_min_us", "switch_max_us", "host_waits",   "create_us", "cached_build_us", "growth_kib",
 };
 
 static void add_figure(cJSON *object, const char *key, double value)

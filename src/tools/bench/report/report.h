@@ -20,6 +20,8 @@ enum figure {
     FIGURE_HELD,
     FIGURE_CPU,
     FIGURE_SWITCH,
+    FIGURE_SWITCH_MIN,
+    FIGURE_SWITCH_MAX,
     FIGURE_WAITS,
     // Once in a run. On the inline device, the microseconds of clgl_create and of a cached build.
     FIGURE_CREATE,

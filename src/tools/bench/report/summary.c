@@ -98,6 +98,14 @@ static void write_kernels(const struct page *page, const struct report *report)
     page_table(page, &table);
 }
 
+static void add_switch_range(struct table *table, const double *figure)
+{
+    if (isnan(figure[FIGURE_SWITCH_MIN] + figure[FIGURE_SWITCH_MAX]))
+        table_cell(table, "-");
+    else
+        table_cell(table, "%.0f to %.0f", figure[FIGURE_SWITCH_MIN], figure[FIGURE_SWITCH_MAX]);
+}
+
 static void write_case(const struct page *page, const struct report *report, const char *name)
 {
     bool bandwidth = strcmp(name, "reduce") == 0;
@@ -106,7 +114,8 @@ static void write_case(const struct page *page, const struct report *report, con
         bandwidth ? table_start("llrrrrr", "work|method|round us|spread|held us|CPU us|GB/s")
         : memory
             ? table_start("llrrrrrr", "work|method|round us|spread|held us|CPU us|growth KiB|waits")
-            : table_start("llrrrrrr", "work|method|round us|spread|held us|CPU us|switch us|waits");
+            : table_start("llrrrrrrr",
+                          "work|method|round us|spread|held us|CPU us|switch us|range|waits");
     for (size_t i = 0; i < report->count; i++) {
         const struct result *result = &report->results[i];
         const double *figure = result->figure;
@@ -117,6 +126,8 @@ static void write_case(const struct page *page, const struct report *report, con
                      bandwidth ? result_bandwidth(result)
                                : figure[memory ? FIGURE_GROWTH : FIGURE_SWITCH],
                      "");
+        if (!bandwidth && !memory)
+            add_switch_range(&table, figure);
         if (!bandwidth)
             table_number(&table, figure[FIGURE_WAITS], "");
     }
@@ -146,8 +157,9 @@ static void write_cases(const struct page *page, const struct report *report)
         "*: the method that clgl chose. round: the median over batches. spread: their range.");
     page_paragraph(page, "held: time inside the calls. CPU: time burnt by all threads. Both leave "
                          "out the frame's CPU work.");
-    page_paragraph(page, "switch: the round less the same work with no hand-off. waits: how often "
-                         "clgl held the thread in a round.");
+    page_paragraph(page, "switch: the round less the same work with no hand-off. range: the least "
+                         "and most that the batches allow.");
+    page_paragraph(page, "waits: how often clgl held the thread in a round.");
 }
 
 // Each method and reason once, with the first run that it was given for.
