@@ -172,18 +172,23 @@ def clblast():
 def ffmpeg():
     # A device may round a texel that it stores either way.
     one_level = 1 / 200
-    for pixels, graph in (
-            ("yuv420p", "avgblur_opencl=3"), ("yuv420p", "unsharp_opencl=lx=7:la=1.5"),
-            ("yuv420p", "sobel_opencl"), ("nv12", "transpose_opencl=clock"),
-            ("yuv420p", "nlmeans_opencl=s=10:p=3:r=5"), ("gray16", "erosion_opencl"),
-            ("rgba", "colorkey_opencl=red:0.3:0.2"), ("rgba", "pad_opencl=200:140:8:4:blue"),
-            ("yuv420p", "split[a][b];[b]transpose_opencl[c];[a][c]overlay_opencl=40:16")):
+    both = "split[a][b];[b]hwdownload,format=yuv420p,negate,hwupload[c];[a][c]"
+    for pixels, graph, bound in (
+            ("yuv420p", "avgblur_opencl=3", one_level),
+            ("yuv420p", "unsharp_opencl=lx=7:la=1.5", one_level),
+            ("yuv420p", "sobel_opencl", one_level),
+            ("yuv420p", "nlmeans_opencl=s=10:p=3:r=5", one_level),
+            ("yuv420p", both + "xfade_opencl=fade:duration=0.1", one_level),
+            ("yuv420p", "split[a][b];[b]transpose_opencl[c];[a][c]overlay_opencl=40:16", EXACT),
+            ("gray16", "erosion_opencl", EXACT),
+            ("rgba", "colorkey_opencl=red:0.3:0.2", one_level),
+            ("rgba", "pad_opencl=200:140:8:4:blue", EXACT)):
         frames = subprocess.check_output([
             "ffmpeg", "-nostdin", "-v", "error", "-init_hw_device", "opencl=device:0.0",
             "-filter_hw_device", "device", "-f", "lavfi", "-i", "testsrc2=160x120", "-frames", "3",
             "-vf", f"format={pixels},hwupload,{graph},hwdownload,format={pixels}",
             "-f", "rawvideo", "-"])
-        yield graph, np.frombuffer(frames, np.uint16 if "16" in pixels else np.uint8), one_level
+        yield graph, np.frombuffer(frames, np.uint16 if "16" in pixels else np.uint8), bound
 
 
 PROGRAMS = {program.__name__: program for program in (
