@@ -32,8 +32,9 @@ def pack(*by_access: Usables) -> tuple[list[Handle], bytes]:
                 handle = item.buffer._live()
                 uses += USE.pack(handle._as_parameter_, access, item.offset, item.size)
             else:
+                hint = "unpack it with *" if isinstance(item, list) else "wrap a GL object first"
                 raise TypeError("a hand-off takes clgl's buffers, ranges and images, not "
-                                f"{type(item).__name__}; wrap a GL object first")
+                                f"{type(item).__name__}; {hint}")
             handles.append(handle)
     return handles, bytes(uses)
 

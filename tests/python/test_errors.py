@@ -68,6 +68,7 @@ class Errors(Case):
             ("must be an integer, not str", lambda: bridge.wrap_buffer("1")),
             ("wrap a GL object first", lambda: bridge.acquire(buffer.gl_name)),
             ("wrap a GL object first", lambda: bridge.reduce("sum", buffer.mem, buffer)),
+            ("unpack it", lambda: bridge.acquire([buffer])),
             ("pyopencl.CommandQueue", lambda: bridge.acquire(buffer, queue=bridge.context)),
             ("pyopencl.Event", lambda: bridge.acquire(buffer, wait_for=[buffer.mem])),
             ("pyopencl.Context", lambda: clgl.Bridge(context=bridge.queue)),
