@@ -130,12 +130,13 @@ class Exiting(Case):
 
     def test_with_work_in_flight_a_waiting_thread_and_a_forked_child(self):
         self.run_to_its_end("""
-import threading
+import signal, threading
 gl.gc_mode = "auto"
 big = made["bridge"].create_buffer(1 << 24)
 made["bridge"].acquire(big)
 cl.enqueue_fill_buffer(made["queue"], big.mem, np.uint32(1), 0, big.nbytes)
 if not os.fork():
+    signal.alarm(30)
     made["bridge"].close()
     os._exit(0)
 assert os.wait()[1] == 0
