@@ -58,6 +58,7 @@ static void run_passes(struct compiler *c, struct module *module)
     for_each_function(c, refuse_unsupported);
     for_each_function(c, expand_copies);
     optimize(c, WITH_POINTERS);
+    unroll_loops(c);
 
     const struct map constants = lay_out_constants(c, module);
     for_each_function(c, expose_pointers);

@@ -85,7 +85,7 @@ static void find_loop(struct compiler *c, struct block *header)
     }
 }
 
-struct flow find_flow(struct compiler *c, LLVMValueRef function)
+static struct flow order_blocks(struct compiler *c, LLVMValueRef function)
 {
     const unsigned most = LLVMCountBasicBlocks(function);
     struct block **end = (struct block **)allocate(c, most, sizeof *end) + most;
@@ -94,6 +94,22 @@ struct flow find_flow(struct compiler *c, LLVMValueRef function)
     visit(c, &seen, LLVMGetEntryBasicBlock(function), &flow.blocks);
     flow.count = (unsigned)(end - flow.blocks);
     find_predecessors(c, flow);
+    return flow;
+}
+
+unsigned count_loops(struct compiler *c, LLVMValueRef function)
+{
+    const struct flow flow = order_blocks(c, function);
+    unsigned count = 0;
+    // A block's predecessors are in order, so the last tells whether any comes after it.
+    for (unsigned i = 1; i < flow.count; i++)
+        count += flow.blocks[i]->predecessors[flow.blocks[i]->predecessor_count - 1]->index >= i;
+    return count;
+}
+
+struct flow find_flow(struct compiler *c, LLVMValueRef function)
+{
+    const struct flow flow = order_blocks(c, function);
     for (unsigned i = 0; i < flow.count; i++)
         find_dominator(flow.blocks[i]);
     for (unsigned i = 0; i < flow.count; i++)

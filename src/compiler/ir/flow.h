@@ -23,6 +23,9 @@ struct flow {
 // Fails if a loop has more than one entry.
 struct flow find_flow(struct compiler *c, LLVMValueRef function);
 
+// Unlike find_flow, it takes any function.
+unsigned count_loops(struct compiler *c, LLVMValueRef function);
+
 // NULL stands for the whole function.
 bool loop_holds(const struct block *loop, const struct block *block);
 

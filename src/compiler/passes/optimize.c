@@ -7,24 +7,33 @@
 // thread. Unrolling may copy a barrier, but all of a group then meet at the same copy.
 #include "compiler/passes/optimize.h"
 
+#include "compiler/ir/flow.h"
+#include "compiler/ir/values.h"
+
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdio.h>
 
 #define TIDY "instcombine,simplifycfg"
-#define LOOPS "loop-mssa(loop-rotate,licm)," TIDY ",loop(indvars,loop-deletion,loop-unroll-full)"
+// Rotation is apart, as keeping the memory's SSA form up to date makes it quadratic.
+#define LOOPS                                                                                      \
+    "loop(loop-rotate),loop-mssa(licm)," TIDY ",loop(indvars,loop-deletion,loop-unroll-full)"
+
+enum {
+    MAX_UNROLLED_LOOPS = 16
+};
 
 static const char *const pipelines[] = {
     [BEFORE_INLINING] = "globaldce,function(lower-expect,sroa,early-cse,simplifycfg)",
     [INLINING] = "always-inline,globaldce",
     [AFTER_INLINING] = "function(sroa,early-cse," TIDY ",lower-constant-intrinsics)",
     // A private array becomes registers once its loops are unrolled, which may settle more loops.
-    // GLSL compilers unroll too little, hence the last round.
-    [WITH_POINTERS] = "always-inline,function(scalarizer,early-cse<memssa>," TIDY "," LOOPS
+    [WITH_POINTERS] = "always-inline,function(scalarizer,early-cse<memssa>,simplifycfg," LOOPS
                       ",sroa,gvn,sccp,correlated-propagation," TIDY "," LOOPS
-                      ",sroa,early-cse<memssa>,dse,adce," TIDY
-                      ",loop-unroll<O3;partial;runtime;no-peeling>,sroa," TIDY "),globaldce",
+                      ",sroa,early-cse<memssa>,dse,adce," TIDY "),globaldce",
+    // GLSL compilers unroll too little.
+    [UNROLLING] = "function(loop-unroll<O3;partial;runtime;no-peeling>,sroa," TIDY ")",
     [WITH_INDICES] = "function(adce,early-cse," TIDY ",loop-mssa(licm),early-cse)",
     // instcombine must not follow, as it would bring vectors back.
     [TO_SCALARS] = "function(scalarizer,early-cse,adce)",
@@ -34,8 +43,12 @@ static const char *const pipelines[] = {
 static void set_llvm_options(void)
 {
     static bool done;
-    // A loop's result in closed form may need integers of 65 bits.
-    static const char *const options[] = {"clgl-cc", "-replexitval=never"};
+    static const char *const options[] = {
+        "clgl-cc",
+        "-replexitval=never", // a loop's result in closed form may need integers of 65 bits
+        "-memdep-block-number-limit=50", // or each load may search the whole kernel
+        "-instcombine-max-iterations=1", // it runs several times anyway
+    };
     if (!done)
         LLVMParseCommandLineOptions(COUNT(options), options, NULL);
     done = true;
@@ -69,4 +82,22 @@ void optimize(struct compiler *c, enum stage stage)
         fprintf(stderr, "; After %s\n", pipelines[stage]);
         LLVMDumpModule(c->module);
     }
+}
+
+// Unrolling makes a loop ten times as long, and takes time in proportion to the whole kernel. So it
+// is for kernels of few loops. LLVM passes over a function that has `optnone`.
+void unroll_loops(struct compiler *c)
+{
+    const LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
+    LLVMValueRef *functions = defined_functions(c);
+    for (LLVMValueRef *f = functions; *f; f++) {
+        if (count_loops(c, *f) <= MAX_UNROLLED_LOOPS)
+            continue;
+        remove_attribute(*f, whole, "alwaysinline");
+        add_attribute(c, *f, "noinline");
+        add_attribute(c, *f, "optnone");
+    }
+    optimize(c, UNROLLING);
+    for (LLVMValueRef *f = functions; *f; f++)
+        remove_attribute(*f, whole, "optnone");
 }

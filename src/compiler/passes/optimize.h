@@ -9,11 +9,15 @@ enum stage {
     INLINING,
     AFTER_INLINING,
     WITH_POINTERS, // the main one
+    UNROLLING,     // see unroll_loops
     WITH_INDICES,
     TO_SCALARS,
     BEFORE_WRITING,
 };
 
 void optimize(struct compiler *c, enum stage stage);
+
+// Unrolls loops in part, where the kernel is small enough for that to pay.
+void unroll_loops(struct compiler *c);
 
 #endif
