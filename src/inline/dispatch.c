@@ -43,6 +43,24 @@ static void copy_padded(const struct gl *gl, cl_event command, bool back)
     }
 }
 
+static struct block_range range_of(cl_event command, cl_mem mem)
+{
+    const GLuint padded = padded_for(command, mem);
+    return (struct block_range){padded ? padded : mem->storage->buffer, mem->offset,
+                                whole_words(mem->size)};
+}
+
+static clgl_status bind_unit(const struct gl *gl, struct dispatch *dispatch,
+                             const struct binding *binding, struct units *units)
+{
+    cl_event command = &dispatch->event;
+    cl_mem mem = command->uses[binding->arg];
+    return is_buffer(mem) ? units_bind_words(command->context, gl, units, binding, mem->storage,
+                                             range_of(command, mem))
+                          : units_bind(command->context, gl, units, binding, mem->storage,
+                                       &dispatch->args[binding->arg].lod);
+}
+
 static void bind_block(const struct gl *gl, const struct dispatch *dispatch,
                        const struct binding *binding)
 {
@@ -55,11 +73,7 @@ static void bind_block(const struct gl *gl, const struct dispatch *dispatch,
         series_bind(gl, series, binding->unit, (struct block_range){buffers[binding->kind], 0, 0});
         return;
     }
-    cl_mem mem = command->uses[binding->arg];
-    const GLuint padded = padded_for(command, mem);
-    series_bind(gl, series, binding->unit,
-                (struct block_range){padded ? padded : mem->storage->buffer, mem->offset,
-                                     whole_words(mem->size)});
+    series_bind(gl, series, binding->unit, range_of(command, command->uses[binding->arg]));
 }
 
 // On failure the units hold what was bound so far.
@@ -69,9 +83,7 @@ static clgl_status bind_all(const struct gl *gl, struct dispatch *dispatch, stru
     for (const struct binding *binding = shader->bindings;
          binding < shader->bindings + shader->binding_count; binding++) {
         if (binding->kind == BIND_TEXTURE || binding->kind == BIND_IMAGE)
-            TRY(units_bind(dispatch->event.context, gl, units, binding,
-                           dispatch->event.uses[binding->arg]->storage,
-                           &dispatch->args[binding->arg].lod));
+            TRY(bind_unit(gl, dispatch, binding, units));
         else
             bind_block(gl, dispatch, binding);
     }

@@ -55,20 +55,49 @@ static GLenum texture_unit(const struct binding *binding)
     return GL_TEXTURE0 + (binding->kind == BIND_TEXTURE ? binding->unit : MAX_BINDINGS);
 }
 
-clgl_status units_bind(cl_context context, const struct gl *gl, struct units *units,
-                       const struct binding *binding, const struct storage *storage, uint32_t *lod)
+static struct unit *begin_unit(const struct gl *gl, struct units *units,
+                               const struct binding *binding, const struct storage *storage)
 {
     if (units->count == 0)
         units->active = gl_binding(gl, GL_ACTIVE_TEXTURE);
     struct unit *unit = &units->saved[units->count++];
     unit->binding = *binding;
     unit->storage = storage;
+    unit->made = 0;
     gl->fn.ActiveTexture(texture_unit(binding));
+    if (binding->kind == BIND_TEXTURE)
+        unit->sampler = gl_saved(gl, GL_SAMPLER_BINDING, gl->fn.IsSampler);
+    return unit;
+}
+
+clgl_status units_bind_words(cl_context context, const struct gl *gl, struct units *units,
+                             const struct binding *binding, const struct storage *storage,
+                             struct block_range range)
+{
+    if (range.size / sizeof(uint32_t) > context->limits.buffer_texels)
+        return FAIL(CLGL_ERROR_TOO_LARGE,
+                    "it has more buffers than GL has storage blocks, and argument %u is too large "
+                    "for a buffer texture",
+                    binding->arg);
+    struct unit *unit = begin_unit(gl, units, binding, storage);
+    gl->fn.GenTextures(1, &unit->made);
+    unit->sampling =
+        (struct sampling){.target = GL_TEXTURE_BUFFER,
+                          .before = clgli_texture_bind(gl, GL_TEXTURE_BUFFER, unit->made)};
+    gl->fn.TexBufferRange(GL_TEXTURE_BUFFER, GL_R32UI, range.buffer, (GLintptr)range.offset,
+                          (GLsizeiptr)range.size);
+    gl->fn.BindSampler(binding->unit, own_sampler(context, gl, false));
+    return CLGL_OK;
+}
+
+clgl_status units_bind(cl_context context, const struct gl *gl, struct units *units,
+                       const struct binding *binding, const struct storage *storage, uint32_t *lod)
+{
+    struct unit *unit = begin_unit(gl, units, binding, storage);
     const clgl_status status = make_complete(gl, units, unit);
     *lod = (uint32_t)unit->sampling.lod;
 
     if (binding->kind == BIND_TEXTURE) {
-        unit->sampler = gl_saved(gl, GL_SAMPLER_BINDING, gl->fn.IsSampler);
         gl->fn.BindSampler(binding->unit, own_sampler(context, gl, *lod > 0));
         return status;
     }
@@ -86,6 +115,8 @@ void units_restore(const struct gl *gl, const struct units *units)
         const GLint *image = unit->image;
         gl->fn.ActiveTexture(texture_unit(&unit->binding));
         clgli_sampling_end(gl, &unit->sampling);
+        if (unit->made)
+            gl->fn.DeleteTextures(1, &unit->made);
         if (unit->binding.kind == BIND_TEXTURE)
             gl->fn.BindSampler(unit->binding.unit, unit->sampler);
         else

@@ -41,6 +41,14 @@ static const char width_macros[] =
     "#define INSERT1(a, i, v) a[i / 4u] = bitfieldInsert(a[i / 4u], v, int(i % 4u * 8u), 8)\n"
     "#define INSERT2(a, i, v) a[i / 2u] = bitfieldInsert(a[i / 2u], v, int(i % 2u * 16u), 16)\n";
 
+// The loads again, from a buffer texture of words.
+static const char fetch_macros[] =
+    "#define FETCH4(t, i) texelFetch(t, int(i)).x\n"
+    "#define FETCH1(t, i) (FETCH4(t, i / 4u) >> i % 4u * 8u & 0xffu)\n"
+    "#define FETCH2(t, i) (FETCH4(t, i / 2u) >> i % 2u * 16u & 0xffffu)\n"
+    "#define FETCH8(t, i) uvec2(FETCH4(t, 2u * i), FETCH4(t, 2u * i + 1u))\n"
+    "#define FETCH16(t, i) uvec4(FETCH8(t, 2u * i), FETCH8(t, (2u * i + 1u)))\n";
+
 // llvmpipe has one budget of turns for all of a shader's loops. Once that is spent, each loop ends
 // after one turn. So a last loop, whose length the compiler cannot see, shows whether any was cut.
 static const char cut_loop_check[] = "    uint turns = 0u;\n"
@@ -81,6 +89,7 @@ struct source {
     const struct variant *variant;
     struct shader *shader;
     uint32_t views[MAX_ARGS]; // of a buffer: the widths that have a block
+    bool is_texture[MAX_ARGS];
     uint32_t blocks, textures, images;
 };
 
@@ -97,7 +106,16 @@ static uint32_t count_bits(uint32_t bits)
     return count;
 }
 
-// Each width has a view of its own while the driver's blocks last. Words can serve for any.
+static bool may_be_texture(const struct source *s, uint32_t i)
+{
+    const uint32_t uses = s->kernel->args[i].uses;
+    const struct variant_arg *given = &s->variant->args[i];
+    return is_accessed_buffer(&s->kernel->args[i]) && uses & USES_LOAD_MACROS &&
+           !(uses & (USES_STORES | USES_VOLATILE)) && !given->is_aliased && !given->is_null;
+}
+
+// Each width has a view of its own while the driver's blocks last. Words can serve for any. If even
+// those are too many, buffers that are only read become textures.
 static bool choose_views(struct source *s)
 {
     const struct kernel_code *kernel = s->kernel;
@@ -106,10 +124,12 @@ static bool choose_views(struct source *s)
     for (uint32_t i = 0; i < kernel->arg_count; i++)
         if (is_accessed_buffer(&kernel->args[i]))
             blocks += kernel->args[i].uses & USES_INT64_ATOMICS ? 2 : 1;
+    for (uint32_t i = 0; i < kernel->arg_count && blocks > s->target->max_blocks; i++)
+        blocks -= s->is_texture[i] = may_be_texture(s, i);
     if (blocks > s->target->max_blocks)
         return false;
     for (uint32_t i = 0; i < kernel->arg_count; i++) {
-        if (!is_accessed_buffer(&kernel->args[i]))
+        if (!is_accessed_buffer(&kernel->args[i]) || s->is_texture[i])
             continue;
         uint32_t views = kernel->args[i].uses & USES_WIDTHS;
         if (views & (USES_1 | USES_2) && !s->target->small_ints)
@@ -165,7 +185,7 @@ static void declare_buffer(struct source *s, uint32_t i)
             fprintf(s->out, "layout(std430, binding = %u) %sbuffer arg%u_block%u ", unit,
                     buffer_qualifiers(s, i), i, bytes);
         if (has_view && bytes == 4) {
-            fprintf(s->out, "{ uint arg%u[]; };\n", i);
+            fprintf(s->out, "{ uint arg%u[]; };\n#define arg%u_load4(i) arg%u[i]\n", i, i, i);
         } else if (has_view) {
             fprintf(s->out, "{ %s arg%u_by%u[]; };\n", types[bytes], i, bytes);
             fprintf(s->out, "#define arg%u_load%u(i) %s(arg%u_by%u[i])\n", i, bytes,
@@ -178,6 +198,15 @@ static void declare_buffer(struct source *s, uint32_t i)
                     i);
         }
     }
+}
+
+static void declare_texture_buffer(struct source *s, uint32_t i)
+{
+    fprintf(s->out, "layout(binding = %u) uniform usamplerBuffer arg%u;\n",
+            bind(s, BIND_TEXTURE, i, &s->textures), i);
+    for (uint32_t bytes = 1; bytes <= 16; bytes *= 2)
+        if (s->kernel->args[i].uses & bytes)
+            fprintf(s->out, "#define arg%u_load%u(i) FETCH%u(arg%u, i)\n", i, bytes, bytes, i);
 }
 
 struct image_shape {
@@ -269,7 +298,9 @@ static void declare_args(struct source *s)
         const struct arg *arg = &s->kernel->args[i];
         const struct variant_arg *given = &s->variant->args[i];
         const size_t widest = arg->uses & USES_16 ? 16 : arg->uses & USES_8 ? 8 : 4;
-        if (is_accessed_buffer(arg))
+        if (s->is_texture[i])
+            declare_texture_buffer(s, i);
+        else if (is_accessed_buffer(arg))
             declare_buffer(s, i);
         else if (arg->kind == ARG_READ_IMAGE || arg->kind == ARG_WRITE_IMAGE)
             declare_image(s, i);
@@ -324,6 +355,7 @@ static void write_source(struct source *s)
                 "#define PRINTED_WORDS %du\n%s",
                 bind(s, BIND_PRINTED, 0, &s->blocks), PRINTED_WORDS, print_functions);
     fputs(texel_macros, s->out);
+    fputs(fetch_macros, s->out);
     declare_args(s);
 
     fprintf(s->out,
@@ -349,7 +381,8 @@ const char *shader_source(const struct kernel_code *kernel, const struct shader_
     if (kernel->uses & KERNEL_INT64_ATOMICS && !target->int64_atomics)
         return "it has atomics of 64 bits, and the GL driver lacks GL_NV_shader_atomic_int64";
     if (!choose_views(&s))
-        return "it uses more buffers than the GL driver has storage blocks";
+        return "the buffers that it writes, or that overlap, are more than the GL driver has "
+               "storage blocks";
 
     size_t length;
     s.out = open_memstream(&shader->source, &length);
@@ -360,7 +393,8 @@ const char *shader_source(const struct kernel_code *kernel, const struct shader_
     if (fclose(s.out) != 0)
         refusal = "out of memory";
     if (s.textures > target->max_textures)
-        refusal = "it reads more images than the GL driver has texture units";
+        refusal =
+            "it reads more images and buffers than the GL driver has texture units and blocks";
     if (s.images > target->max_images)
         refusal = "it writes more images than the GL driver has image units";
     if (shader->binding_count > MAX_BINDINGS)

@@ -29,6 +29,7 @@ enum {
     USES_ADDRESS = 1 << 8, // of a sampler: its bits
     USES_TEXELS = 1 << 9,
     USES_INT64_ATOMICS = 1 << 10, // they take a view of their own
+    USES_LOAD_MACROS = 1 << 11,   // even for words, so a texture can serve them. Since format 2.
     // An image is declared so, as image2d_msaa_depth_t is both. Since format 2.
     USES_DEPTH = 1 << 12,
     USES_SAMPLES = 1 << 13,
@@ -86,6 +87,7 @@ enum binding_kind {
     BIND_PRINTED, // see printed.h
     // A texture that the shader reads with texelFetch. It must be complete, with nearest filters,
     // no comparison and no swizzle. It holds the channels in the order that CL stores them in.
+    // For a buffer, it is a buffer texture of words.
     // A signed normalised buffer image is a texture of integers.
     BIND_TEXTURE,
     // An image unit, for stores, with the channels likewise.

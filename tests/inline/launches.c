@@ -101,6 +101,59 @@ static void a_buffer_may_end_inside_a_word(void **state)
     CL(clReleaseMemObject(part));
 }
 
+// Each input is a part of one buffer, and each is read in all widths.
+static void buffers_may_outnumber_the_storage_blocks(void **state)
+{
+    (void)state;
+    enum {
+        INPUTS = 20,
+        LENGTH = 64, // of each
+        ITEMS = 8,
+    };
+    use_kernel_of("#define FIVE(M, p) M(p##0) M(p##1) M(p##2) M(p##3) M(p##4)\n"
+                  "#define ALL(M) FIVE(M, a) FIVE(M, b) FIVE(M, c) FIVE(M, d)\n"
+                  "#define DECLARE(p) , global const uint *p\n"
+                  "#define AS(type, p) ((global const type *)p)[i]\n"
+                  "#define ADD(p) sum = 3 * sum + p[i] + AS(uchar, p) + AS(ushort, p) + \\\n"
+                  "    mix2(AS(uint2, p)) + mix2(AS(uint4, p).lo ^ AS(uint4, p).hi * 7);\n"
+                  "uint mix2(uint2 v) { return v.x + 5 * v.y; }\n"
+                  "kernel void many(global uint *out ALL(DECLARE)) {\n"
+                  "    uint i = get_global_id(0), sum = 0;\n"
+                  "    ALL(ADD)\n"
+                  "    out[i] = sum;\n"
+                  "}\n",
+                  "many");
+    uint32_t words[INPUTS][LENGTH], sums[ITEMS] = {0};
+    for (uint32_t i = 0; i < INPUTS * LENGTH; i++)
+        words[i / LENGTH][i % LENGTH] = (i + 1) * 2654435761U;
+    cl_mem whole = new_buffer(sizeof words, words), out = new_buffer(sizeof sums, NULL);
+    cl_mem parts[INPUTS];
+    SET(0, out);
+    for (cl_uint p = 0; p < INPUTS; p++) {
+        const cl_buffer_region region = {p * sizeof *words, sizeof *words};
+        parts[p] = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
+        SET(1 + p, parts[p]);
+        const uint32_t *w = words[p];
+        for (size_t i = 0; i < ITEMS; i++)
+            sums[i] = 3 * sums[i] + w[i] + (uint8_t)(w[i / 4] >> i % 4 * 8) +
+                      (uint16_t)(w[i / 2] >> i % 2 * 16) + w[2 * i] + 5 * w[2 * i + 1] +
+                      (w[4 * i] ^ w[4 * i + 2] * 7) + 5 * (w[4 * i + 1] ^ w[4 * i + 3] * 7);
+    }
+    GLuint own;
+    GLint bound;
+    glGenTextures(1, &own);
+    glBindTexture(GL_TEXTURE_BUFFER, own);
+    CL(launch(ITEMS, NULL));
+    assert_contents(out, sums, sizeof sums);
+    glGetIntegerv(GL_TEXTURE_BINDING_BUFFER, &bound);
+    assert_int_equal(bound, own);
+    glDeleteTextures(1, &own);
+    for (size_t p = 0; p < INPUTS; p++)
+        CL(clReleaseMemObject(parts[p]));
+    CL(clReleaseMemObject(whole));
+    CL(clReleaseMemObject(out));
+}
+
 static cl_int try_range(cl_uint dimensions, size_t offset, size_t global, size_t local)
 {
     return clEnqueueNDRangeKernel(fx.queue, fx.kernel, dimensions, &offset, &global, &local, 0,
@@ -138,4 +191,4 @@ static void bad_launches_are_refused(void **state)
 
 TOPIC(launches, TEST(every_work_item_runs_once), TEST(arguments_of_each_kind_arrive),
       TEST(arguments_may_alias_or_be_null), TEST(a_buffer_may_end_inside_a_word),
-      TEST(bad_launches_are_refused))
+      TEST(buffers_may_outnumber_the_storage_blocks), TEST(bad_launches_are_refused))

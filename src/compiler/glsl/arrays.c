@@ -1,4 +1,4 @@
-//     clgl.load.4(a buffer, i)           ->    arg0[v1]
+//     clgl.load.4(a local array, i)      ->    local4[v1]
 //     clgl.load.16(a buffer, i)          ->    arg0_load16(v1)
 //     clgl.store.1(a local array, i, x)  ->    STORE1(local4, v1, v2);
 //
@@ -41,7 +41,7 @@ void find_uses(struct compiler *c, struct kernel *kernel)
             fail(c, *i, "a fault in the compiler: an access has lost its array");
         uint32_t *uses = &kernel->objects[constant_operand(*i, OBJECT)].uses;
         if (calls(*i, "clgl.load."))
-            *uses |= bytes_of(*i);
+            *uses |= bytes_of(*i) | USES_LOAD_MACROS;
         else if (calls(*i, "clgl.store."))
             *uses |= bytes_of(*i) | USES_STORES;
         else if (calls(*i, "clgl.atomic."))
@@ -163,10 +163,10 @@ static const char *load(struct writer *w, LLVMValueRef call, const struct object
         return load_uniform(w, call, index);
     if (holds_longs(object))
         return format(w->c, "uvec2(unpackInt2x32(%s[%s]))", array, index);
-    if (bytes == element_bytes(object))
-        return format(w->c, "%s[%s]", array, index);
     if (object->kind == OBJECT_BUFFER)
         return format(w->c, "%s_load%u(%s)", array, bytes, index);
+    if (bytes == element_bytes(object))
+        return format(w->c, "%s[%s]", array, index);
     return format(w->c, "LOAD%u(%s, %s)", bytes, array, index);
 }
 
