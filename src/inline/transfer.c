@@ -38,9 +38,6 @@ cl_int image_place(cl_command_queue queue, cl_mem image, const size_t *origin, c
                    struct place *place, size_t box[3])
 {
     CHECK(check_object(queue, image, is_image(image)));
-    if (image->storage->shape.samples || image->format.image_channel_order == CL_DEPTH_STENCIL)
-        return context_fail(image->context, CL_INVALID_OPERATION,
-                            "only a kernel can use an image that has samples or stencil");
     if (!origin || !region)
         return CL_INVALID_VALUE;
     *place = (struct place){.mem = image};
@@ -51,6 +48,9 @@ cl_int image_place(cl_command_queue queue, cl_mem image, const size_t *origin, c
         box[i] = region[i];
     }
     box[0] *= image->texel;
+    if (image->storage->shape.samples || image->format.image_channel_order == CL_DEPTH_STENCIL)
+        return context_fail(image->context, CL_INVALID_OPERATION,
+                            "only a kernel can use an image that has samples or stencil");
     return CL_SUCCESS;
 }
 

@@ -33,7 +33,8 @@ BUILTIN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
     __clgl_barrier(flags);
 }
 
-BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order, memory_scope scope)
+BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
+                                    memory_scope scope)
 {
     if (order != memory_order_relaxed)
         __clgl_fence(flags);
@@ -49,7 +50,8 @@ FOR_INTEGERS(CTZ)
 
 // GLSL's atomics have the device's scope, and order nothing. The device promises only the relaxed
 // order, but clang accepts the others, so those get a fence on each side.
-#define FENCE(order) atomic_work_item_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, order, scope)
+#define FENCE(order) \
+    atomic_work_item_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, order, scope)
 #define ORDER memory_order order, memory_scope scope
 
 // `bits` is the integer type that the atom_ functions see.
@@ -75,7 +77,8 @@ FOR_INTEGERS(CTZ)
             *expected = as_##type(old);                                                    \
         return old == wanted;                                                              \
     }
-#define COMPARE_EXCHANGES(...) COMPARE_EXCHANGE(strong, __VA_ARGS__) COMPARE_EXCHANGE(weak, __VA_ARGS__)
+#define COMPARE_EXCHANGES(...) \
+    COMPARE_EXCHANGE(strong, __VA_ARGS__) COMPARE_EXCHANGE(weak, __VA_ARGS__)
 
 #define ATOMIC_VALUE(space, type, bits)                                                    \
     FETCH(exchange, xchg, space, type, bits, type)                                         \

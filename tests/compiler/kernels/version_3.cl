@@ -41,7 +41,8 @@ kernel void atomics(global atomic_int *ints, global atomic_float *sum)
     }
     work_group_barrier(CLK_LOCAL_MEM_FENCE);
     atomic_fetch_add_explicit(&count, 2u, RELAXED);
-    atomic_fetch_sub_explicit(&ints[0], !atomic_flag_test_and_set_explicit(&flag, RELAXED), RELAXED);
+    if (!atomic_flag_test_and_set_explicit(&flag, RELAXED))
+        atomic_fetch_sub_explicit(&ints[0], 1, RELAXED);
     atomic_fetch_min_explicit(&ints[1], -id, RELAXED);
     atomic_fetch_max_explicit(&ints[2], id - 3, memory_order_acq_rel, memory_scope_work_group);
     atomic_fetch_or_explicit(&ints[3], 1 << id, RELAXED);
