@@ -63,7 +63,7 @@ typedef enum clgl_status {
     CLGL_ERROR_NOT_A_BUFFER = 17,       // the name is no GL buffer
     CLGL_ERROR_NOT_A_TEXTURE = 18,      // the name is no GL texture of that target
     CLGL_ERROR_NOT_A_RENDERBUFFER = 19, // the name is no GL renderbuffer
-    CLGL_ERROR_UNSUPPORTED_FORMAT = 20, // compressed, multisample, or no CL image can hold it
+    CLGL_ERROR_UNSUPPORTED_FORMAT = 20, // such as a compressed one, or one that CL cannot hold
     CLGL_ERROR_BUFFER_MAPPED = 21,      // the GL buffer is mapped, and not persistently
     CLGL_ERROR_RESPECIFIED = 22,        // a wrapped object's size or format has changed
     CLGL_ERROR_DELETED = 23,            // a wrapped object has been deleted

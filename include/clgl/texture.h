@@ -1,5 +1,5 @@
 // Textures and renderbuffers, which CL sees as images. They are handed over whole, with the same
-// calls as buffers. Compressed and multisample images give CLGL_ERROR_UNSUPPORTED_FORMAT.
+// calls as buffers. Compressed images give CLGL_ERROR_UNSUPPORTED_FORMAT.
 //
 // What a kernel sees
 //
@@ -20,6 +20,17 @@
 // drops it. In the same way, values are rounded to GL's precision only at the release.
 //
 // A texel that no kernel has changed keeps its exact bits, unless the access is CLGL_OVERWRITE.
+//
+// Multisample textures (since 1.2)
+//
+// The inline device can share a GL_TEXTURE_2D_MULTISAMPLE or a _2D_MULTISAMPLE_ARRAY, with no copy.
+// Kernels read it as an image2d_msaa_t or an image2d_array_msaa_t. They cannot write it, so
+// CLGL_OVERWRITE is refused. Depth is in x, or a kernel may take an image2d_msaa_depth_t. The CL
+// format may be CL_DEPTH, CL_DEPTH_STENCIL or CL_sRGBA. clgl_size counts one sample for each texel.
+//
+// These give CLGL_ERROR_UNSUPPORTED_FORMAT: any other device, a forced route other than `native`,
+// CLGL_GL_ONLY, a luminance or alpha format, a multisample renderbuffer, a reduction and a
+// readback.
 //
 // Who converts
 //
@@ -86,7 +97,7 @@ CLGL_API clgl_status clgl_create_texture(clgl_bridge *bridge, uint32_t format, u
 //
 // `target` is GL_TEXTURE_1D, _2D, _3D, _RECTANGLE, _1D_ARRAY, _2D_ARRAY, _BUFFER or one face of a
 // cube map. ES takes only _2D, _3D, _2D_ARRAY and a face. There, a face may need the cube map's
-// other faces to exist.
+// other faces to exist. For the multisample targets, see the top of this file.
 //
 // Before GL 4.4, clgl can check `target` only by binding the texture. A wrong one then also leaves
 // GL_INVALID_OPERATION.

@@ -49,6 +49,18 @@ foreach(check links statuses names)
 endforeach()
 docs_test(chart chart.py)
 
+# The other folders say so when a package for C++ or Python is missing.
+if(TARGET platform_hpp)
+    get_directory_property(cxx DIRECTORY ../platform DEFINITION CMAKE_CXX_COMPILER)
+    docs_test(cpp pages.py cpp "${cxx}" "-I${PROJECT_SOURCE_DIR}/include" -idirafter "${CLGL_OPENCL_HPP}")
+endif()
+execute_process(COMMAND "${CLGL_SYSTEM_PYTHON}" -c "import moderngl, pyopencl"
+    RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
+if(TARGET clgl_python AND NOT missing AND NOT CLGL_SANITIZE)
+    docs_test(python pages.py python)
+    set_tests_properties(docs.python PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+endif()
+
 # The commands use every part, as it is installed.
 if(CLGL_INSTALL AND PROJECT_IS_TOP_LEVEL AND NOT CLGL_SANITIZE AND has_inline AND CLGL_BUILD_TOOLS
    AND CLGL_BUILD_SAMPLES AND TARGET clgl_layer)

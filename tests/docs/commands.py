@@ -19,7 +19,7 @@ from pages import ROOT, blocks, pages
 # CI is these commands, so it has run them already.
 WHOLE_TEST_RUNS = re.compile(
     r"(\.ci/run|scripts/test( -B build-asan .*)?|ctest --test-dir build -LE host) *(#.*)?$")
-LONG = re.compile(r"scripts/|cmake |cpack |ctest |clgl-bench |clgl-\w+ --headless ")
+LONG = re.compile(r"scripts/|cmake |cpack |ctest |clgl-bench |clgl-\w+ --headless |.*\bvenv\b")
 KERNELS = "kernel void count(global int *values) { values[get_global_id(0)]++; }\n"
 
 
@@ -43,7 +43,8 @@ def set_up(home, build):
     environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     environment.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
     libraries = next(prefix.rglob("libclgl.so")).parent
-    environment.update(HOME=str(home), PATH=f"{prefix}/bin:{os.environ['PATH']}",
+    path = f"{prefix}/bin:{Path(sys.executable).parent}:{os.environ['PATH']}"
+    environment.update(HOME=str(home), PATH=path, PIP_NO_INDEX="1",
                        PKG_CONFIG_PATH=f"{libraries}/pkgconfig", LD_LIBRARY_PATH=str(libraries))
     return folder, environment
 

@@ -1,12 +1,14 @@
 """usage: pages.py extract FOLDER PAGE...
        pages.py compile KERNEL_BUILDER COMPILER [FLAG...]
-       pages.py links | statuses | names
+       pages.py cpp COMPILER [FLAG...]
+       pages.py python | links | statuses | names
 
 Checks the repository's Markdown files, or writes the examples of some to FOLDER/PAGE.h and .cl.
 
 The `c` blocks of a page make one source file after renderer.h, and its `opencl` blocks another. A
 `c` block that defines no function is compiled as the body of one, with a `bridge` in scope. A block
-with main() stands alone.
+with main() stands alone. A page's `cpp` blocks make one source file, and its `python` blocks one
+program, which is run.
 """
 
 import os
@@ -21,7 +23,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 FENCE = re.compile(r"^( *)```(\S*)\n(.*?)^\1```$", re.M | re.S)
 LINK = re.compile(r"\]\(([^)\s]+)[^)]*\)|(?:src|href)=\"([^\"]+)\"|^\[[^]]+\]: *(\S+)", re.M)
-NOT_COMPILED = {"", "sh", "cmake", "json", "text", "glsl", "python"}
+LANGUAGES = {"c", "opencl", "cpp", "python", "sh", "", "cmake", "json", "text", "glsl"}
 
 
 def pages():
@@ -77,8 +79,8 @@ def compile_examples(builder, *compiler):
         for page in pages():
             for language, line, code in blocks(page):
                 looks_like_c = not language and re.search(r"\);$", code, re.M)
-                if looks_like_c or language not in NOT_COMPILED | {"c", "opencl"}:
-                    yield f"{page}:{line}: mark the block as c or opencl, so that it is compiled"
+                if looks_like_c or language not in LANGUAGES:
+                    yield f"{page}:{line}: mark the block as c, cpp, opencl or python"
                 elif language == "c" and is_program(code):
                     yield from run(page, cc, code)
                     if page.name == "README.md" and code != read(ROOT / "samples/minimal.c"):
@@ -87,6 +89,23 @@ def compile_examples(builder, *compiler):
                 yield from run(page, [*cc, "-Wno-unused", "-include", HERE / "renderer.h"], code)
             if code := source(page, "opencl"):
                 yield from run(page, [builder], code)
+
+
+def feed(language, *command):
+    programs = {page: code for page in pages() if (code := source(page, language))}
+    if not programs:
+        yield f"no page has a block of {language}"
+    for page, code in programs.items():
+        if subprocess.run([*command, "-"], input=code.encode()).returncode:
+            yield f"{page}: the {language} example fails"
+
+
+def compile_cpp(*compiler):
+    return feed("cpp", *compiler, "-std=c++17", "-Wall", "-Werror", "-fsyntax-only", "-x", "c++")
+
+
+def run_python():
+    return feed("python", sys.executable)
 
 
 def anchors(page):
@@ -133,7 +152,7 @@ def names():
 
 COMMANDS: dict[str, Callable[..., Iterable[str]]] = {
     "extract": extract, "compile": compile_examples, "links": links, "statuses": statuses,
-    "names": names}
+    "names": names, "cpp": compile_cpp, "python": run_python}
 
 if __name__ == "__main__":
     if len(sys.argv) < 2 or sys.argv[1] not in COMMANDS:

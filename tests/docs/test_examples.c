@@ -88,19 +88,28 @@ static int tear_down(void **state)
     return error != GL_NO_ERROR;
 }
 
-static void frames_and_their_cost(void **state)
+static void frames(void **state)
 {
     (void)state;
     scene_frame(&stage);
     scene_frame(&stage);
     assert_drawn_lifted(2);
+}
 
-    char line[200] = "";
-    FILE *out = fmemopen(line, sizeof line, "w");
+// The bridge does not profile, so the timer gives its reason. A frame's times come in a later one.
+static void timing(void **state)
+{
+    (void)state;
+    char text[1000] = "";
+    FILE *out = fmemopen(text, sizeof text, "w");
     assert_non_null(out);
-    print_cost(stage.bridge, out, 2);
+    for (int frame = 0; frame < 3; frame++) {
+        timed_frame(&stage, out);
+        glFinish();
+    }
     fclose(out);
-    assert_non_null(strstr(line, " 1.0 acquires"));
+    assert_drawn_lifted(3);
+    assert_non_null(strstr(text, "CLGL_PROFILING"));
 }
 
 static void textures(void **state)
@@ -318,7 +327,8 @@ int main(void)
     unsetenv("CLGL_ROUTE");
     unsetenv("CLGL_SYNC");
     const struct CMUnitTest tests[] = {
-        TEST(frames_and_their_cost),
+        TEST(frames),
+        TEST(timing),
         TEST(textures),
         TEST(a_full_ring_of_three_is_two_frames_late),
         TEST(a_reduction_is_read_back),
