@@ -17,7 +17,7 @@ add_executable(clgl-cc
     glsl/arithmetic.c glsl/arrays.c glsl/body.c glsl/kernel.c glsl/primitives.c glsl/structure.c
     glsl/support.c glsl/writer.c
     ir/compiler.c ir/flow.c ir/lanes.c ir/map.c ir/values.c
-    passes/comparisons.c passes/natives.c passes/products.c
+    passes/comparisons.c passes/limits.c passes/natives.c passes/products.c
     passes/bitcasts.c passes/constants.c passes/copies.c passes/displacements.c passes/expose.c
     passes/fuse.c passes/inline.c passes/link.c passes/memory.c passes/offsets.c
     passes/optimize.c passes/refuse.c passes/signature.c passes/targets.c passes/wide.c

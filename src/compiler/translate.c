@@ -11,6 +11,7 @@
 #include "compiler/passes/expose.h"
 #include "compiler/passes/fuse.h"
 #include "compiler/passes/inline.h"
+#include "compiler/passes/limits.h"
 #include "compiler/passes/link.h"
 #include "compiler/passes/memory.h"
 #include "compiler/passes/natives.h"
@@ -56,6 +57,7 @@ static void run_passes(struct compiler *c, struct module *module)
     struct kernel *kernels = find_kernels(c, module);
     inline_calls(c, kernels, module->kernel_count);
     for_each_function(c, refuse_unsupported);
+    for_each_function(c, check_before_optimizing);
     for_each_function(c, expand_copies);
     optimize(c, WITH_POINTERS);
     unroll_loops(c);
@@ -76,6 +78,7 @@ static void run_passes(struct compiler *c, struct module *module)
     for (uint32_t i = 0; c->options->unsafe_math && i < module->kernel_count; i++)
         fuse_products(c, kernels[i].function);
     optimize(c, BEFORE_WRITING);
+    for_each_function(c, check_before_writing);
     for_each_function(c, sink_displacements);
     for_each_function(c, order_comparisons);
     for (uint32_t i = 0; i < module->kernel_count; i++)

@@ -47,8 +47,63 @@ static void the_log_has_the_place_and_the_reason(void **state)
     run_cases(check_case, COUNT(cases), 0);
 }
 
+#define TIMES_2(text) text text
+#define TIMES_8(text) TIMES_2(TIMES_2(TIMES_2(text)))
+
+// The kernel is `count` copies of `opening`, and as many of `closing`.
+static const struct {
+    const char *opening, *closing;
+    int count;
+    const char *reason; // NULL if it is within the limits
+} sizes[] = {
+    {"for (int i = 0; i < p[__COUNTER__]; i++) {", "p[__COUNTER__] += i; }", 16, NULL},
+    {"for (int i = 0; i < p[__COUNTER__]; i++) {", "p[__COUNTER__] += i; }", 17,
+     "too deeply nested"},
+    {"for (int i = 0; i < p[__COUNTER__]; i++) {" TIMES_8("if (p[i]) { p[i]++;"),
+     TIMES_8("p[i]--; }") "p[__COUNTER__]++; }", 8, "too deeply nested"},
+    {"if (p[__COUNTER__]) { p[0]++;", "p[__COUNTER__]--; }", 100, NULL},
+    {"while (p[__COUNTER__]) p[0]++;", "", 1100, "1100 loops"},
+    {"p[__COUNTER__] = as_int(lgamma((float16)p[0]).s3);", "", 60, "too large"},
+};
+
+static void check_size(size_t index, uint32_t unused)
+{
+    (void)unused;
+    set_case("%d of %s", sizes[index].count, sizes[index].opening);
+    struct text source;
+    begin_text(&source);
+    fputs("#line 41 \"user.cl\"\nkernel void k(global volatile int *p) {", source.file);
+    for (int i = 0; i < sizes[index].count; i++)
+        fputs(sizes[index].opening, source.file);
+    for (int i = 0; i < sizes[index].count; i++)
+        fputs(sizes[index].closing, source.file);
+    fputs("}", source.file);
+    end_text(&source);
+    cl_program program = NULL;
+    char *log = NULL;
+    cl_int error = try_build(&tested, source.chars, "", &program, &log);
+    CL(clReleaseProgram(program));
+    REQUIRE(error == (sizes[index].reason ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS),
+            "the build gave %d: %s", error, log);
+    if (sizes[index].reason) {
+        REQUIRE_TEXT(log, "user.cl:41:");
+        REQUIRE_TEXT(log, sizes[index].reason);
+    }
+    free(log);
+    free(source.chars);
+}
+
+static void a_kernel_past_the_limits_is_refused(void **state)
+{
+    (void)state;
+    run_cases(check_size, COUNT(sizes), 0);
+}
+
 int test_refusals(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_log_has_the_place_and_the_reason)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_log_has_the_place_and_the_reason),
+        cmocka_unit_test(a_kernel_past_the_limits_is_refused),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

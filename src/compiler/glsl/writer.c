@@ -13,8 +13,17 @@
 #include <stdio.h>
 #include <string.h>
 
+// Drivers keep a stack of the conditions that hold, and llvmpipe ignores those past its end.
+enum {
+    MAX_INDENT = 60
+};
+
 void write_line(struct writer *w, const char *pattern, ...)
 {
+    if (w->indent > MAX_INDENT)
+        fail(w->c, w->at,
+             "this is too deeply nested for a GLSL compiler: it lies in over %d loops and branches",
+             MAX_INDENT);
     append(w->c, &w->body, "%*s", (int)(4 * w->indent), "");
     va_list values;
     va_start(values, pattern);

@@ -6,6 +6,7 @@
 
 #include "compiler/ir/map.h"
 #include "compiler/ir/values.h"
+#include "compiler/passes/limits.h"
 #include "compiler/passes/optimize.h"
 #include "compiler/passes/signature.h"
 
@@ -13,12 +14,8 @@
 
 #define WHOLE ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
 
-// Far more than a GLSL compiler takes. Inlining can double a program with each level of calls.
-enum {
-    MAX_INSTRUCTIONS = 2000000
-};
-
-// The function's instructions once all is inlined. `sizes` holds 0 for those being measured.
+// The function's instructions once all is inlined, which can double them with each level of calls.
+// `sizes` holds 0 for those being measured.
 static size_t inlined_size(struct compiler *c, struct map *sizes, LLVMValueRef function,
                            LLVMValueRef call)
 {
@@ -33,9 +30,11 @@ static size_t inlined_size(struct compiler *c, struct map *sizes, LLVMValueRef f
     size_t sum = 1;
     for (LLVMValueRef *i = instructions(c, function); *i; i++) {
         sum += callee_of(*i) ? inlined_size(c, sizes, callee_of(*i), *i) : 1;
-        if (sum > MAX_INSTRUCTIONS)
-            fail(c, *i, "'%s' is too large: over %d instructions with its calls inlined",
-                 source_name(c, function), MAX_INSTRUCTIONS);
+        if (sum > MAX_INLINED_INSTRUCTIONS)
+            fail(c, *i,
+                 "'%s' is too large for a GLSL compiler: with its calls inlined it has over %d "
+                 "instructions; split it into several kernels",
+                 source_name(c, function), MAX_INLINED_INSTRUCTIONS);
     }
     return *size = sum;
 }
@@ -71,7 +70,8 @@ static void prepare(struct compiler *c, LLVMValueRef function, bool synchronizes
     // There is no C library for the optimiser to call.
     LLVMAddTargetDependentFunctionAttr(function, "no-builtins", "");
     const bool is_kept = starts_with(name_of(function), "__clgl_fma_");
-    LLVMSetLinkage(function, is_kept ? LLVMExternalLinkage : LLVMInternalLinkage);
+    // Not internal, as LLVM will not unroll a loop that holds the only call of such a function.
+    LLVMSetLinkage(function, is_kept ? LLVMExternalLinkage : LLVMPrivateLinkage);
     // LLVM takes `restrict` to mean that not even a barrier changes the memory.
     for (unsigned i = 0; synchronizes && i < LLVMCountParams(function); i++)
         remove_attribute(function, i + 1, "noalias");
@@ -120,6 +120,7 @@ void inline_calls(struct compiler *c, const struct kernel *kernels, unsigned cou
     for (unsigned i = 0; i < count; i++)
         LLVMSetLinkage(kernels[i].function, LLVMExternalLinkage);
     optimize(c, BEFORE_INLINING);
+    unroll_lanes(c);
 
     struct map sizes = {0};
     for (unsigned i = 0; i < count; i++)

@@ -26,6 +26,7 @@ enum {
 
 static const char *const pipelines[] = {
     [BEFORE_INLINING] = "globaldce,function(lower-expect,sroa,early-cse,simplifycfg)",
+    [LANES] = "function(loop(loop-rotate,loop-unroll-full),sroa,early-cse,simplifycfg)",
     [INLINING] = "always-inline,globaldce",
     [AFTER_INLINING] = "function(sroa,early-cse," TIDY ",lower-constant-intrinsics)",
     // A private array becomes registers once its loops are unrolled, which may settle more loops.
@@ -84,20 +85,45 @@ void optimize(struct compiler *c, enum stage stage)
     }
 }
 
-// Unrolling makes a loop ten times as long, and takes time in proportion to the whole kernel. So it
-// is for kernels of few loops. LLVM passes over a function that has `optnone`.
-void unroll_loops(struct compiler *c)
+// LLVM passes over a function that has `optnone`, which needs `noinline`.
+static void optimize_some(struct compiler *c, enum stage stage,
+                          bool (*suits)(struct compiler *, LLVMValueRef))
 {
     const LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
     LLVMValueRef *functions = defined_functions(c);
     for (LLVMValueRef *f = functions; *f; f++) {
-        if (count_loops(c, *f) <= MAX_UNROLLED_LOOPS)
+        if (suits(c, *f))
             continue;
         remove_attribute(*f, whole, "alwaysinline");
         add_attribute(c, *f, "noinline");
         add_attribute(c, *f, "optnone");
     }
-    optimize(c, UNROLLING);
-    for (LLVMValueRef *f = functions; *f; f++)
+    optimize(c, stage);
+    for (LLVMValueRef *f = functions; *f; f++) {
         remove_attribute(*f, whole, "optnone");
+        remove_attribute(*f, whole, "noinline");
+        add_attribute(c, *f, "alwaysinline");
+    }
+}
+
+// Only the program's own functions have lines.
+static bool is_built_in(struct compiler *c, LLVMValueRef function)
+{
+    (void)c;
+    return LLVMGetDebugLocLine(function) == 0;
+}
+
+static bool has_few_loops(struct compiler *c, LLVMValueRef function)
+{
+    return count_loops(c, function) <= MAX_UNROLLED_LOOPS;
+}
+
+void unroll_lanes(struct compiler *c)
+{
+    optimize_some(c, LANES, is_built_in);
+}
+
+void unroll_loops(struct compiler *c)
+{
+    optimize_some(c, UNROLLING, has_few_loops);
 }

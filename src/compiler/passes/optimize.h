@@ -6,10 +6,11 @@
 
 enum stage {
     BEFORE_INLINING,
+    LANES,
     INLINING,
     AFTER_INLINING,
     WITH_POINTERS, // the main one
-    UNROLLING,     // see unroll_loops
+    UNROLLING,
     WITH_INDICES,
     TO_SCALARS,
     BEFORE_WRITING,
@@ -17,7 +18,10 @@ enum stage {
 
 void optimize(struct compiler *c, enum stage stage);
 
-// Unrolls loops in part, where the kernel is small enough for that to pay.
+// LLVM's work on a loop takes time in proportion to its whole function. So the loops over a
+// vector's lanes are unrolled before the built-in functions are inlined, and a kernel's are
+// unrolled in part only if it has few.
+void unroll_lanes(struct compiler *c);
 void unroll_loops(struct compiler *c);
 
 #endif

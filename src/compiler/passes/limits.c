@@ -1,0 +1,49 @@
+//     17 loops, each in the last    ->    k.cl:20: error: 'k' is too deeply nested for a GLSL ...
+//
+// The time of a GLSL compiler grows faster than the shader. Mesa 22's doubles with each loop in a
+// nest.
+#include "compiler/passes/limits.h"
+
+#include "compiler/ir/flow.h"
+#include "compiler/ir/values.h"
+
+static void check_count(struct compiler *c, LLVMValueRef function, size_t count, size_t most,
+                        const char *things)
+{
+    if (count > most)
+        fail(c, function,
+             "'%s' is too large for a GLSL compiler: with its calls inlined it has %zu %s, and the "
+             "limit is %zu; split it into several kernels",
+             source_name(c, function), count, things, most);
+}
+
+static void check_size(struct compiler *c, LLVMValueRef function, size_t slack)
+{
+    size_t count = 0;
+    for (LLVMValueRef *i = instructions(c, function); *i; i++)
+        count++;
+    check_count(c, function, count, slack * MAX_INSTRUCTIONS, "instructions");
+    check_count(c, function, count_loops(c, function), slack * MAX_LOOPS, "loops");
+}
+
+// The optimiser may yet halve it.
+void check_before_optimizing(struct compiler *c, LLVMValueRef function)
+{
+    check_size(c, function, 2);
+}
+
+void check_before_writing(struct compiler *c, LLVMValueRef function)
+{
+    check_size(c, function, 1);
+    const struct flow flow = find_flow(c, function);
+    for (unsigned i = 0; i < flow.count; i++) {
+        unsigned depth = 0;
+        for (const struct block *loop = flow.blocks[i]->loop; loop; loop = loop->outer)
+            depth++;
+        if (depth > MAX_LOOP_DEPTH)
+            fail(c, LLVMGetFirstInstruction(flow.blocks[i]->ref),
+                 "'%s' is too deeply nested for a GLSL compiler: it has over %d loops inside each "
+                 "other",
+                 source_name(c, function), MAX_LOOP_DEPTH);
+    }
+}
