@@ -213,7 +213,7 @@ static const struct function {
 // What a short run takes: those that rest on the back end or on builtins/, and the commonest.
 static const char *const usual[] = {
     " add multiply divide reciprocal sqrt fma ceil copysign fabs floor fmax fmin rint round trunc"
-    " rsqrt fmod exp log pow sin atan2 asin length ilogb_nan ",
+    " rsqrt fmod exp exp2 log log2 pow sin cos atan2 asin length ilogb_nan ",
     " divide sqrt fma ceil floor fmin rint round trunc exp tgamma ",
 };
 

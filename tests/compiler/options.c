@@ -22,6 +22,8 @@ static const struct {
      14.698607487503012, 5e-3},
     {"-cl-unsafe-math-optimizations", "IS_FAST + cos(x) + rint(x * 1.3f) + fma(x, x, x)",
      8.583853163452858, 1e-3},
+    {"-cl-fast-relaxed-math", "exp2((float3)x).z + log2((float4)x).y + native_cos(x) - cos(x)", 5,
+     1e-3},
 };
 
 static void check_case(size_t index, uint32_t unused)
