@@ -7,8 +7,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static const char *const level_names[] = {
-    [CLGL_LOG_ERROR] = "error", [CLGL_LOG_WARNING] = "warning", [CLGL_LOG_INFO] = "info"};
+static const char *name_of(clgl_log_level level)
+{
+    return level == CLGL_LOG_ERROR ? "error" : level == CLGL_LOG_WARNING ? "warning" : "info";
+}
 
 // Guarded by the process's lock.
 static struct listener {
@@ -37,7 +39,7 @@ static bool is_printed(clgl_log_level level, struct listener to)
     if (!clgli_variable_is_on("CLGL_LOG"))
         return level == CLGL_LOG_ERROR && !to.callback;
     for (clgl_log_level most = CLGL_LOG_ERROR; most < level; most++)
-        if (clgli_same_word(clgli_variable("CLGL_LOG"), level_names[most]))
+        if (clgli_same_word(clgli_variable("CLGL_LOG"), name_of(most)))
             return false;
     return true;
 }
@@ -55,7 +57,7 @@ static void say(const char *speaker, clgl_log_level level, const char *format, v
     char line[1024];
     vsnprintf(line, sizeof line, format, arguments);
     if (is_printed(level, to))
-        fprintf(stderr, "%s: %s: %s\n", speaker, level_names[level], line);
+        fprintf(stderr, "%s: %s: %s\n", speaker, name_of(level), line);
     if (to.callback)
         to.callback(level, line, to.user);
 }
