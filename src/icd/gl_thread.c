@@ -352,12 +352,9 @@ static bool spawn(struct gl_thread *thread)
     return started;
 }
 
-struct gl_thread *gl_thread_start(const struct window *program)
+static struct gl_thread *start(struct window own, void (*open)(struct job *, bool))
 {
-    const struct window own = program ? *program : (struct window){.system = &clgli_egl};
-    if (!program && !exiting)
-        clgli_library_load(clgli_egl.symbols->libraries[0]);
-    struct gl_thread *thread = exiting || !display_watch(&own) ? NULL : calloc(1, sizeof *thread);
+    struct gl_thread *thread = calloc(1, sizeof *thread);
     if (!thread)
         return NULL;
     thread->last = &thread->first;
@@ -371,12 +368,31 @@ struct gl_thread *gl_thread_start(const struct window *program)
     thread->next = threads;
     threads = thread;
     clgli_unlock(&lock);
-    gl_thread_run(
-        thread, &(struct job){.run = program ? open_context : open_windowless, .without_gl = true});
+    gl_thread_run(thread, &(struct job){.run = open, .without_gl = true});
     if (thread->own.context)
         return thread;
     gl_thread_stop(thread);
     return NULL;
+}
+
+static struct gl_thread *start_windowless(const struct window_system *system)
+{
+    return backend_of(system)->load() ? start((struct window){.system = system}, open_windowless)
+                                      : NULL;
+}
+
+struct gl_thread *gl_thread_start(const struct window *program)
+{
+    if (exiting)
+        return NULL;
+    if (program)
+        return display_watch(program) ? start(*program, open_context) : NULL;
+    initialize_once();
+    clgli_library_load(clgli_egl.symbols->libraries[0]);
+    struct gl_thread *thread = start_windowless(&clgli_egl);
+    // NVIDIA 580's EGL has given no context to a program that uses GLX. Only such a program has
+    // GLX loaded, so no other opens a display here.
+    return thread ? thread : start_windowless(&clgli_glx);
 }
 
 void gl_thread_stop(struct gl_thread *thread)

@@ -126,6 +126,6 @@ const struct limits *device_limits(void)
         is_known = read_current() || read_windowless();
     pthread_mutex_unlock(&lock);
     if (!is_known)
-        clgli_set_cause("%s; nor does EGL give a context of GL 4.3", clgli_cause());
+        clgli_set_cause("%s; nor does EGL or GLX give a context of GL 4.3", clgli_cause());
     return is_known ? &reported : NULL;
 }

@@ -97,7 +97,7 @@ const char *no_worker(cl_context context)
         return "CLGL_ONE_THREAD promises that each call comes from a thread on which the GL "
                "context is current, and outside a display list; this one does not";
     if (!context->shares)
-        return "the device's own GL context is lost, or EGL gives none of GL 4.3";
+        return "the device's own GL context is lost, or EGL and GLX give none of GL 4.3";
     return "the GL context is destroyed or lost, or no other can share with it for a thread on "
            "which it is not current";
 }
