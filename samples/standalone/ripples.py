@@ -40,7 +40,8 @@ void main() { pixel = vec4(color, 1); }"""
 
 
 def main() -> int:
-    gl = moderngl.create_standalone_context(backend="egl")
+    # NVIDIA gives just the version that is asked for, and the inline device is fast from 4.3 on.
+    gl = moderngl.create_standalone_context(require=430, backend="egl")
     target = gl.simple_framebuffer(SIZE)
     target.use()
     gl.enable(moderngl.DEPTH_TEST)

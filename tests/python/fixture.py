@@ -1,7 +1,8 @@
 """What the tests of the module share: a GL context, kernels, and a strict way to expect an error.
 
-CLGL_TEST_SYSTEM is egl, the default, or glx. The library's own variables choose the device and the
-method. moderngl makes the context, and PyOpenGL works in it too.
+CLGL_TEST_SYSTEM is egl, the default, or glx. CLGL_TEST_GL is the version to ask for. The library's
+own variables choose the device and the method.
+moderngl makes the context, and PyOpenGL works in it too.
 """
 
 import contextlib
@@ -10,6 +11,7 @@ import unittest
 import warnings
 
 SYSTEM = os.environ.get("CLGL_TEST_SYSTEM", "egl")
+VERSION = int(os.environ.get("CLGL_TEST_GL", 430))  # NVIDIA gives no more than is asked for
 os.environ["PYOPENGL_PLATFORM"] = SYSTEM
 
 import moderngl  # noqa: E402
@@ -39,7 +41,7 @@ kernel void paint(write_only image2d_t image, uint blue)
 
 def make_context():
     backend = {"backend": "egl"} if SYSTEM == "egl" else {}
-    return moderngl.create_standalone_context(**backend)
+    return moderngl.create_standalone_context(require=VERSION, **backend)
 
 
 def words(count):
@@ -84,6 +86,7 @@ class Case(unittest.TestCase):
     def setUpClass(cls):
         if not hasattr(Case, "gl"):
             Case.gl = make_context()
+        if not hasattr(Case, "kernels"):
             Case.bridge = clgl.Bridge()
             Case.queue, Case.kernels = Case.bridge.queue, Kernels(Case.bridge)
 
@@ -102,6 +105,10 @@ class Case(unittest.TestCase):
         with self.assertRaisesRegex(clgl.Error, message) as caught:
             yield
         self.assertEqual(caught.exception.status.name, status)
+
+    def another_bridge(self):
+        """On a GPU, a new CL context takes up to seconds, and so does the route `external`."""
+        return clgl.Bridge(queue=self.queue, route="mapped")
 
     def advance(self, buffer):
         self.kernels.advance(self.queue, (buffer.nbytes // 4,), None, buffer.mem)

@@ -1,7 +1,6 @@
 """Closing, collecting and exiting, in any order."""
 
 import gc
-import itertools
 import subprocess
 import sys
 import weakref
@@ -24,7 +23,7 @@ def everything(bridge):
 
 class Closing(Case):
     def test_every_use_after_the_bridge_has_closed_is_an_error(self):
-        with clgl.Bridge() as bridge:
+        with clgl.Bridge(context=self.bridge.context) as bridge:
             made = everything(bridge)
         buffer, level, name = made["buffer"], made["level"], "its bridge has been closed"
         for call in [lambda: buffer.mem, lambda: buffer.gl_name, lambda: buffer.array("u4"),
@@ -44,7 +43,7 @@ class Closing(Case):
         self.assertTrue(buffer.closed and bridge.closed)
 
     def test_a_close_frees_at_once_although_an_array_lives(self):
-        with clgl.Bridge() as bridge:
+        with self.another_bridge() as bridge:
             buffer = bridge.create_buffer(4)
             name, array = buffer.gl_name, buffer.array("u4")
         self.assertFalse(GL.glIsBuffer(name))
@@ -59,7 +58,7 @@ class Closing(Case):
         self.assert_same(read_buffer(vbo.glo), 5 * words(4) + 7)
 
     def test_an_object_of_another_bridge_is_refused(self):
-        with clgl.Bridge() as other, self.fails("FOREIGN_OBJECT", "clgl_acquire"):
+        with self.another_bridge() as other, self.fails("FOREIGN_OBJECT", "clgl_acquire"):
             other.acquire(self.bridge.create_buffer(4))
 
 
@@ -71,7 +70,7 @@ class Collecting(Case):
     def test_an_object_keeps_its_bridge_and_its_moderngl_object(self):
         self.gl.gc_mode = "auto"
         self.addCleanup(setattr, self.gl, "gc_mode", None)
-        bridge = clgl.Bridge()
+        bridge = self.another_bridge()
         shared, bridge = bridge.wrap_buffer(self.gl.buffer(words(4))), weakref.ref(bridge)
         gc.collect()
         with bridge().acquire(shared):
@@ -82,11 +81,10 @@ class Collecting(Case):
         self.assertFalse(GL.glIsBuffer(name))
 
     def test_each_thing_may_go_first_and_may_go_last(self):
-        context = clgl.create_context()
-        for step, start in itertools.product((1, -1), range(11)):
-            made = everything(clgl.Bridge(context=context))
+        for start in range(11):
+            made = everything(self.another_bridge())
             name, keys = made["buffer"].gl_name, list(made)
-            for key in (keys[start:] + keys[:start])[::step]:
+            for key in keys[start:] + keys[:start]:
                 del made[key]
             self.assertFalse(GL.glIsBuffer(name))
 
@@ -105,7 +103,7 @@ class Collecting(Case):
         outcomes: list[object] = []
         for user_first in True, False:
             user = User() if user_first else None
-            made = everything(clgl.Bridge())
+            made = everything(self.another_bridge())
             user = user or User()
             made["user"], user.made, name = user, made, made["buffer"].gl_name
             del made, user

@@ -31,13 +31,12 @@ class Timer(Case):
     def test_a_time_that_cannot_be_known_is_none(self):
         if "inline" in self.bridge.device.name:
             self.skipTest("the inline device needs no profiling")
-        with clgl.Bridge() as bridge:
-            times = self.time_frames(bridge)
+        times = self.time_frames(self.bridge)
         self.assertIsNone(times.kernel_ns)
         self.assertIn("PROFILING", times.reason)
 
     def test_frames_do_not_nest_and_a_close_ends_one(self):
-        with clgl.Bridge() as bridge, bridge.timing():
+        with self.another_bridge() as bridge, bridge.timing():
             with self.fails("OUT_OF_TURN", "clgl_begin_timing"), bridge.timing():
                 pass
             bridge.close()
