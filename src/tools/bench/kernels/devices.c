@@ -22,6 +22,7 @@ struct side {
     cl_command_queue queue;
     struct job job; // without a queue until its first round
     uint32_t seed;
+    bool agrees; // with the vendor's, which checks both
 };
 
 struct comparison {
@@ -34,16 +35,15 @@ static const struct kind *kind_of(const struct run *run)
     return &kinds[run_dim(run, DIM_KIND)];
 }
 
-static enum device own_device(const struct run *run)
+// The one that the run compares with the vendor's.
+static enum device inline_device(const struct run *run)
 {
-    if (run->method->ops == &vendor_kernels_ops)
-        return DEVICE_VENDOR;
     return run->method->one_thread ? DEVICE_ONE_THREAD : DEVICE_INLINE;
 }
 
-static enum device other_device(const struct run *run)
+static enum device own_device(const struct run *run)
 {
-    return own_device(run) == DEVICE_VENDOR ? DEVICE_INLINE : DEVICE_VENDOR;
+    return run->method->ops == &vendor_kernels_ops ? DEVICE_VENDOR : inline_device(run);
 }
 
 static struct side *side_of(const struct run *run, enum device device)
@@ -93,8 +93,7 @@ static bool open_run(struct run *run)
     if (!session->comparison)
         session->comparison = cli_alloc(1, sizeof *session->comparison);
     session->comparison->runs++;
-    if (!open_device(run, DEVICE_VENDOR) || !open_device(run, own_device(run)) ||
-        !open_device(run, other_device(run)))
+    if (!open_device(run, DEVICE_VENDOR) || !open_device(run, inline_device(run)))
         return false;
     run->queue = side_of(run, own_device(run))->queue;
     return true;
@@ -143,7 +142,7 @@ static bool play_round(struct run *run)
 }
 
 // What the timed rounds left. Work in place depends on their number, so that starts again.
-static uint32_t *output_of(struct run *run, enum device device, uint32_t seed)
+static struct job *job_to_check(struct run *run, enum device device, uint32_t seed)
 {
     struct side *side = side_of(run, device);
     struct job *job = &side->job;
@@ -153,11 +152,7 @@ static uint32_t *output_of(struct run *run, enum device device, uint32_t seed)
     } else if (job->memories->contents.pattern != UNWRITTEN && job_reset(job)) {
         job_round(job);
     }
-    uint32_t *words = job_output(job);
-    if (!words)
-        run_fail(run, "on the %s device, %s", device == DEVICE_VENDOR ? "vendor's" : "inline",
-                 job->reason);
-    return words;
+    return job;
 }
 
 static bool agree(const struct agreement *agreement, uint32_t a, uint32_t b)
@@ -175,30 +170,44 @@ static bool agree(const struct agreement *agreement, uint32_t a, uint32_t b)
     return true;
 }
 
-static bool compare(struct run *run, const uint32_t *own, const uint32_t *other, size_t count)
+// `words` has room for a piece of each.
+static bool compare(struct run *run, struct job *own, struct job *vendor, uint32_t *words)
 {
     const struct agreement *agreement = &kind_of(run)->agreement;
-    size_t wrong = 0, first = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!agree(agreement, own[i], other[i]) && !wrong++)
-            first = i;
-    }
-    return (double)wrong <= agreement->outliers * (double)count ||
-           run_fail(run,
-                    "wrong output: the devices differ in %zu of %zu words; word %zu is 0x%08x "
-                    "here and 0x%08x on the other",
-                    wrong, count, first, own[first], other[first]);
+    const uint32_t *other = words + PIECE_WORDS;
+    size_t done = 0, wrong = 0;
+    char example[96] = "";
+    do {
+        const size_t count = job_read(own, done, words);
+        if (!count)
+            return run_fail(run, "on the inline device, %s", own->reason);
+        if (!job_read(vendor, done, words + PIECE_WORDS))
+            return run_fail(run, "on the vendor's device, %s", vendor->reason);
+        for (size_t i = 0; i < count; i++) {
+            if (!agree(agreement, words[i], other[i]) && !wrong++)
+                snprintf(example, sizeof example,
+                         "word %zu is 0x%08x inline and 0x%08x on the vendor's", done + i, words[i],
+                         other[i]);
+        }
+        done += count;
+    } while (done < own->memories->words);
+    return (double)wrong <= agreement->outliers * (double)done ||
+           run_fail(run, "wrong output: the devices differ in %zu of %zu words; %s", wrong, done,
+                    example);
 }
 
 static bool check_run(struct run *run)
 {
-    const struct side *side = side_of(run, own_device(run));
-    uint32_t *own = output_of(run, own_device(run), side->seed);
-    uint32_t *other = own ? output_of(run, other_device(run), side->seed) : NULL;
-    const bool good = other && compare(run, own, other, side->job.memories->words);
-    free(own);
-    free(other);
-    return good;
+    struct side *side = side_of(run, inline_device(run));
+    const uint32_t seed = side_of(run, own_device(run))->seed;
+    if (side->agrees && side->seed == seed)
+        return true;
+    struct job *own = job_to_check(run, inline_device(run), seed);
+    struct job *vendor = job_to_check(run, DEVICE_VENDOR, seed);
+    uint32_t *words = cli_alloc(2 * PIECE_WORDS, sizeof *words);
+    side->agrees = compare(run, own, vendor, words);
+    free(words);
+    return side->agrees;
 }
 
 const struct method_ops inline_kernels_ops = {

@@ -66,22 +66,40 @@ static uint32_t word_at(const struct job *job, struct contents contents, uint32_
     return word;
 }
 
+static size_t piece_length(const struct memory *memory, size_t first)
+{
+    return memory->words - first < PIECE_WORDS ? memory->words - first : PIECE_WORDS;
+}
+
+// An image's side is a power of two, so its pieces are whole rows.
+static cl_int move_piece(const struct job *job, const struct memory *memory, size_t first,
+                         uint32_t *words, bool writes)
+{
+    cl_command_queue queue = job->queue;
+    cl_mem mem = memory->mem;
+    const size_t count = piece_length(memory, first), side = memory->side;
+    if (!side && writes)
+        return clEnqueueWriteBuffer(queue, mem, CL_TRUE, 4 * first, 4 * count, words, 0, NULL,
+                                    NULL);
+    if (!side)
+        return clEnqueueReadBuffer(queue, mem, CL_TRUE, 4 * first, 4 * count, words, 0, NULL, NULL);
+    const size_t origin[3] = {0, first / side}, region[3] = {side, count / side, 1};
+    if (writes)
+        return clEnqueueWriteImage(queue, mem, CL_TRUE, origin, region, 0, 0, words, 0, NULL, NULL);
+    return clEnqueueReadImage(queue, mem, CL_TRUE, origin, region, 0, 0, words, 0, NULL, NULL);
+}
+
 static bool fill(struct job *job, const struct memory *memory)
 {
-    if (!is_well(job))
-        return false;
     const uint32_t salt = scramble((uint32_t)(memory - job->memories) + 1);
-    uint32_t *words = cli_alloc(memory->words, sizeof *words);
-    for (size_t i = 0; i < memory->words; i++)
-        words[i] = word_at(job, memory->contents, (uint32_t)i, salt);
-    const size_t origin[3] = {0}, region[3] = {memory->side, memory->side, 1};
-    const cl_int error =
-        memory->side ? clEnqueueWriteImage(job->queue, memory->mem, CL_TRUE, origin, region, 0, 0,
-                                           words, 0, NULL, NULL)
-                     : clEnqueueWriteBuffer(job->queue, memory->mem, CL_TRUE, 0,
-                                            memory->words * sizeof *words, words, 0, NULL, NULL);
+    uint32_t *words = cli_alloc(piece_length(memory, 0), sizeof *words);
+    for (size_t first = 0; first < memory->words && is_well(job); first += PIECE_WORDS) {
+        for (size_t i = 0, count = piece_length(memory, first); i < count; i++)
+            words[i] = word_at(job, memory->contents, (uint32_t)(first + i), salt);
+        check(job, "writing an input", move_piece(job, memory, first, words, true));
+    }
     free(words);
-    return check(job, "writing an input", error);
+    return is_well(job);
 }
 
 static cl_mem adopt(struct job *job, struct memory memory)
@@ -169,20 +187,9 @@ bool job_reset(struct job *job)
     return fill(job, job->memories);
 }
 
-uint32_t *job_output(struct job *job)
+size_t job_read(struct job *job, size_t first, uint32_t words[PIECE_WORDS])
 {
-    if (!is_well(job))
-        return NULL;
-    const struct memory *memory = job->memories;
-    uint32_t *words = cli_alloc(memory->words, sizeof *words);
-    const size_t origin[3] = {0}, region[3] = {memory->side, memory->side, 1};
-    const cl_int error =
-        memory->side ? clEnqueueReadImage(job->queue, memory->mem, CL_TRUE, origin, region, 0, 0,
-                                          words, 0, NULL, NULL)
-                     : clEnqueueReadBuffer(job->queue, memory->mem, CL_TRUE, 0,
-                                           memory->words * sizeof *words, words, 0, NULL, NULL);
-    if (check(job, "reading the output", error))
-        return words;
-    free(words);
-    return NULL;
+    if (is_well(job))
+        check(job, "reading the output", move_piece(job, job->memories, first, words, false));
+    return is_well(job) ? piece_length(job->memories, first) : 0;
 }

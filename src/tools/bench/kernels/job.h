@@ -8,7 +8,10 @@
 enum {
     MAX_ARGUMENTS = 6,
     MAX_MEMORIES = 6,
-    MAX_KERNELS = 10
+    MAX_KERNELS = 10,
+    // Memory is written and read in pieces, as fresh pages for all of it cost more than the
+    // kernels.
+    PIECE_WORDS = 1 << 20
 };
 
 // What memory holds before the first round. Inputs are the same on every device.
@@ -103,7 +106,7 @@ bool job_finish(struct job *job);
 // Gives the output what it had at first.
 bool job_reset(struct job *job);
 
-// The output's words, which the caller frees; NULL on failure.
-uint32_t *job_output(struct job *job);
+// Reads the piece of the output that starts at a word. Returns its length, or 0 on failure.
+size_t job_read(struct job *job, size_t first, uint32_t words[PIECE_WORDS]);
 
 #endif
