@@ -88,6 +88,15 @@ static long double normalised(long double x, long double y, long double z)
     return length == 0 || !isfinite(length) ? ANY : x / length;
 }
 
+// A loop that NaN must leave.
+static int turns(long double x, long double y, int n)
+{
+    int count = 0;
+    for (; count <= (n & 7) && x < y; count++)
+        x = -x;
+    return count;
+}
+
 // Either zero will do.
 static long double unless_zeros(long double x, long double y, long double result)
 {
@@ -104,6 +113,7 @@ static long double unless_zeros(long double x, long double y, long double result
     F(reciprocal, 1 / x, single ? 1 / x : 1 / (double)x, 2.5, 0)                                   \
     F(sqrt, sqrt(x), single ? sqrtl(x) : sqrt((double)x), 3, 0)                                    \
     F(fma, fma(x, y, z), fused(single, x, y, z), 0, 0)                                             \
+    F(turns, ({ for (e = 0; e <= (n & 7) && x < y; e++) x = -x; e; }), turns(x, y, n), 0, 0)       \
     F(acos, acos(x), acosl(x), 4, 4)                                                               \
     F(acosh, acosh(x), acoshl(x), 4, 4)                                                            \
     F(acospi, acospi(x), acosl(x) / PI, 5, 5)                                                      \
@@ -213,7 +223,7 @@ static const struct function {
 // What a short run takes: those that rest on the back end or on builtins/, and the commonest.
 static const char *const usual[] = {
     " add multiply divide reciprocal sqrt fma ceil copysign fabs floor fmax fmin rint round trunc"
-    " rsqrt fmod exp exp2 log log2 pow sin cos atan2 asin length ilogb_nan ",
+    " rsqrt fmod exp exp2 log log2 pow sin cos atan2 asin length ilogb_nan turns ",
     " divide sqrt fma ceil floor fmin rint round trunc exp tgamma ",
 };
 

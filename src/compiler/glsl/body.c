@@ -74,7 +74,10 @@ static void write_branch(struct writer *w, const struct structure *s, const stru
         !leaves_loop(block, yes) && (leaves_loop(block, no) || is_empty_edge(s, block, yes));
     const struct block *first = is_negated ? no : yes, *second = is_negated ? yes : no;
     const bool has_else = !leaves_loop(block, first) && !is_empty_edge(s, block, second);
-    write_line(w, "if (%s%s) {", is_negated ? "!" : "", condition);
+    // NVIDIA takes !(a < b) for a >= b even under `precise`, which is wrong for NaN.
+    const bool is_of_integers = LLVMIsAICmpInst(LLVMGetCondition(w->at));
+    write_line(w, "if (%s%s) {%s", is_negated && is_of_integers ? "!" : "", condition,
+               is_negated && !is_of_integers ? "} else {" : "");
     w->indent++;
     write_edge(w, s, block, first);
     if (has_else) {

@@ -17,7 +17,8 @@ enum {
     MANY_BUFFERS = 1000, // objects in one run
     MAX_ROUNDS = 1000000,
     SOAK_BATCH = 1000,
-    SLOW_ROUND_US = 200000
+    SLOW_ROUND_US = 200000,
+    LONG_BUILD_US = 1000000
 };
 
 struct entry {
@@ -111,6 +112,11 @@ static void start_entry(struct bench *bench, struct entry *group, size_t index)
 
     uint64_t usual_ms = planned->precise ? 60 : 20;
     uint32_t usual_batches = planned->precise ? 5 : 3;
+    // The median of many short batches is the least disturbed by the GPU's other users.
+    if (planned->desc.workload == WORK_KERNELS) {
+        usual_ms = 12;
+        usual_batches = 11;
+    }
     entry->batch_us = 1e3 * (double)(options->batch_ms ? options->batch_ms : usual_ms);
     result->batches = options->batches ? (uint32_t)options->batches : usual_batches;
     entry->may_cut_short = !options->batches;
@@ -150,6 +156,9 @@ static void time_batch(struct entry *entry, uint32_t batch)
     // Keeps a software renderer's default run under a minute.
     if (!batch && entry->may_cut_short && sample.round_us > SLOW_ROUND_US)
         entry->result.batches = entry->planned->precise ? 3 : 2;
+    if (!batch && entry->may_cut_short && entry->result.config.dim[DIM_KIND] &&
+        sample.round_us > LONG_BUILD_US)
+        entry->result.batches = 1;
     size_t batches = entry->result.batches;
     entry->host_waits = batch ? fmax(entry->host_waits, sample.host_waits) : sample.host_waits;
     entry->times[batch] = sample.round_us;

@@ -134,7 +134,9 @@ static void work_on_cpu(double duration_us)
 static bool finish_both_sides(struct run *run)
 {
     bool drained = !run->ops->drain || run->ops->drain(run);
-    glFinish();
+    // With no work of GL's to wait for, that could still make the GPU change context.
+    if (run->desc.workload != WORK_KERNELS)
+        glFinish();
     return (!run->queue || run_cl(run, "clFinish", clFinish(run->queue))) && drained;
 }
 
@@ -166,7 +168,7 @@ bool run_batch(struct run *run, uint32_t rounds, struct sample *sample)
     if (run->worker)
         return worker_batch(run, rounds, sample);
     double work_us = (double)run_dim(run, DIM_CPU_US);
-    bool good = true;
+    bool good = !run->ops->lead_in || run->ops->lead_in(run);
     double waits_before = host_waits(run);
     double cpu_start = clock_us(CLOCK_PROCESS_CPUTIME_ID);
     double start_us = now_us();

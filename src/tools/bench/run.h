@@ -67,7 +67,8 @@ struct method_ops {
     bool (*launch)(struct run *run);
     bool (*release)(struct run *run);
 
-    bool (*drain)(struct run *run); // optional: ends a batch, before GL and `queue` are finished
+    bool (*lead_in)(struct run *run); // optional: comes before each batch, and is not timed
+    bool (*drain)(struct run *run);   // optional: ends a batch, before GL and `queue` are finished
     bool (*check)(struct run *run);
     void (*close)(struct run *run); // optional; also follows a failed `open`
 };

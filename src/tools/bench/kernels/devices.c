@@ -17,6 +17,10 @@ enum device {
     DEVICE_COUNT
 };
 
+enum {
+    LEAD_IN_US = 4000
+};
+
 struct side {
     clgl_bridge *bridge; // of the inline device
     cl_command_queue queue;
@@ -112,7 +116,8 @@ static void close_run(struct run *run)
     run->session->comparison = NULL;
 }
 
-static void prepare(const struct run *run, enum device device, uint32_t seed)
+static void prepare(const struct run *run, enum device device, const struct kind *kind,
+                    uint32_t seed)
 {
     struct side *side = side_of(run, device);
     struct scale scale = {64, seed};
@@ -122,7 +127,7 @@ static void prepare(const struct run *run, enum device device, uint32_t seed)
     // Far apart as words, as bytes and as floats.
     job_open(&side->job, side->queue, device == DEVICE_VENDOR ? 0x70707070 : 0xe0e0e0e0);
     side->seed = seed;
-    kind_of(run)->prepare(&side->job, scale);
+    kind->prepare(&side->job, scale);
 }
 
 // One that no earlier build has had, in this process or another.
@@ -131,14 +136,44 @@ static uint32_t new_seed(void)
     return (uint32_t)(uint64_t)now_us() * 0x9e3779b1U + (uint32_t)getpid();
 }
 
+// The vendor builds what the inline device last did, which the check then finds done.
+static uint32_t next_seed(const struct run *run)
+{
+    const struct side *own = side_of(run, own_device(run));
+    const uint32_t last = side_of(run, inline_device(run))->seed;
+    return last && last != own->seed ? last : new_seed();
+}
+
+static const struct kind *first_build(void)
+{
+    const struct kind *kind = kinds;
+    while (kind->role != ROLE_BUILD)
+        kind++;
+    return kind;
+}
+
 static bool play_round(struct run *run)
 {
     const enum kind_role role = kind_of(run)->role;
-    struct job *job = &side_of(run, own_device(run))->job;
-    if (role == ROLE_BUILD || !job->queue)
-        prepare(run, own_device(run), role == ROLE_BUILD ? new_seed() : 0);
+    struct side *side = side_of(run, own_device(run));
+    struct job *job = &side->job;
+    // The first round only warms the device up, so the shortest build will do.
+    if (role == ROLE_BUILD && !job->queue)
+        prepare(run, own_device(run), first_build(), new_seed());
+    else if (role == ROLE_BUILD || !job->queue)
+        prepare(run, own_device(run), kind_of(run), role == ROLE_BUILD ? next_seed(run) : 0);
     return (job_round(job) && (role == ROLE_KERNEL || job_finish(job))) ||
            run_fail(run, "%s", job->reason);
+}
+
+// The GPU was idle, or in the other device's context. It takes some milliseconds to settle.
+static bool lead_in(struct run *run)
+{
+    struct job *job = &side_of(run, own_device(run))->job;
+    bool good = true;
+    for (const double end = now_us() + LEAD_IN_US; job->queue && good && now_us() < end;)
+        good = job_round(job) && job_finish(job);
+    return good || run_fail(run, "%s", job->reason);
 }
 
 // What the timed rounds left. Work in place depends on their number, so that starts again.
@@ -147,7 +182,7 @@ static struct job *job_to_check(struct run *run, enum device device, uint32_t se
     struct side *side = side_of(run, device);
     struct job *job = &side->job;
     if (!job->queue || side->seed != seed) {
-        prepare(run, device, seed);
+        prepare(run, device, kind_of(run), seed);
         job_round(job);
     } else if (job->memories->contents.pattern != UNWRITTEN && job_reset(job)) {
         job_round(job);
@@ -210,7 +245,13 @@ static bool check_run(struct run *run)
     return side->agrees;
 }
 
-const struct method_ops inline_kernels_ops = {
-    .open = open_run, .round = play_round, .check = check_run, .close = close_run};
-const struct method_ops vendor_kernels_ops = {
-    .open = open_run, .round = play_round, .check = check_run, .close = close_run};
+const struct method_ops inline_kernels_ops = {.open = open_run,
+                                              .round = play_round,
+                                              .lead_in = lead_in,
+                                              .check = check_run,
+                                              .close = close_run};
+const struct method_ops vendor_kernels_ops = {.open = open_run,
+                                              .round = play_round,
+                                              .lead_in = lead_in,
+                                              .check = check_run,
+                                              .close = close_run};
