@@ -38,7 +38,7 @@ static void after_leaving(struct chore *chore, const struct gl *gl)
     clgli_buffer_delete(gl, &storage->between);
     clgli_buffer_delete(gl, &storage->padded);
     clgli_texels_close(gl, &storage->texels);
-    clgli_write_mark_close(gl, &storage->mark);
+    clgli_buffer_delete(gl, &storage->scratch);
     free(storage);
 }
 
@@ -207,8 +207,8 @@ static clgl_status share_buffer(const struct gl *gl, struct storage *storage)
 {
     const struct shape *shared = &storage->shared;
     storage->buffer = storage->name;
-    TRY(clgli_write_mark_open(gl, storage->name, shared, &storage->mark));
-    storage->mark.foreign = true;
+    if (gl->quirks.stale_host_copies)
+        TRY(make_buffer(gl, 1, &storage->scratch));
     return shared->size % sizeof(uint32_t) ? make_buffer(gl, shared->size, &storage->padded)
                                            : CLGL_OK;
 }
@@ -321,8 +321,13 @@ clgl_status storage_release(const struct gl *gl, struct storage *storage, bool *
                                      storage->between ? storage->between : storage->buffer, false));
         gl_barrier(gl);
     }
-    if (storage->mark.name && (*acquired || storage->written) && !storage_is_deleted(gl, storage))
-        clgli_mark_written(gl, &storage->mark);
+    // NVIDIA's uploads and reads may overtake a dispatch whose buffer is unbound, but not a copy.
+    // The library's cheaper mark, by residency, does not always hold here, and can crash the
+    // driver.
+    if (storage->scratch && (*acquired || storage->written) &&
+        storage_check(gl, storage) == CLGL_OK)
+        clgli_buffer_copy(gl, storage->name, 0, storage->scratch, 0,
+                          min_size(storage->shared.size, sizeof(uint32_t)));
     storage->acquirers -= *acquired;
     *acquired = storage->written = false;
     return CLGL_OK;

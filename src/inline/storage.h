@@ -3,7 +3,6 @@
 #define CLGL_INLINE_STORAGE_H
 
 #include "driver/gl/texels.h"
-#include "driver/gl/write_mark.h"
 #include "inline/context.h"
 
 enum {
@@ -28,8 +27,8 @@ struct storage {
     bool is_copy, written;
     char label[LABEL_SIZE]; // of the original of a copy
     struct texels texels;
-    struct write_mark mark; // of a buffer, so that the program's uploads stay behind the kernels
-    GLuint between;         // the copy's texels on their way
+    GLuint scratch; // takes a word of a shared buffer at each release, with stale_host_copies
+    GLuint between; // the copy's texels on their way
 
     // Shaders reach whole words, so a shared buffer that ends inside one is launched in this.
     GLuint padded;

@@ -13,20 +13,20 @@ enum {
 };
 
 extern const struct topic chains_topic, image_patterns_topic, two_queues_topic, pingpong_topic,
-    handoff_topic, access_topic, buffers_topic, commands_topic, many_buffers_topic, queues_topic,
-    misuse_topic, misuse_images_topic, destroy_topic, state_topic, formats_topic, textures_topic,
-    rings_topic, readback_topic, reduce_topic, stats_topic, model_topic, soak_topic, large_topic,
-    choice_topic, threads_topic, no_device_topic, conditional_topic, display_lists_topic,
-    wrapping_topic, conversion_topic, inline_topic, timer_topic, log_topic;
+    orders_topic, handoff_topic, access_topic, buffers_topic, commands_topic, many_buffers_topic,
+    queues_topic, misuse_topic, misuse_images_topic, destroy_topic, state_topic, formats_topic,
+    textures_topic, rings_topic, readback_topic, reduce_topic, stats_topic, model_topic, soak_topic,
+    large_topic, choice_topic, threads_topic, no_device_topic, conditional_topic,
+    display_lists_topic, wrapping_topic, conversion_topic, inline_topic, timer_topic, log_topic;
 
 static const struct topic *const usual_topics[] = {
-    &pingpong_topic,      &handoff_topic,      &access_topic,         &buffers_topic,
-    &commands_topic,      &many_buffers_topic, &queues_topic,         &misuse_topic,
-    &misuse_images_topic, &destroy_topic,      &state_topic,          &formats_topic,
-    &textures_topic,      &rings_topic,        &readback_topic,       &reduce_topic,
-    &stats_topic,         &model_topic,        &soak_topic,           &conditional_topic,
-    &wrapping_topic,      &chains_topic,       &image_patterns_topic, &conversion_topic,
-    &timer_topic,         &log_topic,
+    &pingpong_topic,    &orders_topic,        &handoff_topic,      &access_topic,
+    &buffers_topic,     &commands_topic,      &many_buffers_topic, &queues_topic,
+    &misuse_topic,      &misuse_images_topic, &destroy_topic,      &state_topic,
+    &formats_topic,     &textures_topic,      &rings_topic,        &readback_topic,
+    &reduce_topic,      &stats_topic,         &model_topic,        &soak_topic,
+    &conditional_topic, &wrapping_topic,      &chains_topic,       &image_patterns_topic,
+    &conversion_topic,  &timer_topic,         &log_topic,
 };
 static const struct topic *const other_topics[] = {
     &large_topic,         &choice_topic,     &threads_topic, &no_device_topic,
