@@ -153,9 +153,7 @@ if(has_inline)
     clgl_add_suite(NAME suite.inline.egl.native.implicit SYSTEM egl ROUTE native SYNC implicit ${inline})
     clgl_add_suite(NAME suite.inline.glx.auto SYSTEM glx DEVICE inline TOPICS inline handoff destroy)
     # The device cannot run in ES, and makes a context of its own. EGL has no driver to give one.
-    clgl_add_suite(NAME suite.inline.glx.no-egl SYSTEM glx PROFILE es DEVICE inline TOPICS pingpong
+    clgl_add_suite(NAME suite.inline.glx.no-egl SYSTEM glx PROFILE es ${inline} TOPICS pingpong
                    ENVIRONMENT "__EGL_VENDOR_LIBRARY_FILENAMES=${CMAKE_CURRENT_BINARY_DIR}/no-vendors/none")
-    set_property(TEST suite.inline.glx.no-egl PROPERTY SKIP_RETURN_CODE)
-    set_property(TEST suite.inline.glx.no-egl PROPERTY SKIP_REGULAR_EXPRESSION "X display")
     clgl_add_suite(NAME suite.inline.threads SYSTEM egl ${inline} TOPICS threads LABELS threads)
 endif()
