@@ -28,12 +28,27 @@ static void check_by_map(struct checked_buffer *buffer)
     glBindBuffer(GL_COPY_READ_BUFFER, 0);
 }
 
+static void write_by_map(struct checked_buffer *buffer)
+{
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->wrapped);
+    uint8_t *mapped = glMapBufferRange(GL_COPY_WRITE_BUFFER, 64, 1, GL_MAP_WRITE_BIT);
+    assert_non_null(mapped);
+    *mapped = ++buffer->bytes[64];
+    glUnmapBuffer(GL_COPY_WRITE_BUFFER);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, 0);
+}
+
 static void take_step(struct checked_buffer *buffer, char step)
 {
     if (step == 'k' || step == 'K') {
         hand_over(buffer, step == 'K');
     } else if (step == 'w') {
         buffer_gl_write(buffer, 12, 4);
+        // NVIDIA also lets an upload overtake the one before it, with no shader and no CL in sight.
+        buffer->stepped_by_gl = true;
+    } else if (step == 'x' && buffer->wrapped && !buffer->needs_barrier) {
+        write_by_map(buffer);
+        buffer->stepped_by_gl = true;
     } else if (step == 's') {
         buffer_gl_step(buffer);
     } else if (step == 'c' && !buffer->needs_barrier) {
@@ -60,14 +75,15 @@ static void play(enum origin origin, const char *steps)
 // Each of these needs a guard on NVIDIA.
 static void uploads_and_reads_wait_for_a_kernel(void **state)
 {
-    static const char *const orders[] = {"gKw", "gwwK", "mwwKm", "cmKwm", "Kws", "mkkcccmkm"};
+    static const char *const orders[] = {"gKw", "gwwK",      "mwwKm",  "cmKwm",
+                                         "Kws", "mkkcccmkm", "wxgxgKk"};
     for (size_t i = 0; i < COUNT(orders); i++)
         play(ARGUMENT(enum origin), orders[i]);
 }
 
 static void in_random_orders(void **state)
 {
-    static const char choices[] = "kkKwwwscgm";
+    static const char choices[] = "kkKwwxscgm";
     for (uint32_t seed = 0; seed < scaled(6, 250); seed++) {
         char steps[STEPS + 1] = "";
         for (uint32_t i = 0; i < STEPS; i++)
