@@ -15,7 +15,7 @@ import numpy as np
 import pyopencl as cl
 from numpy.typing import DTypeLike, NDArray
 
-from . import _structs
+from . import _display, _structs
 from ._errors import Error, Status
 from ._gl_names import GL_TEXTURE_2D_ARRAY, GLObject, name_of, target_of
 from ._handoff import Handoff, Usable, Usables, address_of, hand_over, pack
@@ -55,6 +55,7 @@ class Bridge(Resource):
         self._queue = queue if lib.clgl_queue(made) else None
         self._context = context
         _open_bridges.add(self)
+        _display.watch(self)
 
     @property
     def queue(self) -> cl.CommandQueue:

@@ -34,10 +34,10 @@ class Handle:
                 in_library: Callable[[], bool] = inside_callback) -> None:
         address, self._as_parameter_ = self._as_parameter_, 0
         parent = self.parents.pop(id(self), None)
-        # As the interpreter ends, `parents` itself is collected, with all that it holds.
+        # The parent was given up with its display, or `parents` is collected as Python ends.
         orphan = parent is not None and not parent._as_parameter_
         # A forked child has none of the drivers' threads, and would wait for them for ever.
-        if not self.destroy or orphan or getpid() != self.process:
+        if not self.destroy or not address or orphan or getpid() != self.process:
             return
         if in_library():
             # This thread holds the bridge's lock. A new cycle leaves it to the next collection.

@@ -124,7 +124,12 @@ class Exiting(Case):
         self.assertNotIn("Exception ignored", run.stderr)
 
     def test_after_the_gl_context(self):
-        self.run_to_its_end("made['queue'].finish(); gl.release(); made.clear()")
+        self.run_to_its_end("""
+made["queue"].finish()
+gl.release()
+assert made["bridge"].closed == (SYSTEM == "glx"), "a bridge closes with its X display"
+made.clear()
+""")
 
     def test_with_work_in_flight_a_waiting_thread_and_a_forked_child(self):
         self.run_to_its_end("""
