@@ -91,7 +91,8 @@ CLGL_API clgl_status clgl_create(const clgl_params *params, clgl_bridge **bridge
 // It is best to call this while the GL context is current. Without the context it is still safe,
 // and leaves the GL names for GL to free with the context. If you destroy the GL context first,
 // finish all CL work on `mapped` and `copy` objects before you do. Their memory goes with the
-// context.
+// context. Under GLX, close the X display only after this call: NVIDIA crashes on an object that is
+// still acquired on `native`.
 // Thread: any. Blocks until the CL queue is idle.
 CLGL_API void clgl_destroy(clgl_bridge *bridge);
 
