@@ -22,7 +22,7 @@ enum {
     CLGL_SLEEP_IN_WAITS = 1 << 1,
 
     // Promises that conditional rendering is off during every hand-off and reduction. Set it if you
-    // have query objects, timers included, and can keep the promise.
+    // have GL query objects of any kind, and can keep the promise.
     //
     // Conditional rendering discards clgl's own shaders and blits, and GL cannot be asked whether
     // it is on. So without the flag, clgl is careful in any context that has a query object:

@@ -33,7 +33,7 @@ typedef struct clgl_handoff_desc {
     cl_command_queue queue;    // any queue of the bridge's context; NULL for the bridge's own
     const cl_event *wait_list; // the CL side of the hand-off starts after these
     size_t wait_count;
-    cl_event *event; // if not NULL, gets the event of the CL side; the caller releases it
+    cl_event *event; // if not NULL, gets an event for the CL side's end; the caller releases it
     uint64_t reserved[4];
 } clgl_handoff_desc;
 

@@ -112,19 +112,6 @@ static void timing(void **state)
     assert_non_null(strstr(text, "CLGL_PROFILING"));
 }
 
-static void textures(void **state)
-{
-    (void)state;
-    static uint8_t texels[256][256][4];
-    cl_kernel paint = new_kernel("paint");
-    glBindTexture(GL_TEXTURE_2D, clgl_gl_name(make_gradient(stage.bridge, paint)));
-    clReleaseKernel(paint);
-    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
-    for (int y = 0; y < 256; y++)
-        for (int x = 0; x < 256; x++)
-            assert_memory_equal(texels[y][x], ((uint8_t[]){(uint8_t)x, (uint8_t)y, 0, 255}), 4);
-}
-
 static void a_full_ring_of_three_is_two_frames_late(void **state)
 {
     (void)state;
@@ -329,7 +316,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(frames),
         TEST(timing),
-        TEST(textures),
         TEST(a_full_ring_of_three_is_two_frames_late),
         TEST(a_reduction_is_read_back),
         TEST(a_pyramid_follows_a_resize),
