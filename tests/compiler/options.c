@@ -20,6 +20,9 @@ static const struct {
     // These may lose precision, but not so much that libclc's reductions fall apart.
     {"-cl-fast-relaxed-math", "IS_FAST + sin(x) + exp(x) + log(x) + pow(x, x) + sqrt(x) / x",
      14.698607487503012, 5e-3},
+    // The operand is 2^-136, which may be flushed.
+    {"-cl-unsafe-math-optimizations",
+     "(log2(as_float(as_uint(x) >> 17)) < -135) + (log(as_float(as_uint(x) >> 17)) < -94)", 2, 0},
     {"-cl-unsafe-math-optimizations", "IS_FAST + cos(x) + rint(x * 1.3f) + fma(x, x, x)",
      8.583853163452858, 1e-3},
     {"-cl-fast-relaxed-math", "exp2((float3)x).z + log2((float4)x).y + native_cos(x) - cos(x)", 5,

@@ -20,6 +20,17 @@ BUILTIN float native_rsqrt(float x)
 }
 VECTOR_FORMS(float, native_rsqrt, float)
 
+// For relaxed maths, where a denormal may count as zero, but not as 2^-127, as it does in llvmpipe's
+// logarithms.
+#define RELAXED_LOG(name)                                 \
+    BUILTIN float __relaxed_##name(float x)               \
+    {                                                     \
+        return native_##name(fabs(x) < FLT_MIN ? 0 : x);  \
+    }                                                     \
+    VECTOR_FORMS(float, __relaxed_##name, float)
+RELAXED_LOG(log)
+RELAXED_LOG(log2)
+
 // Gamma of a positive x under 200, as two factors, since its reciprocal may be in range where it is
 // not. Stirling's series holds from 10 up, and gamma(x) = gamma(x + 1) / x leads there.
 HELPER double2 gamma_factors(double x)
