@@ -54,6 +54,8 @@ static const struct quirk {
     {OF_GL(loses_loop_results), LLVMPIPE,
      "llvmpipe 22.3 overwrites what an invocation computed in a loop with one exit, while its "
      "neighbours go on looping"},
+    {OF_GL(slow_precise_comparisons), NVIDIA,
+     "on NVIDIA 580, `precise` on comparisons of floats makes some kernels half as slow again"},
     {OF_GL(transfers_through_floats), ZINK,
      "zink 22.3's transfers change the bits of a half float's NaN and of a signed normalised -1"},
     {OF_GL(reads_wrong_slices), ZINK,

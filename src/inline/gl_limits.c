@@ -56,6 +56,7 @@ clgl_status limits_read(const struct gl *gl, struct limits *limits)
                    .int64_atomics = gl->fn.ARB_gpu_shader_int64 && gl->fn.NV_shader_atomic_int64,
                    .small_ints = gl->fn.NV_gpu_shader5,
                    .loses_loop_results = gl->quirks.loses_loop_results,
+                   .slow_precise_comparisons = gl->quirks.slow_precise_comparisons,
                    .max_blocks = units(gl, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS,
                                        GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS),
                    .max_textures = units(gl, GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS,

@@ -339,6 +339,9 @@ static void write_source(struct source *s)
     // Each loop has a test of its own, or an inner one's would be known to hold.
     fprintf(s->out, "#define FOREVER(loop) %s\n",
             s->target->loses_loop_results ? "(WORK_DIM != 4u + loop)" : "true");
+    // Without `precise`, Mesa's compiler takes it that a comparison meets no NaN.
+    fprintf(s->out, "#define COMPARISON %s\n",
+            s->target->slow_precise_comparisons ? "" : "precise");
     fprintf(s->out, "#define FUSED_FMA %d\n%s%s", s->target->fused_fma, dispatch_macros,
             width_macros);
 

@@ -58,8 +58,8 @@ struct shader_target {
     bool int64_atomics; // that, and NV_shader_atomic_int64
     bool small_ints;    // NV_gpu_shader5
     bool fused_fma;
-    bool cuts_loops;         // it ends long loops early, so the shader must look out for that
-    bool loses_loop_results; // the quirk
+    bool cuts_loops; // it ends long loops early, so the shader must look out for that
+    bool loses_loop_results, slow_precise_comparisons; // the quirks
     uint32_t max_blocks, max_textures, max_images;
 };
 

@@ -88,12 +88,12 @@ static long double normalised(long double x, long double y, long double z)
     return length == 0 || !isfinite(length) ? ANY : x / length;
 }
 
-// A loop that NaN must leave.
+// A loop that NaN must leave. The volatile load keeps its two exits apart.
 static int turns(long double x, long double y, int n)
 {
     int count = 0;
-    for (; count <= (n & 7) && x < y; count++)
-        x = -x;
+    while (x < y && ++count != n % 9 + 9)
+        x = isinf(x) ? NAN : 0;
     return count;
 }
 
@@ -101,6 +101,12 @@ static int turns(long double x, long double y, int n)
 static long double unless_zeros(long double x, long double y, long double result)
 {
     return x == 0 && y == 0 ? ANY : result;
+}
+
+// Where denormals are flushed, a comparison of two may go either way.
+static long double near_zeros(long double x, long double y, long double result)
+{
+    return fabsl(x) < FLT_MIN && fabsl(y) < FLT_MIN ? ANY : result;
 }
 
 // A name; the kernel's expression, with T as the type and t and e as spare variables; the host's;
@@ -113,7 +119,15 @@ static long double unless_zeros(long double x, long double y, long double result
     F(reciprocal, 1 / x, single ? 1 / x : 1 / (double)x, 2.5, 0)                                   \
     F(sqrt, sqrt(x), single ? sqrtl(x) : sqrt((double)x), 3, 0)                                    \
     F(fma, fma(x, y, z), fused(single, x, y, z), 0, 0)                                             \
-    F(turns, ({ for (e = 0; e <= (n & 7) && x < y; e++) x = -x; e; }), turns(x, y, n), 0, 0)       \
+    F(turns,                                                                                       \
+      ({ for (e = 0; x < y && (t = *(volatile global T *)xs, ++e != n % 9 + 9);) x -= x; e; }),    \
+      turns(x, y, n), 0, 0)                                                                        \
+    F(relations, (x < y) + 2 * !(x >= y) + 4 * (x == y) + 8 * (x != y) + 16 * !(x > 0),            \
+      (x < y) + 2 * !(x >= y) + 4 * (x == y) + 8 * (x != y) + 16 * !(x > 0), 0, 0)                 \
+    F(lesser, x < y ? x : y, near_zeros(x, y, x < y ? x : y), 0, 0)                                \
+    F(greater, x <= y ? y : x, near_zeros(x, y, x <= y ? y : x), 0, 0)                             \
+    F(bounded, x > 1 ? 1 : x < 0 ? 0 : x, near_zeros(x, 0, x > 1 ? 1 : x < 0 ? 0 : x), 0, 0)       \
+    F(saturated, fmax(fmin(x, 1), 0), near_zeros(x, 0, fmaxl(fminl(x, 1), 0)), 0, 0)               \
     F(acos, acos(x), acosl(x), 4, 4)                                                               \
     F(acosh, acosh(x), acoshl(x), 4, 4)                                                            \
     F(acospi, acospi(x), acosl(x) / PI, 5, 5)                                                      \
@@ -223,7 +237,8 @@ static const struct function {
 // What a short run takes: those that rest on the back end or on builtins/, and the commonest.
 static const char *const usual[] = {
     " add multiply divide reciprocal sqrt fma ceil copysign fabs floor fmax fmin rint round trunc"
-    " rsqrt fmod exp exp2 log log2 pow sin cos atan2 asin length ilogb_nan turns ",
+    " rsqrt fmod exp exp2 log log2 pow sin cos atan2 asin length ilogb_nan turns"
+    " relations lesser greater bounded saturated ",
     " divide sqrt fma ceil floor fmin rint round trunc exp tgamma ",
 };
 

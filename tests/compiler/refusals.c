@@ -56,8 +56,8 @@ static const struct {
     int count;
     const char *reason; // NULL if it is within the limits
 } sizes[] = {
-    {"for (int i = 0; i < p[__COUNTER__]; i++) {", "p[__COUNTER__] += i; }", 16, NULL},
-    {"for (int i = 0; i < p[__COUNTER__]; i++) {", "p[__COUNTER__] += i; }", 17,
+    {"for (int i = 0; i < p[__COUNTER__]; i++) {", "p[__COUNTER__] += i; }", 12, NULL},
+    {"for (int i = 0; i < p[__COUNTER__]; i++) {", "p[__COUNTER__] += i; }", 13,
      "too deeply nested"},
     {"for (int i = 0; i < p[__COUNTER__]; i++) {" TIMES_8("if (p[i]) { p[i]++;"),
      TIMES_8("p[i]--; }") "p[__COUNTER__]++; }", 8, "too deeply nested"},

@@ -58,6 +58,10 @@
     POINTER_FORMS_IN(local, __VA_ARGS__)    \
     POINTER_FORMS_IN(private, __VA_ARGS__)
 
+// A float's sum with this is rounded to a whole number, which is then in its low bits. A GPU adds
+// several times as fast as it converts.
+#define ROUNDER 0x1.8p23f
+
 enum rounding { TO_EVEN, TO_ZERO, TO_POSITIVE, TO_NEGATIVE };
 
 // Whether a directed rounding takes an inexact value away from zero.

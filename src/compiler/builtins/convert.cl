@@ -17,16 +17,18 @@
 
 // Where `from` cannot hold `most`, that rounds up to a power of two, which is out of range.
 #define SATURATING_FROM(from, to, least, most)                                               \
-    HELPER to saturate_##to(from x)                                                          \
+    HELPER to saturate_##to(from x, bool to_nearest)                                         \
     {                                                                                        \
         from low = x > (from)least ? x : (from)least, high = (from)most;                     \
-        to r = sizeof(to) < sizeof(from) ? (to)(low < high ? low : high)                     \
-                                         : low < high ? (to)low : most;                      \
+        from inside = low < high ? low : high, whole = to_nearest ? rint(inside) : inside;   \
+        to r = sizeof(to) < sizeof(from) || whole < high ? (to)whole : most;                 \
+        if (to_nearest && sizeof(to) < sizeof(float) && sizeof(from) == sizeof(float))       \
+            r = as_int((float)inside + ROUNDER);                                             \
         return least != 0 && x != x ? 0 : r;                                                 \
     }                                                                                        \
-    CONVERT(to, _sat, from, saturate_##to(x))                                                \
+    CONVERT(to, _sat, from, saturate_##to(x, false))                                         \
     CONVERT(to, _sat_rtz, from, convert_##to##_sat(x))                                       \
-    CONVERT(to, _sat_rte, from, convert_##to##_sat(rint(x)))                                 \
+    CONVERT(to, _sat_rte, from, saturate_##to(x, true))                                      \
     CONVERT(to, _sat_rtp, from, convert_##to##_sat(ceil(x)))                                 \
     CONVERT(to, _sat_rtn, from, convert_##to##_sat(floor(x)))
 #define SATURATING(...) SATURATING_FROM(float, __VA_ARGS__) SATURATING_FROM(double, __VA_ARGS__)

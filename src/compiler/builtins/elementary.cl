@@ -17,10 +17,6 @@ HELPER float madd(float a, float b, float c)
 #define POLYNOMIAL_8(x, a, ...) madd(x, POLYNOMIAL_7(x, __VA_ARGS__), a)
 #define POLYNOMIAL_9(x, a, ...) madd(x, POLYNOMIAL_8(x, __VA_ARGS__), a)
 
-// A sum with this is rounded to a whole number, which is then in its low bits. A GPU adds four
-// times as fast as it converts.
-#define ROUNDER 0x1.8p23f
-
 // For r within 1/2 of zero.
 HELPER float small_exp2(float r)
 {

@@ -144,7 +144,7 @@ static const char *precision(LLVMValueRef instruction)
         return "precise ";
     const LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));
     const bool is_real = kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
-    return is_real || LLVMIsAFCmpInst(instruction) ? "precise " : "";
+    return is_real ? "precise " : LLVMIsAFCmpInst(instruction) ? "COMPARISON " : "";
 }
 
 void declare(struct writer *w, LLVMTypeRef type, const char *name)

@@ -1,7 +1,7 @@
-//     17 loops, each in the last    ->    k.cl:20: error: 'k' is too deeply nested for a GLSL ...
+//     13 loops, each in the last    ->    k.cl:20: error: 'k' is too deeply nested for a GLSL ...
 //
-// The time of a GLSL compiler grows faster than the shader. Mesa 22's doubles with each loop in a
-// nest.
+// The time of a GLSL compiler grows faster than the shader. NVIDIA's and Mesa 22's double with
+// each loop in a nest.
 #include "compiler/passes/limits.h"
 
 #include "compiler/ir/flow.h"

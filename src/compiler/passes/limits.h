@@ -7,7 +7,7 @@
 enum {
     MAX_INSTRUCTIONS = 50000,
     MAX_LOOPS = 500,
-    MAX_LOOP_DEPTH = 16,
+    MAX_LOOP_DEPTH = 12,
     // Inlining brings in much that its constant arguments then rule out.
     MAX_INLINED_INSTRUCTIONS = 8 * MAX_INSTRUCTIONS,
 };
