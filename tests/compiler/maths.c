@@ -120,7 +120,8 @@ static long double near_zeros(long double x, long double y, long double result)
     F(sqrt, sqrt(x), single ? sqrtl(x) : sqrt((double)x), 3, 0)                                    \
     F(fma, fma(x, y, z), fused(single, x, y, z), 0, 0)                                             \
     F(turns,                                                                                       \
-      ({ for (e = 0; x < y && (t = *(volatile global T *)xs, ++e != n % 9 + 9);) x -= x; e; }),    \
+      ({ for (e = 0; x < y; x -= x, t = *(volatile global T *)xs) if (++e == n % 9 + 9) break;     \
+         e; }),                                                                                    \
       turns(x, y, n), 0, 0)                                                                        \
     F(relations, (x < y) + 2 * !(x >= y) + 4 * (x == y) + 8 * (x != y) + 16 * !(x > 0),            \
       (x < y) + 2 * !(x >= y) + 4 * (x == y) + 8 * (x != y) + 16 * !(x > 0), 0, 0)                 \
