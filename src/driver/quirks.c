@@ -35,7 +35,7 @@ static const struct quirk {
 } table[] = {
     {OF_GL(stale_host_copies), NVIDIA,
      "NVIDIA 580's GL reads from host copies of objects that CL has written since, and lets a "
-     "small glBufferSubData overtake its own copies and dispatches"},
+     "small glBufferSubData overtake its own uploads, copies and dispatches"},
     {OF_GL(semaphores_per_context), EVERY,
      "NVIDIA 580 loses signals of a semaphore that the contexts of two threads use"},
     {OF_GL(slow_update_barrier), NVIDIA,

@@ -50,12 +50,8 @@ static clgl_status copy_in_gl(const struct handoff *handoff)
 {
     for (const clgl_route *id = clgli_route_order; *id; id++) {
         const struct batch part = part_of(handoff, *id);
-        if (!part.count || !clgli_routes[*id]->copy_in_gl)
-            continue;
-        for (size_t i = 0; part.direction == CLGL_TO_CL && i < part.count; i++)
-            if (part.uses[i].storage->copied_by_gl)
-                clgli_storage_begin_gl(part.transport->gl, part.uses[i].storage);
-        TRY(clgli_routes[*id]->copy_in_gl(&part));
+        if (part.count && clgli_routes[*id]->copy_in_gl)
+            TRY(clgli_routes[*id]->copy_in_gl(&part));
     }
     return CLGL_OK;
 }

@@ -43,10 +43,10 @@ static cl_int release_objects(cl_event command, const struct gl *gl)
     for (size_t i = 0; i < command->use_count; i++) {
         cl_mem mem = root_of(command->uses[i]);
         struct storage *storage = mem->storage;
-        if (storage->is_copy && storage_is_deleted(gl, storage))
-            storage->written = false;
-        if (storage->is_copy && storage->written)
+        if (storage->is_copy && storage->written && !storage_is_deleted(gl, storage))
             stream_begin(&context->stream);
+        else
+            storage->written = false;
         CHECK(gl_result(context, storage_release(gl, storage, &mem->acquired)));
     }
     return CL_SUCCESS;

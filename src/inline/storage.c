@@ -5,6 +5,7 @@
 #include "driver/gl/pixel_store.h"
 #include "driver/gl/sampling.h"
 #include "driver/gl/texture.h"
+#include "driver/gl/write_mark.h"
 #include "inline/rows.h"
 #include "inline/worker.h"
 
@@ -23,7 +24,7 @@ static void after_leaving(struct chore *chore, const struct gl *gl)
 {
     struct storage *storage = (struct storage *)chore;
     storage->is_posted = false;
-    if (gl && storage->written && !storage_is_deleted(gl, storage))
+    if (gl && storage->written && storage->is_copy && !storage_is_deleted(gl, storage))
         storage_release(gl, storage, &(bool){false});
     if (storage->users > 0)
         return;
@@ -38,7 +39,7 @@ static void after_leaving(struct chore *chore, const struct gl *gl)
     clgli_buffer_delete(gl, &storage->between);
     clgli_buffer_delete(gl, &storage->padded);
     clgli_texels_close(gl, &storage->texels);
-    clgli_buffer_delete(gl, &storage->scratch);
+    clgli_texture_delete(gl, &storage->pin);
     free(storage);
 }
 
@@ -207,8 +208,7 @@ static clgl_status share_buffer(const struct gl *gl, struct storage *storage)
 {
     const struct shape *shared = &storage->shared;
     storage->buffer = storage->name;
-    if (gl->quirks.stale_host_copies)
-        TRY(make_buffer(gl, 1, &storage->scratch));
+    storage->pin = clgli_pin_buffer(gl, storage->name);
     return shared->size % sizeof(uint32_t) ? make_buffer(gl, shared->size, &storage->padded)
                                            : CLGL_OK;
 }
@@ -321,13 +321,6 @@ clgl_status storage_release(const struct gl *gl, struct storage *storage, bool *
                                      storage->between ? storage->between : storage->buffer, false));
         gl_barrier(gl);
     }
-    // NVIDIA's uploads and reads may overtake a dispatch whose buffer is unbound, but not a copy.
-    // The library's cheaper mark, by residency, does not always hold here, and can crash the
-    // driver.
-    if (storage->scratch && (*acquired || storage->written) &&
-        storage_check(gl, storage) == CLGL_OK)
-        clgli_buffer_copy(gl, storage->name, 0, storage->scratch, 0,
-                          min_size(storage->shared.size, sizeof(uint32_t)));
     storage->acquirers -= *acquired;
     *acquired = storage->written = false;
     return CLGL_OK;

@@ -27,7 +27,7 @@ struct storage {
     bool is_copy, written;
     char label[LABEL_SIZE]; // of the original of a copy
     struct texels texels;
-    GLuint scratch; // takes a word of a shared buffer at each release, with stale_host_copies
+    GLuint pin;     // of a shared buffer: see clgli_pin_buffer
     GLuint between; // the copy's texels on their way
 
     // Shaders reach whole words, so a shared buffer that ends inside one is launched in this.

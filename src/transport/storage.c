@@ -62,9 +62,17 @@ clgl_status clgli_storage_stage_image(const struct transport *transport, struct 
                           &storage->backing);
 }
 
-static clgl_status open_mark(const struct gl *gl, struct storage *storage)
+static clgl_status open_mark(const struct transport *transport, struct storage *storage)
 {
+    const struct gl *gl = transport->gl;
     const struct shape *shape = &storage->shape;
+    const bool cl_writes_it =
+        (storage->route == CLGL_ROUTE_EXTERNAL || storage->route == CLGL_ROUTE_NATIVE) &&
+        !storage->copied_by_gl && !transport->cl->is_inline;
+    if (!cl_writes_it) {
+        storage->pin = is_image(storage) ? 0 : clgli_pin_buffer(gl, storage->name);
+        return CLGL_OK;
+    }
     if (shape->store)
         TRY(clgli_write_mark_open(gl, shape->store, &(struct shape){.size = shape->width},
                                   &storage->mark));
@@ -88,7 +96,7 @@ clgl_status clgli_storage_share(struct transport *transport, struct storage *sto
     clgl_status status =
         route ? route->share(transport, storage) : clgli_storage_make_gl(transport->gl, storage);
     if (status == CLGL_OK)
-        status = open_mark(transport->gl, storage);
+        status = open_mark(transport, storage);
     if (status != CLGL_OK) {
         clgli_storage_discard(transport, storage);
         *storage = request;
@@ -120,6 +128,7 @@ void clgli_storage_free(struct transport *transport, struct storage *storage, co
     assert(clgli_is_locked(transport->lock) && !storage->mem);
     const struct route *route = clgli_routes[storage->route];
     clgli_write_mark_close(gl, &storage->mark);
+    clgli_texture_delete(gl, &storage->pin);
     if (!storage->wrapped)
         (is_image(storage) ? clgli_texture_delete : clgli_buffer_delete)(gl, &storage->name);
     if (route && route->free)

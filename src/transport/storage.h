@@ -22,7 +22,8 @@ struct storage {
     bool converted;    // its texels, in a hand-off
     // Why the host last had to do that, or NULL. A hand-off may set it while another thread asks.
     _Atomic(const char *) host_reason;
-    struct write_mark mark;
+    struct write_mark mark; // where CL writes GL's object itself
+    GLuint pin;             // of any other buffer
     struct shape shape;
 
     GLuint name;

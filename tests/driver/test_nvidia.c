@@ -124,6 +124,17 @@ static void only_a_copy_in_gl_takes_the_slow_barrier(void **state)
     app_close();
 }
 
+static void a_buffer_that_only_gl_writes_is_pinned_not_marked(void **state)
+{
+    (void)state;
+    open_on(nvidia_egl(), CLGL_ROUTE_COPY);
+    driver_clear_record();
+    expect_fresh_reads(item_new(WRAPPED_BUFFER), false);
+    assert_int_equal(driver_calls("glTexBuffer"), 1);
+    assert_int_equal(driver_calls("glMakeNamedBufferResidentNV"), 0);
+    app_close();
+}
+
 static void the_applications_residency_is_kept(void **state)
 {
     void (*make_resident)(GLuint, GLenum) =
@@ -131,7 +142,7 @@ static void the_applications_residency_is_kept(void **state)
     GLboolean (*is_resident)(GLuint) =
         (GLboolean(*)(GLuint))eglGetProcAddress("glIsNamedBufferResidentNV");
     (void)state;
-    open_on(nvidia_egl(), CLGL_ROUTE_EXTERNAL);
+    open_on(nvidia_glx(), CLGL_ROUTE_NATIVE);
     for (int resident = 0; resident < 2; resident++) {
         struct item *item = item_new(WRAPPED_BUFFER);
         if (resident)
@@ -318,6 +329,7 @@ int main(void)
         cmocka_unit_test(buffers_read_back_what_cl_wrote),
         cmocka_unit_test(a_batch_is_marked_written_by_one_barrier),
         cmocka_unit_test(only_a_copy_in_gl_takes_the_slow_barrier),
+        cmocka_unit_test(a_buffer_that_only_gl_writes_is_pinned_not_marked),
         cmocka_unit_test(the_applications_residency_is_kept),
         cmocka_unit_test(textures_read_back_what_cl_wrote),
         cmocka_unit_test(the_driver_hangs_on_an_object_left_acquired),

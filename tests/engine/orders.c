@@ -66,7 +66,11 @@ static void take_step(struct checked_buffer *buffer, char step)
 static void play(enum origin origin, const char *steps)
 {
     set_case("%s", steps);
-    struct checked_buffer buffer = buffer_create(&suite.cl, origin, 4 * KIB);
+    struct checked_buffer buffer = buffer_in_gl(&suite.cl, origin, 4 * KIB);
+    // A program's own buffer has a history before it is shared.
+    for (const char *step = steps; buffer.wrapped && strchr("wxgm", *step) && *step; step++)
+        take_step(&buffer, *step);
+    buffer_share(&buffer, CLGL_ROUTE_AUTO, 0);
     for (const char *step = steps; *step; step++)
         take_step(&buffer, *step);
     buffer_finish(&buffer);
@@ -75,8 +79,8 @@ static void play(enum origin origin, const char *steps)
 // Each of these needs a guard on NVIDIA.
 static void uploads_and_reads_wait_for_a_kernel(void **state)
 {
-    static const char *const orders[] = {"gKw", "gwwK",      "mwwKm",  "cmKwm",
-                                         "Kws", "mkkcccmkm", "wxgxgKk"};
+    static const char *const orders[] = {"gKw", "gwwK",      "mwwKm",   "cmKwm",
+                                         "Kws", "mkkcccmkm", "wxgxgKk", "wxgwmmkkm"};
     for (size_t i = 0; i < COUNT(orders); i++)
         play(ARGUMENT(enum origin), orders[i]);
 }

@@ -90,6 +90,20 @@ void clgli_mark_written(const struct gl *gl, const struct write_mark *mark)
     }
 }
 
+GLuint clgli_pin_buffer(const struct gl *gl, GLuint name)
+{
+    GLuint texture = 0;
+    if (!gl->quirks.stale_host_copies || !gl->fn.TexBuffer)
+        return 0;
+    gl->fn.GenTextures(1, &texture);
+    if (!texture)
+        return 0;
+    const GLuint before = clgli_texture_bind(gl, GL_TEXTURE_BUFFER, texture);
+    gl->fn.TexBuffer(GL_TEXTURE_BUFFER, GL_R32UI, name);
+    clgli_texture_bind(gl, GL_TEXTURE_BUFFER, before);
+    return texture;
+}
+
 // A memory barrier counts as a write to all that is resident for writing.
 bool clgli_may_stay_resident(const struct gl *gl, GLuint *residency_marker)
 {

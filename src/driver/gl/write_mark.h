@@ -21,6 +21,12 @@ clgl_status clgli_write_mark_open(const struct gl *gl, GLuint name, const struct
 void clgli_write_mark_close(const struct gl *gl, struct write_mark *mark);
 void clgli_mark_written(const struct gl *gl, const struct write_mark *mark);
 
+// For a buffer that only GL writes, in place of marks. While it is attached to a buffer texture,
+// the driver keeps no host copy, and orders uploads behind dispatches. Making such a buffer
+// resident does neither for sure, and crashes the driver once maps have moved it to the host.
+// Returns the texture, for the caller to delete, or 0 without the quirk.
+GLuint clgli_pin_buffer(const struct gl *gl, GLuint name);
+
 // A faster way for thousands of clgl's own buffers: each stays resident, and one gl_barrier marks
 // them all. Only the first context that asks may do so. `*residency_marker`, a buffer that is
 // resident there alone, tells which that is; a new context may have an old one's address.
