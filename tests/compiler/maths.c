@@ -125,6 +125,7 @@ static long double near_zeros(long double x, long double y, long double result)
       turns(x, y, n), 0, 0)                                                                        \
     F(relations, (x < y) + 2 * !(x >= y) + 4 * (x == y) + 8 * (x != y) + 16 * !(x > 0),            \
       (x < y) + 2 * !(x >= y) + 4 * (x == y) + 8 * (x != y) + 16 * !(x > 0), 0, 0)                 \
+    F(difference, x - y >= 0, near_zeros(x - y, 0, x - y >= 0), 0, 0)                              \
     F(lesser, x < y ? x : y, near_zeros(x, y, x < y ? x : y), 0, 0)                                \
     F(greater, x <= y ? y : x, near_zeros(x, y, x <= y ? y : x), 0, 0)                             \
     F(bounded, x > 1 ? 1 : x < 0 ? 0 : x, near_zeros(x, 0, x > 1 ? 1 : x < 0 ? 0 : x), 0, 0)       \
@@ -239,7 +240,7 @@ static const struct function {
 static const char *const usual[] = {
     " add multiply divide reciprocal sqrt fma ceil copysign fabs floor fmax fmin rint round trunc"
     " rsqrt fmod exp exp2 log log2 pow sin cos atan2 asin length ilogb_nan turns"
-    " relations lesser greater bounded saturated ",
+    " relations difference lesser greater bounded saturated ",
     " divide sqrt fma ceil floor fmin rint round trunc exp tgamma ",
 };
 

@@ -63,6 +63,10 @@ static const struct {
      TIMES_8("p[i]--; }") "p[__COUNTER__]++; }", 8, "too deeply nested"},
     {"if (p[__COUNTER__]) { p[0]++;", "p[__COUNTER__]--; }", 100, NULL},
     {"while (p[__COUNTER__]) p[0]++;", "", 1100, "1100 loops"},
+    {"for (int i = 0; i < p[__COUNTER__]; i++) {",
+     TIMES_8(TIMES_8("p[0] = (p[1] * i + p[2]) * i ^ p[3];")) "}", 12, "too much code"},
+    {"if (p[__COUNTER__]) p[0] = 1;", "", 4100, "4100 branches"},
+    {TIMES_8("p[0]++;"), "", 300, "4800 accesses"},
     {"p[__COUNTER__] = as_int(lgamma((float16)p[0]).s3);", "", 60, "too large"},
 };
 

@@ -11,7 +11,6 @@
 
 #include "compiler/ir/values.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -274,22 +273,13 @@ static bool may_lose_quotient(const struct writer *w, LLVMValueRef fdiv)
            !(fabs(real_operand(fdiv, 0)) <= 1) && !(fabs(real_operand(fdiv, 1)) <= 0x1p126);
 }
 
-// GLSL's own may give the NaN of the two. A comparison alone cannot order two denormals where they
-// are flushed, but it serves against any other constant.
-static const char *extremum(struct writer *w, LLVMValueRef call, bool is_min)
-{
-    const double bound = real_operand(call, 1);
-    if (bound == 0 || fabs(bound) >= FLT_MIN)
-        return is_min ? "$0 < $1 ? $0 : $1" : "$0 > $1 ? $0 : $1";
-    return format(w->c, "%s ? $1 : %s ? $0 : %s($0, $1)", nan_test(w, call, 0),
-                  nan_test(w, call, 1), is_min ? "min" : "max");
-}
-
 static struct pattern call_pattern(struct writer *w, LLVMValueRef call)
 {
     const bool is_min = calls(call, "llvm.minnum.");
     if (is_min || calls(call, "llvm.maxnum."))
-        return (struct pattern){extremum(w, call, is_min), FITS};
+        return (struct pattern){format(w->c, "%s ? $1 : %s ? $0 : %s($0, $1)", nan_test(w, call, 0),
+                                       nan_test(w, call, 1), is_min ? "min" : "max"),
+                                FITS};
     for (size_t i = 0; i < COUNT(intrinsics); i++)
         if (calls(call, intrinsics[i].name))
             return intrinsics[i].pattern;

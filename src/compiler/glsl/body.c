@@ -66,6 +66,15 @@ static bool is_empty_edge(const struct structure *s, const struct block *from,
            (to->index <= from->index || (target->follows && !target->has_flag));
 }
 
+// NVIDIA takes !(a < b) for a >= b, which is wrong for NaN. It does so under `precise` too, and for
+// an `if` that has only an `else`. It cannot through a choice of a uniform, which is never zero.
+static const char *negation(struct writer *w, const char *condition)
+{
+    return LLVMIsAICmpInst(LLVMGetCondition(w->at))
+               ? format(w->c, "!%s", condition)
+               : format(w->c, "(%s ? 0u : WORK_DIM) != 0u", condition);
+}
+
 static void write_branch(struct writer *w, const struct structure *s, const struct block *block,
                          const char *condition)
 {
@@ -74,10 +83,7 @@ static void write_branch(struct writer *w, const struct structure *s, const stru
         !leaves_loop(block, yes) && (leaves_loop(block, no) || is_empty_edge(s, block, yes));
     const struct block *first = is_negated ? no : yes, *second = is_negated ? yes : no;
     const bool has_else = !leaves_loop(block, first) && !is_empty_edge(s, block, second);
-    // NVIDIA takes !(a < b) for a >= b even under `precise`, which is wrong for NaN.
-    const bool is_of_integers = LLVMIsAICmpInst(LLVMGetCondition(w->at));
-    write_line(w, "if (%s%s) {%s", is_negated && is_of_integers ? "!" : "", condition,
-               is_negated && !is_of_integers ? "} else {" : "");
+    write_line(w, "if (%s) {", is_negated ? negation(w, condition) : condition);
     w->indent++;
     write_edge(w, s, block, first);
     if (has_else) {

@@ -136,6 +136,15 @@ const char *operand_text(struct writer *w, LLVMValueRef user, unsigned index)
     return value_text(w, LLVMGetOperand(user, index));
 }
 
+static bool is_sum(LLVMValueRef value)
+{
+    if (!LLVMIsAInstruction(value))
+        return false;
+    const LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    return opcode == LLVMFNeg || opcode == LLVMFreeze ? is_sum(LLVMGetOperand(value, 0))
+                                                      : opcode == LLVMFAdd || opcode == LLVMFSub;
+}
+
 static const char *precision(LLVMValueRef instruction)
 {
     // Mesa moves the expression of any other variable to its one use, even past a barrier, or past
@@ -144,7 +153,12 @@ static const char *precision(LLVMValueRef instruction)
         return "precise ";
     const LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));
     const bool is_real = kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
-    return is_real ? "precise " : LLVMIsAFCmpInst(instruction) ? "COMPARISON " : "";
+    if (!LLVMIsAFCmpInst(instruction))
+        return is_real ? "precise " : "";
+    // Otherwise NVIDIA may move a term to the other side, as in a - b >= 0.
+    return is_sum(LLVMGetOperand(instruction, 0)) || is_sum(LLVMGetOperand(instruction, 1))
+               ? "precise "
+               : "COMPARISON ";
 }
 
 void declare(struct writer *w, LLVMTypeRef type, const char *name)
