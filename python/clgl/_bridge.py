@@ -262,7 +262,7 @@ class Bridge(Resource):
         queue, self._queue, self._context = self._queue, None, None
         # The application may destroy the GL context next, and with it memory that kernels use. The
         # library waits for them too, but only once nothing refers to the bridge's handle.
-        if queue is not None and not self.closed and self._live().process == os.getpid():
+        if queue is not None and self._handle and self._handle.process == os.getpid():
             with contextlib.suppress(cl.Error):
                 queue.finish()
         super()._close(why)

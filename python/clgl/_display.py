@@ -1,7 +1,7 @@
-"""Closes a bridge when its X display closes, which a window library does as it ends.
+"""Gives up a bridge that is still open when its X display closes, as a window library ends.
 
-NVIDIA 580 crashes in the release of a GL object once the display has gone, and Python may collect
-a bridge at any later time.
+By then NVIDIA 580 crashes in the release of an acquired GL object, already inside XCloseDisplay. So
+the bridge counts as closed, and what the library holds for it is left to the system.
 """
 
 import atexit
@@ -18,13 +18,10 @@ _bridges: dict[int, WeakKeyDictionary[Handle, ref[Resource]]] = {}
 
 def _closing(display: int, codes: int) -> int:
     del _hooks[display]
-    bridges = _bridges.pop(display)
-    for reference in list(bridges.values()):
+    for handle, reference in list(_bridges.pop(display).items()):
+        handle._as_parameter_ = 0
         if bridge := reference():
             bridge._close("its X display has been closed")
-    # A hand-off or another thread still holds these. They can no longer be freed safely.
-    for handle in list(bridges):
-        handle._as_parameter_ = 0
     return 0
 
 

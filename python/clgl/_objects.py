@@ -46,13 +46,15 @@ class Object(Resource):
         self._bridge = bridge
         self._desc = desc
         self._mem: Any = None
+        self._gl_name = 0
         self._origin: Callable[[], Origin | None] = lambda: None
         self._generation = 0  # counts the changes of storage
 
     @property
     def gl_name(self) -> int:
         """The GL name, for use while GL has the object. A resize changes it."""
-        return int(lib.clgl_gl_name(self._live()))
+        self._gl_name = self._gl_name or int(lib.clgl_gl_name(self._live()))
+        return self._gl_name
 
     @property
     def nbytes(self) -> int:
@@ -114,11 +116,11 @@ class Object(Resource):
         self._mem = None
 
     def _storage_changed(self) -> None:
-        self._mem, self._origin = None, lambda: None
+        self._mem, self._gl_name, self._origin = None, 0, lambda: None
         self._generation += 1
 
     def _close(self, why: str) -> None:
-        self._mem = None
+        self._mem, self._gl_name = None, 0
         super()._close(why)
 
 

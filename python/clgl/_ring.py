@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from ctypes import byref
+from ctypes import addressof
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from . import _structs
-from ._library import check, lib, wait
+from ._errors import Status
+from ._library import last_error, lib, wait
 from ._lifetime import Handle, Resource
 from ._objects import Object
 from ._structs import ObjectDesc
@@ -21,10 +22,12 @@ _Kind = TypeVar("_Kind", bound=Object)
 class Slot(Generic[_Kind]):
     """One side's turn with a slot. A `with` block ends the turn, also after an exception."""
 
-    def __init__(self, ring: Ring[_Kind], end: Callable[[Handle], int], object: _Kind, index: int,
+    __slots__ = ("_ring", "_end", "object", "index", "frame")
+
+    def __init__(self, ring: Ring[_Kind], end: Callable[[int], int], object: _Kind, index: int,
                  frame: int) -> None:
         self._ring = ring
-        self._end: Callable[[Handle], int] | None = end
+        self._end: Callable[[int], int] | None = end
         self.object = object
         """The buffer or image: a fill uses its `mem`, and a draw its `gl_name`."""
         self.index = index
@@ -34,14 +37,16 @@ class Slot(Generic[_Kind]):
 
     def end(self) -> None:
         """Passes the slot to the other side. To end the turn again does nothing."""
-        if self._end and not self._ring.closed:
-            check(self._end(self._ring._live()))
+        handle = self._ring._handle
+        if self._end and handle and handle._as_parameter_:
+            if status := self._end(handle._as_parameter_):
+                raise last_error(status)
         self._end = None
 
     def __enter__(self) -> Slot[_Kind]:
         return self
 
-    def __exit__(self, *exception: Any) -> None:
+    def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
         self.end()
 
 
@@ -77,12 +82,17 @@ class Ring(Resource, Generic[_Kind]):
         """Gives GL the next filled slot, or None if there is none within `timeout` seconds."""
         return self._begin(lib.clgl_ring_begin_draw, lib.clgl_ring_end_draw, timeout)
 
-    def _begin(self, begin: Callable[..., int], end: Callable[[Handle], int],
+    def _begin(self, begin: Callable[..., int], end: Callable[[int], int],
                timeout: float | None) -> Slot[_Kind] | None:
         slot = _structs.Slot()
-        if not wait(lambda nanoseconds: begin(self._live(), nanoseconds, byref(slot)), timeout):
-            return None
-        if slot.index not in self._objects:
-            self._objects[slot.index] = self._kind(
-                self._bridge, Handle(slot.object, self._live()), self._desc, self)
-        return Slot(self, end, self._objects[slot.index], slot.index, slot.frame)
+        handle = self._live()
+        if status := begin(handle._as_parameter_, 0, addressof(slot)):  # usually, one is ready
+            if status != Status.NOT_READY:
+                raise last_error(status)
+            if not wait(lambda time: begin(self._live(), time, addressof(slot)), timeout):
+                return None
+        index = slot.index
+        if index not in self._objects:
+            self._objects[index] = self._kind(self._bridge, Handle(slot.object, handle), self._desc,
+                                              self)
+        return Slot(self, end, self._objects[index], index, slot.frame)
