@@ -116,7 +116,9 @@ static clgl_status place_multisample(struct methods *methods, struct storage *st
     const struct cl *cl = methods->transport->cl;
     if (gl_only || !cl->is_inline || !cl->shares_with)
         return clgli_refuse_multisample(CLGL_TEXTURE, storage->name);
-    if (methods->forced_route && methods->forced_route != CLGL_ROUTE_NATIVE)
+    // CLGL_DEBUG forces `copy` unasked, and must not make a right program fail.
+    if (methods->forced_route && methods->forced_route != CLGL_ROUTE_NATIVE &&
+        !methods->transport->debugging)
         return FAIL(CLGL_ERROR_UNSUPPORTED_FORMAT,
                     "GL texture %u is multisample, which only `native` takes; force no other route",
                     storage->name);

@@ -1,8 +1,8 @@
 #include "transport/watch.h"
 
 #include "base/log.h"
-#include "transport/contents.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,21 +82,38 @@ static void compare(const struct storage *storage, const uint8_t *before, const 
                  place, advice[mistake]);
 }
 
-// The pattern shows up a kernel that writes the same values again, or reads without an acquire.
+// Each byte is from 0x3C to 0x3F. That makes floats and halves near 1, which a small step changes.
+// No two objects get the same, so a copy from one to another changes them too.
+static void make_noise(uint8_t *bytes, size_t size)
+{
+    static atomic_uint calls;
+    uint32_t state = atomic_fetch_add(&calls, 1) * 0x9E3779B9U;
+    for (size_t i = 0; i < size; i++) {
+        state = state * 1664525 + 1013904223;
+        bytes[i] = (uint8_t)(0x3C | state >> 30);
+    }
+}
+
+// The noise shows up a kernel that writes the same values again, or reads without an acquire.
 static void lay_to_rest(const struct batch *batch, struct storage *storage)
 {
-    struct use all = whole_use(storage);
-    all.access = CLGL_OVERWRITE;
-    struct batch one = *batch;
-    one.uses = &all;
-    one.count = 1;
-    clgli_contents_spoil(&one);
+    struct batch writing = *batch;
+    writing.direction = CLGL_TO_CL;
+    const struct use all = whole_use(storage);
+    uint8_t *noise = malloc(storage->size);
+    if (noise && clgli_batch_order(batch) == CLGL_OK) {
+        make_noise(noise, storage->size);
+        clgli_batch_copy_host(&writing, &all, noise, CL_TRUE);
+    }
+    free(noise);
     keep(batch, storage, &storage->watch->resting, CL_TRUE);
 }
 
 void clgli_watch_start(struct transport *transport, struct storage *storage)
 {
-    storage->watch = storage->mem ? calloc(1, sizeof *storage->watch) : NULL;
+    // Nothing in CL can write a multisample image.
+    const bool writable = storage->mem && !storage->shape.samples;
+    storage->watch = writable ? calloc(1, sizeof *storage->watch) : NULL;
     if (storage->watch && is_private(storage)) {
         const struct batch batch = clgli_batch_start(transport, transport->cl->service);
         lay_to_rest(&batch, storage);
@@ -158,7 +175,7 @@ static void review(const struct batch *batch, const struct use *use)
     forget(&watch->resting);
     forget(&watch->found);
     forget(&watch->given);
-    // A skipped slot goes back to CL as it is, so a ring's slots get no pattern.
+    // A skipped slot goes back to CL as it is, so a ring's slots get no noise.
     if (storage->in_ring && is_private(storage))
         watch->resting = left;
     else

@@ -226,6 +226,27 @@ static void a_write_without_an_acquire_is_reported(UNUSED void **state)
     expect(CLGL_LOG_ERROR, "GL texture %u, first at texel (7, 2, 0), without an acquire", name);
 }
 
+static void a_write_that_depends_on_what_is_there_is_reported(UNUSED void **state)
+{
+    struct cl_side cl;
+    clgl_object *from = NULL, *to = NULL;
+    float value = 0;
+    open_debugging(&cl, false);
+    OK(clgl_create_buffer(cl.bridge, 64, NULL, &from));
+    OK(clgl_create_buffer(cl.bridge, 64, NULL, &to));
+    CL(clEnqueueCopyBuffer(cl.queue, clgl_mem(from), clgl_mem(to), 0, 0, 64, 0, NULL, NULL));
+    clgl_destroy_object(to);
+    expect(CLGL_LOG_ERROR, "without an acquire");
+
+    cl_read(&cl, clgl_mem(from), 0, sizeof value, &value);
+    value += 0.001F;
+    CL(clEnqueueWriteBuffer(cl.queue, clgl_mem(from), CL_TRUE, 0, sizeof value, &value, 0, NULL,
+                            NULL));
+    clgl_destroy_object(from);
+    expect(CLGL_LOG_ERROR, "without an acquire");
+    cl_side_close(&cl);
+}
+
 static void a_write_outside_the_range_is_reported(UNUSED void **state)
 {
     struct cl_side cl;
@@ -326,6 +347,7 @@ TOPIC(log, HEARD_ONCE(the_callback_gets_what_would_be_printed),
       HEARD(a_write_under_read_is_reported, WRAPPED),
       HEARD_ONCE(a_report_names_the_level_and_the_texel),
       HEARD_ONCE(a_write_without_an_acquire_is_reported),
+      HEARD_ONCE(a_write_that_depends_on_what_is_there_is_reported),
       HEARD_ONCE(a_write_outside_the_range_is_reported),
       HEARD_ONCE(a_write_to_a_slot_out_of_turn_is_reported),
       HEARD(a_right_program_hears_of_no_mistake, true),

@@ -85,7 +85,7 @@ static void clear_samples(GLuint texture, GLenum format, GLsizei width, float va
     gl_side_bind();
 }
 
-static float sum_of_samples(clgl_object *image)
+static float sum_of_samples(struct cl_side *cl, clgl_object *image)
 {
     static const char source[] = "kernel void sum(image2d_msaa_t image, global float *out) {"
                                  "    float sum = 0;"
@@ -94,16 +94,16 @@ static float sum_of_samples(clgl_object *image)
                                  "    *out = sum;"
                                  "}";
     cl_program program = NULL;
-    OK(clgl_build_program(suite.cl.bridge, source, NULL, &program));
+    OK(clgl_build_program(cl->bridge, source, NULL, &program));
     cl_kernel kernel = cl_kernel_of(program, "sum");
-    cl_mem out = cl_buffer(&suite.cl, sizeof(float));
+    cl_mem out = cl_buffer(cl, sizeof(float));
     CL(clSetKernelArg(kernel, 0, sizeof(cl_mem), &(cl_mem){clgl_mem(image)}));
     CL(clSetKernelArg(kernel, 1, sizeof(cl_mem), &out));
-    OK(clgl_acquire(suite.cl.bridge, &(clgl_use){.object = image, .access = CLGL_READ}, 1));
-    cl_run(&suite.cl, kernel, 1);
-    OK(clgl_release(suite.cl.bridge, &(clgl_use){.object = image}, 1));
+    OK(clgl_acquire(cl->bridge, &(clgl_use){.object = image, .access = CLGL_READ}, 1));
+    cl_run(cl, kernel, 1);
+    OK(clgl_release(cl->bridge, &(clgl_use){.object = image}, 1));
     float sum = 0;
-    cl_read(&suite.cl, out, 0, sizeof sum, &sum);
+    cl_read(cl, out, 0, sizeof sum, &sum);
     CL(clReleaseMemObject(out));
     CL(clReleaseKernel(kernel));
     CL(clReleaseProgram(program));
@@ -125,16 +125,31 @@ static void kernels_read_a_multisample_texture(void **state)
     CL(clGetImageInfo(clgl_mem(image), CL_IMAGE_FORMAT, sizeof seen, &seen, NULL));
     assert_memory_equal(&info.cl_format, &seen, sizeof seen);
     clgl_reset_stats(suite.cl.bridge);
-    assert_float_equal(sum_of_samples(image), 0.8F, 1e-5F);
+    assert_float_equal(sum_of_samples(&suite.cl, image), 0.8F, 1e-5F);
     clear_samples(texture, format, 5, 0.4F);
-    assert_float_equal(sum_of_samples(image), 1.6F, 1e-5F);
+    assert_float_equal(sum_of_samples(&suite.cl, image), 1.6F, 1e-5F);
     require_nothing_added(&suite.cl, image);
 
     clear_samples(texture, format, 6, 0.6F);
     GIVES(CLGL_ERROR_RESPECIFIED, clgl_acquire(suite.cl.bridge, &(clgl_use){.object = image}, 1));
     OK(clgl_refresh(image));
-    assert_float_equal(sum_of_samples(image), 2.4F, 1e-5F);
+    assert_float_equal(sum_of_samples(&suite.cl, image), 2.4F, 1e-5F);
     clgl_destroy_object(image);
+    glDeleteTextures(1, &texture);
+}
+
+static void debugging_still_takes_a_multisample_texture(UNUSED void **state)
+{
+    struct cl_side cl;
+    GLuint texture = 0;
+    clgl_object *image = NULL;
+    set_variable("CLGL_DEBUG", "1");
+    cl_side_open_unforced(&cl, NULL);
+    glGenTextures(1, &texture);
+    clear_samples(texture, GL_RGBA8, 5, 0.2F);
+    OK(clgl_wrap_texture(cl.bridge, GL_TEXTURE_2D_MULTISAMPLE, texture, 0, &image));
+    assert_float_equal(sum_of_samples(&cl, image), 0.8F, 1e-5F);
+    cl_side_close(&cl);
     glDeleteTextures(1, &texture);
 }
 
@@ -280,6 +295,7 @@ TOPIC(inline, TEST_CREATED_AND_WRAPPED(a_buffers_round_adds_nothing),
       TEST_WITH(kernels_read_a_multisample_texture, GL_RGBA8),
       TEST_WITH(kernels_read_a_multisample_texture, GL_SRGB8_ALPHA8),
       TEST_WITH(kernels_read_a_multisample_texture, GL_DEPTH24_STENCIL8),
+      TEST(debugging_still_takes_a_multisample_texture),
       TEST(nothing_else_takes_a_multisample_texture),
       TEST(a_discarded_kernel_fails_a_hand_off_with_the_cause),
       TEST_WITH(a_release_never_leaves_a_held_kernel_behind, 0),
