@@ -22,9 +22,10 @@ extern "C" {
 #define CLGL_UNKNOWN_TIME UINT64_MAX
 
 // Each time is the mean for one frame, by the devices' clocks. When all four parts are known, they
-// add up to the frame. A part includes any time that its device waits for the program's commands.
+// add up to the frame, but for rounding. A part includes any time that its device waits for the
+// program's commands. A frame with an unknown part is left out, unless most frames have one.
 typedef struct clgl_times {
-    uint64_t frames;   // how many frames the means are of
+    uint64_t frames;   // how many frames have finished
     uint64_t frame_ns; // from clgl_begin_timing to clgl_end_timing
     uint64_t gl_ns;    // the program's own GL work
 

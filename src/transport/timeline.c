@@ -27,15 +27,25 @@ void clgli_sums_add(struct frame_sums *sums, enum sharing sharing,
         [PART_COPIES] = spent[ACTIVITY_GL_COPY] + spent[ACTIVITY_CL_COPY],
         [PART_SWITCH] = wait - (in_cl - both),
     };
+    bool whole = true;
     sums->frames++;
     for (size_t part = 0; part < PART_COUNT; part++) {
         if (doubts.reasons[part]) {
             sums->doubts.reasons[part] = doubts.reasons[part];
+            whole = false;
         } else {
             sums->known[part]++;
             sums->nanoseconds[part] += parts[part];
         }
     }
+    sums->whole_frames += whole;
+    for (size_t part = 0; whole && part < PART_COUNT; part++)
+        sums->of_whole_frames[part] += parts[part];
+}
+
+static bool is_enough(const struct frame_sums *sums, uint64_t frames)
+{
+    return frames && 2 * frames >= sums->frames;
 }
 
 clgl_times clgli_sums_mean(const struct frame_sums *sums)
@@ -48,10 +58,14 @@ clgl_times clgli_sums_mean(const struct frame_sums *sums)
         [PART_SWITCH] = &times.switch_ns,
     };
     for (size_t part = 0; part < PART_COUNT; part++) {
-        const bool known = sums->known[part] && 2 * sums->known[part] >= sums->frames;
-        *fields[part] = known ? sums->nanoseconds[part] / sums->known[part] : CLGL_UNKNOWN_TIME;
-        if (!known && !times.reason)
-            times.reason = sums->doubts.reasons[part];
+        if (is_enough(sums, sums->whole_frames)) {
+            *fields[part] = sums->of_whole_frames[part] / sums->whole_frames;
+        } else if (is_enough(sums, sums->known[part])) {
+            *fields[part] = sums->nanoseconds[part] / sums->known[part];
+        } else {
+            *fields[part] = CLGL_UNKNOWN_TIME;
+            times.reason = times.reason ? times.reason : sums->doubts.reasons[part];
+        }
     }
     return times;
 }

@@ -47,6 +47,7 @@ struct doubts {
 struct frame_sums {
     uint64_t frames;
     uint64_t known[PART_COUNT], nanoseconds[PART_COUNT];
+    uint64_t whole_frames, of_whole_frames[PART_COUNT]; // those that know every part
     struct doubts doubts;
 };
 
@@ -57,7 +58,8 @@ void clgli_doubt(struct doubts *doubts, unsigned parts, const char *reason);
 void clgli_sums_add(struct frame_sums *sums, enum sharing sharing,
                     const uint64_t spent[ACTIVITY_COUNT], struct doubts doubts);
 
-// A part is the mean over the frames that know it, if at least half do.
+// The means are over the frames that know every part, if at least half do, so that they add up.
+// Otherwise a part is the mean over the frames that know it, if at least half do.
 clgl_times clgli_sums_mean(const struct frame_sums *sums);
 
 #endif

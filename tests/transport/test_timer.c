@@ -90,6 +90,24 @@ static void each_part_gets_its_own_time(void **state)
     app_close();
 }
 
+static void a_frame_with_an_unknown_part_is_left_out(void **state)
+{
+    open_timed(state, CLGL_PROFILING, 64);
+    struct item *item = item_new(CREATED_BUFFER);
+    frame(item, 1, 1);
+    frame(item, 1, 1);
+    acquire(&item, 1);
+    OK(clgl_begin_timing(bridge));
+    release(&item, 1);
+    OK(clgl_end_timing(bridge));
+    const clgl_times times = take();
+    assert_null(times.reason);
+    assert_int_equal(times.gl_ns, SHADER);
+    assert_int_equal(times.frame_ns,
+                     times.gl_ns + times.kernel_ns + times.copy_ns + times.switch_ns);
+    app_close();
+}
+
 static void a_short_counter_may_wrap(void **state)
 {
     open_timed(state, CLGL_PROFILING, 24); // about 17 ms
@@ -224,6 +242,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_part_gets_its_own_time),
+        cmocka_unit_test(a_frame_with_an_unknown_part_is_left_out),
         cmocka_unit_test(a_short_counter_may_wrap),
         cmocka_unit_test(what_has_no_clock_is_unknown),
         cmocka_unit_test(a_ring_has_kernels_and_no_switch),
