@@ -130,8 +130,16 @@ template <class State> class Scope
   protected:
     template <class... Arguments> void end(const Arguments &...arguments)
     {
-        if (std::optional<State> state = std::exchange(state_, {}))
-            state->end(arguments...);
+        std::optional<State> state = std::exchange(state_, {});
+        try {
+            if (state)
+                state->end(arguments...);
+        } catch (const Error &error) {
+            if (error.status() == CLGL_ERROR_NO_GL_CONTEXT ||
+                error.status() == CLGL_ERROR_WRONG_GL_CONTEXT)
+                state_ = std::move(state);
+            throw;
+        }
     }
 
   private:
@@ -246,7 +254,8 @@ template <class Handle> struct Turn {
 } // namespace detail
 
 // Objects that CL has. They go back to GL at release(), or else when this is destroyed. If one
-// cannot go back, as when GL has deleted it, the others still do.
+// cannot go back, as when GL has deleted it, the others still do. Without the GL context none can,
+// and release() may be called again.
 //
 // That failure throws, from the destructor too, unless another exception is under way. A standard
 // container cannot take a destructor that throws, so there call release() first.

@@ -115,6 +115,8 @@ class Bridge(Resource):
         """Creates a buffer that holds a copy of `contents`, or so many zero bytes."""
         if isinstance(contents, (int, np.integer)):
             return self._object(Buffer, _describe("buffer", route, flags, size=contents))
+        if isinstance(contents, np.ndarray) and contents.dtype.hasobject:
+            raise TypeError("the array holds Python objects; convert it with astype")
         view = memoryview(contents)  # type: ignore[arg-type]
         data = np.frombuffer(view if view.c_contiguous else view.tobytes(), np.uint8)
         return self._object(Buffer, _describe("buffer", route, flags, size=data.nbytes,

@@ -8,6 +8,7 @@ from typing import Any
 
 import pyopencl as cl
 
+from ._errors import Error, Status
 from ._library import check, last_error, lib
 from ._lifetime import Handle
 from ._objects import Object, Range
@@ -16,6 +17,7 @@ from ._structs import USE, HandoffDesc
 Usable = Object | Range
 Usables = Usable | Iterable[Usable]
 _USABLE = (Object, Range)
+_NO_CONTEXT = (Status.NO_GL_CONTEXT, Status.WRONG_GL_CONTEXT)
 
 
 def pack(*by_access: Usables) -> tuple[list[Handle], bytes]:
@@ -24,7 +26,8 @@ def pack(*by_access: Usables) -> tuple[list[Handle], bytes]:
     for access, items in enumerate(by_access):
         if not items:
             continue
-        for item in (items,) if isinstance(items, _USABLE) else items:
+        alone = isinstance(items, _USABLE) or not hasattr(items, "__iter__")
+        for item in (items,) if alone else items:  # type: ignore[union-attr]
             if isinstance(item, Object):
                 handle = item._live()
                 uses += USE.pack(handle._as_parameter_, access, 0, 0)
@@ -34,7 +37,7 @@ def pack(*by_access: Usables) -> tuple[list[Handle], bytes]:
             else:
                 hint = "unpack it with *" if isinstance(item, list) else "wrap a GL object first"
                 raise TypeError("a hand-off takes clgl's buffers, ranges and images, not "
-                                f"{type(item).__name__}; {hint}")
+                                f"{type(item).__module__}.{type(item).__name__}; {hint}")
             handles.append(handle)
     return handles, bytes(uses)
 
@@ -82,7 +85,8 @@ class Handoff:
     def release(self, *, wait_for: Sequence[cl.Event] | None = None) -> None:
         """Hands the objects back to GL. To release them again does nothing.
 
-        If one cannot go back, as when GL has deleted it, the others still do.
+        If one cannot go back, as when GL has deleted it, the others still do. Without the GL
+        context none can, and it may be called again.
         """
         bridge, handles, uses = self._bridge, self._handles, self._uses
         self._bridge, self._handles = None, []
@@ -95,7 +99,10 @@ class Handoff:
         try:
             self.event = hand_over(False, bridge, uses, self._queue, wait_for,
                                    self.event is not None)
-        except Exception:
+        except Exception as error:
+            if isinstance(error, Error) and error.status in _NO_CONTEXT:
+                self._bridge, self._handles = bridge, handles
+                raise
             for use in _whole_uses(handles):
                 lib.clgl_release(bridge, use, 1)
             raise

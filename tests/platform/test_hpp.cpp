@@ -12,6 +12,7 @@
 #include <cstdarg>
 #include <cstring>
 #include <functional>
+#include <future>
 
 extern "C" {
 #include "context.h"
@@ -184,6 +185,17 @@ void a_failed_release_throws_and_frees_the_others(Machine &m)
     EXPECT(lost.size() == sizeof start);
 }
 
+void a_release_without_a_context_can_be_repeated(Machine &m)
+{
+    const clgl::Object buffer = m.buffer();
+    auto handoff = m.bridge.acquire(buffer);
+    EXPECT(fails(CLGL_ERROR_NO_GL_CONTEXT, "clgl_release",
+                 [&] { std::async(std::launch::async, [&] { handoff.release(); }).get(); }));
+    EXPECT(handoff);
+    handoff.release();
+    m.bridge.acquire(buffer).release();
+}
+
 void another_queue_with_events(Machine &m)
 {
     const clgl::Object object = m.buffer();
@@ -336,6 +348,7 @@ int run_all(Machine &machine)
         TEST(a_list_has_accesses_and_ranges_and_costs_one_switch),
         TEST(an_exception_or_a_move_releases_once),
         TEST(a_failed_release_throws_and_frees_the_others),
+        TEST(a_release_without_a_context_can_be_repeated),
         TEST(another_queue_with_events),
         TEST(each_owner_may_go_first_and_may_go_last),
         TEST(an_empty_owner_gives_an_error),

@@ -4,7 +4,9 @@ import copy
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
-from fixture import Case, clgl
+import numpy as np
+
+from fixture import Case, clgl, read_buffer
 
 
 class Errors(Case):
@@ -19,6 +21,15 @@ class Errors(Case):
     def test_a_thread_without_a_context(self):
         with ThreadPoolExecutor() as pool, self.fails("NO_GL_CONTEXT", "^clgl_create: "):
             pool.submit(clgl.Bridge).result()
+
+    def test_a_release_without_a_context_can_be_repeated(self):
+        buffer = self.bridge.create_buffer(4)
+        with self.bridge.acquire(buffer) as handoff:
+            self.advance(buffer)
+            with ThreadPoolExecutor() as pool, self.fails("NO_GL_CONTEXT", "^clgl_release: "):
+                pool.submit(handoff.release).result()
+        self.bridge.acquire(buffer).release()
+        self.assert_same(read_buffer(buffer.gl_name), [7])
 
     def test_a_build_gives_its_log(self):
         with self.fails("BUILD", "größe"):
@@ -68,6 +79,8 @@ class Errors(Case):
             ("must be an integer, not str", lambda: bridge.wrap_buffer("1")),
             ("wrap a GL object first", lambda: bridge.acquire(buffer.gl_name)),
             ("wrap a GL object first", lambda: bridge.reduce("sum", buffer.mem, buffer)),
+            ("wrap a GL object first", lambda: bridge.acquire(read=buffer.gl_name)),
+            ("Python objects", lambda: bridge.create_buffer(np.array([0.5, None]))),
             ("unpack it", lambda: bridge.acquire([buffer])),
             ("pyopencl.CommandQueue", lambda: bridge.acquire(buffer, queue=bridge.context)),
             ("pyopencl.Event", lambda: bridge.acquire(buffer, wait_for=[buffer.mem])),
