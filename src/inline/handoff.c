@@ -69,9 +69,12 @@ static cl_int check_objects(cl_context context, cl_uint count, const cl_mem *obj
     return CL_SUCCESS;
 }
 
-// A hand-off is where a program that never waits learns of a launch that failed.
+// A hand-off is where a program that never waits learns of a launch that failed. Launches that
+// were gathered are issued first, or the hand-off would fail behind one and still return success.
 static cl_int earlier_failure(cl_command_queue queue, const struct gl *gl, struct wait_list list)
 {
+    if (gl && queue->context->burst.gathered)
+        schedule_advance(queue->context, gl);
     if (gl)
         schedule_collect(queue->context, gl);
     CHECK(queue_take_failure(queue));

@@ -165,6 +165,34 @@ static void a_gl_object_that_has_gone_or_is_mapped_fails(void **state)
     CL(clReleaseMemObject(buffer.mem));
 }
 
+// Such a launch may be issued only by the release, which must not then be skipped in silence.
+static void a_release_reports_a_launch_that_fails_in_a_burst(void **state)
+{
+    (void)state;
+    struct checked_buffer gone, buffer;
+    buffer_open(&gone, CL_MEM_READ_WRITE);
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    use_kernel("advance");
+    acquire(gone.mem);
+    glDeleteBuffers(1, &gone.name);
+    for (int count = 4; count < 12; count++) {
+        acquire(buffer.mem);
+        for (int i = 0; i < count; i++)
+            CL(enqueue_step(&buffer, buffer.mem, NULL));
+        SET(0, gone.mem);
+        cl_int error = launch(WORDS, NULL);
+        if (error == CL_SUCCESS)
+            error = clEnqueueReleaseGLObjects(fx.queue, 1, &buffer.mem, 0, NULL, NULL);
+        assert_int_equal(error, CL_INVALID_GL_OBJECT);
+        assert_told("not a GL buffer");
+        release(buffer.mem);
+        assert_gl_has_it(&buffer);
+    }
+    CL(clFinish(fx.queue));
+    CL(clReleaseMemObject(gone.mem));
+    buffer_close(&buffer);
+}
+
 // GL would refuse the copy, and tell only glGetError.
 static void a_transfer_fails_if_gl_changed_an_acquired_buffer(void **state)
 {
@@ -229,5 +257,6 @@ static void a_launch_in_a_lost_context_says_so(void **state)
 TOPIC(failures, TEST(a_dropped_launch_fails), TEST(a_program_that_only_waits_for_events_learns_too),
       TEST(transfers_are_never_dropped), TEST(a_long_loop_is_right_or_fails),
       TEST(a_gl_object_that_has_gone_or_is_mapped_fails),
+      TEST(a_release_reports_a_launch_that_fails_in_a_burst),
       TEST(a_transfer_fails_if_gl_changed_an_acquired_buffer),
       TEST(a_wait_that_gl_cannot_end_fails), TEST(a_launch_in_a_lost_context_says_so))
