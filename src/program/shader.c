@@ -383,6 +383,9 @@ const char *shader_source(const struct kernel_code *kernel, const struct shader_
         return "it needs 64-bit integers, and the GL driver lacks GL_ARB_gpu_shader_int64";
     if (kernel->uses & KERNEL_INT64_ATOMICS && !target->int64_atomics)
         return "it has atomics of 64 bits, and the GL driver lacks GL_NV_shader_atomic_int64";
+    if (target->slow_private_arrays && kernel->private_bytes > 32 * KIB)
+        return "it is too large for this driver's GLSL compiler, which takes minutes over private "
+               "arrays of more than 32 KiB; keep them in a buffer";
     if (!choose_views(&s))
         return "the buffers that it writes, or that overlap, are more than the GL driver has "
                "storage blocks";

@@ -154,6 +154,24 @@ static void buffers_may_outnumber_the_storage_blocks(void **state)
     CL(clReleaseMemObject(out));
 }
 
+static void a_huge_private_array_is_refused_where_it_would_take_minutes(void **state)
+{
+    (void)state;
+    if (!strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"))
+        skip();
+    use_kernel_of("kernel void k(global uint *p) {\n"
+                  "    uint own[8193];\n"
+                  "    for (uint i = 0; i < p[0]; i++) own[i] = p[i];\n"
+                  "    p[0] = own[p[1]];\n"
+                  "}\n",
+                  "k");
+    cl_mem buffer = new_buffer(8, (uint32_t[]){2, 1});
+    SET(0, buffer);
+    assert_int_equal(launch(1, NULL), CL_OUT_OF_RESOURCES);
+    assert_told("private arrays of more than 32 KiB");
+    CL(clReleaseMemObject(buffer));
+}
+
 static cl_int try_range(cl_uint dimensions, size_t offset, size_t global, size_t local)
 {
     return clEnqueueNDRangeKernel(fx.queue, fx.kernel, dimensions, &offset, &global, &local, 0,
@@ -191,4 +209,6 @@ static void bad_launches_are_refused(void **state)
 
 TOPIC(launches, TEST(every_work_item_runs_once), TEST(arguments_of_each_kind_arrive),
       TEST(arguments_may_alias_or_be_null), TEST(a_buffer_may_end_inside_a_word),
-      TEST(buffers_may_outnumber_the_storage_blocks), TEST(bad_launches_are_refused))
+      TEST(buffers_may_outnumber_the_storage_blocks),
+      TEST(a_huge_private_array_is_refused_where_it_would_take_minutes),
+      TEST(bad_launches_are_refused))
