@@ -3,7 +3,7 @@
     with clgl.Bridge() as bridge:                # bridge.context and bridge.queue are PyOpenCL's
         shared = bridge.wrap_buffer(vbo)         # a GL name, or a moderngl object
         with bridge.acquire(shared, read=[depth]):
-            kernel(bridge.queue, (n,), None, shared.mem)   # or shared.array("f4")
+            kernel(bridge.queue, (n,), None, shared.mem)   # or shared.array("f4").data
 
 A call that fails raises `Error`. The C headers say which calls need the GL context, and which
 block. None holds the interpreter's lock.
