@@ -7,7 +7,7 @@ add_executable(clgl-inline-test ../layer/main.c ../layer/fixture.c
     transfers.c)
 clgl_strict(clgl-inline-test)
 clgl_embed(clgl-inline-test kernels.cl)
-clgl_embed(clgl-inline-test depth.cl)
+clgl_embed(clgl-inline-test depth.cl ../program/format-2.bin)
 target_compile_definitions(clgl-inline-test PRIVATE INLINE_TOPICS)
 target_include_directories(clgl-inline-test PRIVATE . ../layer)
 target_link_libraries(clgl-inline-test PRIVATE

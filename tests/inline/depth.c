@@ -1,5 +1,6 @@
 // Depth images and multisample images.
 #include "depth.cl.h"
+#include "format-2.bin.h"
 #include "helpers.h"
 
 #include <CL/cl_gl.h>
@@ -300,6 +301,23 @@ static void kernels_read_each_sample(void **state)
         check_samples(&paintings[i]);
 }
 
+static void a_binary_of_format_2_still_reads_samples(void **state)
+{
+    (void)state;
+    const GLenum target = GL_TEXTURE_2D_MULTISAMPLE;
+    const GLuint name = new_samples(target, GL_RGBA16F);
+    paint(name, 1, &(struct painting){"samples", GL_RGBA16F, GL_COLOR_ATTACHMENT0, "vec4", 1, 4});
+    const float expected[] = {6, 7, 8, 9}; // the third sample of the second texel
+    cl_mem image = share(target, name), out = new_buffer(sizeof expected, NULL);
+    use_kernel_in(format_2_bin, sizeof format_2_bin - 1, "samples");
+    SET(0, out);
+    SET(1, image);
+    CL(launch(1, NULL));
+    assert_contents(out, expected, sizeof expected);
+    unshare(image);
+    CL(clReleaseMemObject(out));
+}
+
 static void a_multisample_image_tells_what_it_is(void **state)
 {
     (void)state;
@@ -354,4 +372,5 @@ static void misuse_of_samples_is_refused(void **state)
 TOPIC(depth, TEST(kernels_read_and_write_every_depth_format),
       TEST(a_depth_image_is_filtered_and_is_also_a_colour_image),
       TEST(depth_is_listed_where_it_can_be_had), TEST(kernels_read_each_sample),
-      TEST(a_multisample_image_tells_what_it_is), TEST(misuse_of_samples_is_refused))
+      TEST(a_binary_of_format_2_still_reads_samples), TEST(a_multisample_image_tells_what_it_is),
+      TEST(misuse_of_samples_is_refused))

@@ -30,11 +30,20 @@ static cl_program build(const char *source)
     return built;
 }
 
+static cl_program load(const unsigned char *binary, size_t size)
+{
+    cl_int error;
+    cl_program program =
+        clCreateProgramWithBinary(fx.context, 1, &fx.device, &size, &binary, NULL, &error);
+    CL(error);
+    CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    return program;
+}
+
 cl_program load_program(void)
 {
     static unsigned char *binary;
     static size_t size;
-    cl_int error;
     if (!binary) {
         cl_program built = build(kernels_cl);
         CL(clGetProgramInfo(built, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
@@ -42,11 +51,7 @@ cl_program load_program(void)
         CL(clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
         CL(clReleaseProgram(built));
     }
-    cl_program program = clCreateProgramWithBinary(fx.context, 1, &fx.device, &size,
-                                                   (const unsigned char **)&binary, NULL, &error);
-    CL(error);
-    CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
-    return program;
+    return load(binary, size);
 }
 
 static void take_kernel(cl_program program, const char *name)
@@ -67,6 +72,11 @@ void use_kernel(const char *name)
 void use_kernel_of(const char *source, const char *name)
 {
     take_kernel(build(source), name);
+}
+
+void use_kernel_in(const void *binary, size_t size, const char *name)
+{
+    take_kernel(load(binary, size), name);
 }
 
 cl_int launch(size_t items, cl_event *event)

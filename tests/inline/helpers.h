@@ -19,6 +19,8 @@ cl_program load_program(void);
 void use_kernel(const char *name);
 // Likewise, of another source.
 void use_kernel_of(const char *source, const char *name);
+// Likewise, of a binary.
+void use_kernel_in(const void *binary, size_t size, const char *name);
 cl_int launch(size_t items, cl_event *event);
 
 // `contents` may be NULL.

@@ -1,9 +1,12 @@
 // Binaries, on a device that has no compiler.
 #include "device.h"
 
+#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct binary {
     unsigned char *bytes;
@@ -113,6 +116,107 @@ static void the_conventions_of_format_1_still_hold(void **state)
     CL(clReleaseProgram(program));
 }
 
+static cl_kernel kernel_of_format_2(const char *name)
+{
+    cl_int error = CL_SUCCESS;
+    cl_program program = load(read_binary(FILES "/format-2.bin"));
+    CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = clCreateKernel(program, name, &error);
+    CL(error);
+    CL(clReleaseProgram(program));
+    return kernel;
+}
+
+// Runs one work-item, and releases the kernel. Its first argument is a buffer of these 16 bytes.
+static cl_int run_on(cl_kernel kernel, void *bytes)
+{
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_mem mem = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 16, bytes, NULL);
+    CL(clSetKernelArg(kernel, 0, sizeof mem, &mem));
+    const cl_int error = clEnqueueTask(queue, kernel, 0, NULL, NULL);
+    CL(clEnqueueReadBuffer(queue, mem, CL_TRUE, 0, 16, bytes, 0, NULL, NULL));
+    CL(clReleaseMemObject(mem));
+    CL(clReleaseCommandQueue(queue));
+    CL(clReleaseKernel(kernel));
+    return error;
+}
+
+static void format_2_still_prints(void **state)
+{
+    (void)state;
+    cl_kernel kernel = kernel_of_format_2("say");
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    CL(clSetKernelArg(kernel, 0, sizeof(cl_int), &(cl_int){1}));
+    fflush(stdout);
+    const int before = dup(STDOUT_FILENO), file = creat("printed", 0600);
+    dup2(file, STDOUT_FILENO);
+    cl_int error = clEnqueueTask(queue, kernel, 0, NULL, NULL);
+    error |= clFinish(queue);
+    dup2(before, STDOUT_FILENO);
+    close(before);
+    close(file);
+    CL(error);
+    assert_string_equal(read_text("printed"), "-1 yes 0.25 1,2,-3 10000000000\n");
+    CL(clReleaseCommandQueue(queue));
+    CL(clReleaseKernel(kernel));
+}
+
+static void format_2_still_reads_many_buffers(void **state)
+{
+    (void)state;
+    cl_mem inputs[20];
+    cl_uint got[4] = {0}, expected[4] = {0};
+    cl_kernel kernel = kernel_of_format_2("widths");
+    CL(clSetKernelArg(kernel, 1, sizeof(cl_uint), &(cl_uint){1}));
+    for (cl_uint i = 0; i < COUNT(inputs); i++) {
+        cl_uint words[8];
+        for (cl_uint j = 0; j < COUNT(words); j++)
+            words[j] = (8 * i + j + 1) * 2654435761U;
+        inputs[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof words, words, NULL);
+        CL(clSetKernelArg(kernel, 2 + i, sizeof *inputs, &inputs[i]));
+        expected[0] += words[0] >> 8 & 0xff;
+        expected[1] += words[0] >> 16;
+        expected[2] += words[1];
+        expected[3] += words[3] ^ words[7];
+    }
+    CL(run_on(kernel, got));
+    require_same_bytes(got, expected, sizeof got, "the sums");
+    for (size_t i = 0; i < COUNT(inputs); i++)
+        CL(clReleaseMemObject(inputs[i]));
+}
+
+// Its multisample kernel needs GL's textures, so tests/inline/depth.c runs that.
+static void format_2_still_reads_depth(void **state)
+{
+    (void)state;
+    float depths[] = {0.25F, 0.75F}, got[4] = {0.5F};
+    const cl_image_desc desc = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 2, .image_height = 1};
+    cl_mem image = clCreateImage(context, CL_MEM_COPY_HOST_PTR,
+                                 &(cl_image_format){CL_DEPTH, CL_FLOAT}, &desc, depths, NULL);
+    cl_kernel kernel = kernel_of_format_2("depth");
+    CL(clSetKernelArg(kernel, 1, sizeof image, &image));
+    CL(run_on(kernel, got));
+    require_same_bytes(got, (float[]){0.75F, 1, CL_DEPTH, 0}, sizeof got, "the results");
+    CL(clReleaseMemObject(image));
+}
+
+static void format_2_has_long_atomics_where_the_device_does(void **state)
+{
+    (void)state;
+    char extensions[2048];
+    cl_ulong longs[] = {0xffffffff, 0x100000001};
+    CL(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL));
+    const cl_int error = run_on(kernel_of_format_2("longs"), longs);
+    if (strstr(extensions, "cl_khr_int64_base_atomics")) {
+        CL(error);
+        assert_int_equal(longs[0], 0x200000000);
+    } else {
+        assert_int_equal(error, CL_OUT_OF_RESOURCES);
+        assert_has(reason, "the GL driver lacks");
+    }
+}
+
 static void a_new_binary_runs_and_comes_back_unchanged(void **state)
 {
     (void)state;
@@ -185,6 +289,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(format_1_still_runs),
         cmocka_unit_test(the_conventions_of_format_1_still_hold),
+        cmocka_unit_test(format_2_still_prints),
+        cmocka_unit_test(format_2_still_reads_many_buffers),
+        cmocka_unit_test(format_2_still_reads_depth),
+        cmocka_unit_test(format_2_has_long_atomics_where_the_device_does),
         cmocka_unit_test(a_new_binary_runs_and_comes_back_unchanged),
         cmocka_unit_test(any_damage_is_refused_with_the_reason),
         cmocka_unit_test(wrong_lengths_under_a_right_checksum_are_refused),

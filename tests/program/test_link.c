@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 // Each part has a function `own`, and a variable `step`, that no other may see.
 #define USER                                                                                       \
@@ -127,6 +128,27 @@ static void objects_and_libraries_link_also_from_their_binaries(void **state)
     assert_int_equal(clBuildProgram(user, 0, NULL, NULL, NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
     assert_has(log_of(user), "'scaled' is not defined");
     assert_int_equal(result_of(link_parts(CL_SUCCESS, NULL, library, user)), RESULT);
+}
+
+static void the_parts_of_format_2_still_link(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *path;
+        cl_program_binary_type type;
+    } parts[] = {{FILES "/format-2-object.bin", CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT},
+                 {FILES "/format-2-library.bin", CL_PROGRAM_BINARY_TYPE_LIBRARY}};
+    cl_program caller = object("int triple(int n);\n"
+                               "kernel void k(global int *p) { *p = triple(*p); }");
+    for (size_t i = 0; i < COUNT(parts); i++) {
+        struct stat file;
+        assert_int_equal(stat(parts[i].path, &file), 0);
+        const unsigned char *bytes = (const unsigned char *)read_text(parts[i].path);
+        cl_program part = keep(clCreateProgramWithBinary(
+            context, 1, &device, &(size_t){(size_t)file.st_size}, &bytes, NULL, NULL));
+        assert_int_equal(build_info(part, CL_PROGRAM_BINARY_TYPE), parts[i].type);
+        assert_int_equal(result_of(link_parts(CL_SUCCESS, NULL, caller, part)), 3 * GIVEN);
+    }
 }
 
 static void a_kernel_calls_one_of_another_object(void **state)
@@ -286,6 +308,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(objects_and_libraries_link_also_from_their_binaries),
+        TEST(the_parts_of_format_2_still_link),
         TEST(a_kernel_calls_one_of_another_object),
         TEST(one_relaxed_part_leaves_the_others_strict),
         TEST(embedded_headers_come_before_files),
