@@ -56,9 +56,9 @@ static const struct quirk {
      "neighbours go on looping"},
     {OF_GL(slow_precise_comparisons), NVIDIA,
      "on NVIDIA 580, `precise` on comparisons of floats makes some kernels half as slow again"},
-    {OF_GL(slow_private_arrays), LLVMPIPE,
-     "llvmpipe 22.3 takes half a minute to compile a shader with an array of 32 KiB, and three "
-     "times as long with each doubling; 26.2 is slow too"},
+    {OF_GL(slow_compiler), LLVMPIPE,
+     "llvmpipe 22.3 takes half a minute to compile a shader with an array of 32 KiB, and minutes "
+     "with a larger one or with 100 loops; 26.2 is slow too"},
     {OF_GL(transfers_through_floats), ZINK,
      "zink 22.3's transfers change the bits of a half float's NaN and of a signed normalised -1"},
     {OF_GL(reads_wrong_slices), ZINK,

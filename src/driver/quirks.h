@@ -8,7 +8,7 @@
 struct gl_quirks {
     bool stale_host_copies, semaphores_per_context, early_fences, slow_update_barrier;
     bool draws_touch_neighbours, loses_array_levels, transfers_through_floats;
-    bool loses_loop_results, slow_precise_comparisons, slow_private_arrays;
+    bool loses_loop_results, slow_precise_comparisons, slow_compiler;
     bool inexact_rgb16f_buffers, confuses_contexts, programs_per_context, reads_wrong_slices;
 };
 

@@ -57,7 +57,7 @@ clgl_status limits_read(const struct gl *gl, struct limits *limits)
                    .small_ints = gl->fn.NV_gpu_shader5,
                    .loses_loop_results = gl->quirks.loses_loop_results,
                    .slow_precise_comparisons = gl->quirks.slow_precise_comparisons,
-                   .slow_private_arrays = gl->quirks.slow_private_arrays,
+                   .slow_compiler = gl->quirks.slow_compiler,
                    .max_blocks = units(gl, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS,
                                        GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS),
                    .max_textures = units(gl, GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS,

@@ -12,6 +12,7 @@
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 // In the order that uniforms.c fills them.
 static const char dispatch_macros[] =
@@ -371,6 +372,14 @@ static void write_source(struct source *s)
             s->target->cuts_loops && kernel->uses & KERNEL_LOOPS ? cut_loop_check : "");
 }
 
+static size_t count_loops(const struct kernel_code *kernel)
+{
+    size_t count = 0;
+    for (const char *at = kernel->glsl; (at = strstr(at, "FOREVER(")); at++)
+        count++;
+    return count;
+}
+
 const char *shader_source(const struct kernel_code *kernel, const struct shader_target *target,
                           const struct variant *variant, struct shader *shader)
 {
@@ -383,9 +392,13 @@ const char *shader_source(const struct kernel_code *kernel, const struct shader_
         return "it needs 64-bit integers, and the GL driver lacks GL_ARB_gpu_shader_int64";
     if (kernel->uses & KERNEL_INT64_ATOMICS && !target->int64_atomics)
         return "it has atomics of 64 bits, and the GL driver lacks GL_NV_shader_atomic_int64";
-    if (target->slow_private_arrays && kernel->private_bytes > 32 * KIB)
+    if (target->slow_compiler && kernel->private_bytes > 32 * KIB)
         return "it is too large for this driver's GLSL compiler, which takes minutes over private "
                "arrays of more than 32 KiB; keep them in a buffer";
+    if (target->slow_compiler && count_loops(kernel) > 64)
+        return "it is too large for this driver's GLSL compiler, which takes minutes over more "
+               "than "
+               "64 loops; split it into several kernels";
     if (!choose_views(&s))
         return "the buffers that it writes, or that overlap, are more than the GL driver has "
                "storage blocks";

@@ -59,7 +59,7 @@ struct shader_target {
     bool small_ints;    // NV_gpu_shader5
     bool fused_fma;
     bool cuts_loops; // it ends long loops early, so the shader must look out for that
-    bool loses_loop_results, slow_precise_comparisons, slow_private_arrays; // the quirks
+    bool loses_loop_results, slow_precise_comparisons, slow_compiler; // the quirks
     uint32_t max_blocks, max_textures, max_images;
 };
 

@@ -154,7 +154,7 @@ static void buffers_may_outnumber_the_storage_blocks(void **state)
     CL(clReleaseMemObject(out));
 }
 
-static void a_huge_private_array_is_refused_where_it_would_take_minutes(void **state)
+static void what_the_driver_would_compile_for_minutes_is_refused(void **state)
 {
     (void)state;
     if (!strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"))
@@ -169,6 +169,16 @@ static void a_huge_private_array_is_refused_where_it_would_take_minutes(void **s
     SET(0, buffer);
     assert_int_equal(launch(1, NULL), CL_OUT_OF_RESOURCES);
     assert_told("private arrays of more than 32 KiB");
+
+    use_kernel_of("#define FOUR(x) x x x x\n"
+                  "kernel void k(global volatile uint *p) {\n"
+                  "    FOUR(FOUR(FOUR(while (p[0]) p[0]--;)))\n"
+                  "    while (p[1]) p[1]--;\n"
+                  "}\n",
+                  "k");
+    SET(0, buffer);
+    assert_int_equal(launch(1, NULL), CL_OUT_OF_RESOURCES);
+    assert_told("64 loops");
     CL(clReleaseMemObject(buffer));
 }
 
@@ -210,5 +220,4 @@ static void bad_launches_are_refused(void **state)
 TOPIC(launches, TEST(every_work_item_runs_once), TEST(arguments_of_each_kind_arrive),
       TEST(arguments_may_alias_or_be_null), TEST(a_buffer_may_end_inside_a_word),
       TEST(buffers_may_outnumber_the_storage_blocks),
-      TEST(a_huge_private_array_is_refused_where_it_would_take_minutes),
-      TEST(bad_launches_are_refused))
+      TEST(what_the_driver_would_compile_for_minutes_is_refused), TEST(bad_launches_are_refused))

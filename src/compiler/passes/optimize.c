@@ -47,6 +47,7 @@ static void set_llvm_options(void)
     static const char *const options[] = {
         "clgl-cc",
         "-replexitval=never", // a loop's result in closed form may need integers of 65 bits
+        "-pragma-unroll-threshold=3000", // Mesa takes minutes over LLVM's default
         "-memdep-block-number-limit=50", // or each load may search the whole kernel
         "-instcombine-max-iterations=1", // it runs several times anyway
     };
