@@ -163,13 +163,14 @@ static const char *signed_text(struct writer *w, LLVMValueRef value)
 }
 
 // GLSL knows no signed zero and need have no NaN, so even under `precise` its compilers fold x + 0
-// and x * 0. They cannot if they do not see the zero.
+// and x * 0, and take x - y >= 0 for x >= y. They cannot if they do not see the zero.
 static bool must_hide_zero(const struct writer *w, LLVMValueRef instruction, LLVMValueRef value)
 {
     LLVMBool is_rounded;
     return w->is_strict && LLVMIsAConstantFP(value) &&
            LLVMConstRealGetDouble(value, &is_rounded) == 0 &&
-           (LLVMIsABinaryOperator(instruction) || calls(instruction, "llvm.fm"));
+           (LLVMIsABinaryOperator(instruction) || calls(instruction, "llvm.fm") ||
+            compares_a_sum(instruction));
 }
 
 static const char *expand_mark(struct writer *w, LLVMValueRef instruction, char mark, char letter)

@@ -145,6 +145,12 @@ static bool is_sum(LLVMValueRef value)
                                                       : opcode == LLVMFAdd || opcode == LLVMFSub;
 }
 
+bool compares_a_sum(LLVMValueRef instruction)
+{
+    return LLVMIsAFCmpInst(instruction) &&
+           (is_sum(LLVMGetOperand(instruction, 0)) || is_sum(LLVMGetOperand(instruction, 1)));
+}
+
 static const char *precision(LLVMValueRef instruction)
 {
     // Mesa moves the expression of any other variable to its one use, even past a barrier, or past
@@ -155,10 +161,8 @@ static const char *precision(LLVMValueRef instruction)
     const bool is_real = kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
     if (!LLVMIsAFCmpInst(instruction))
         return is_real ? "precise " : "";
-    // Otherwise NVIDIA may move a term to the other side, as in a - b >= 0.
-    return is_sum(LLVMGetOperand(instruction, 0)) || is_sum(LLVMGetOperand(instruction, 1))
-               ? "precise "
-               : "COMPARISON ";
+    // Otherwise NVIDIA may move a term to the other side, as in 1 - x > 0.
+    return compares_a_sum(instruction) ? "precise " : "COMPARISON ";
 }
 
 void declare(struct writer *w, LLVMTypeRef type, const char *name)

@@ -30,4 +30,7 @@ void declare(struct writer *w, LLVMTypeRef type, const char *name);
 // Gives an instruction its value.
 void define(struct writer *w, LLVMValueRef instruction, const char *expression);
 
+// Whether it compares floats, of which one is a sum or a difference.
+bool compares_a_sum(LLVMValueRef instruction);
+
 #endif
