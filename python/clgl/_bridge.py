@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import contextlib
 import os
+import threading
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from ctypes import byref, c_char_p, c_int, c_size_t, c_uint32, c_void_p
@@ -307,5 +308,19 @@ _open_bridges: weakref.WeakSet[Bridge] = weakref.WeakSet()
 @atexit.register
 def _close_all() -> None:
     """Later in the shutdown, a collected GL context could take memory from under a kernel."""
+    Handle.exiting_thread = threading.get_ident()
     for bridge in list(_open_bridges):
         bridge.close()
+
+
+_inherited: list[object] = []
+
+
+def _keep_inherited() -> None:
+    """A forked child may wait for ever in any CL call, even in one that drops a reference."""
+    for bridge in _open_bridges:
+        _inherited.extend([bridge._queue, bridge._context,
+                           *(getattr(child, "_mem", None) for child in bridge._children)])
+
+
+os.register_at_fork(after_in_child=_keep_inherited)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from threading import get_ident
 from typing import TypeVar
 from weakref import WeakSet
 
@@ -20,6 +21,7 @@ class Handle:
     # The collector finalises a cycle in any order. Held from here, a parent is never part of its
     # child's cycle, and so goes after it.
     parents: dict[int, Handle | None] = {}
+    exiting_thread: int | None = None  # once Python has begun to end
 
     def __init__(self, address: int | None, parent: Handle | None,
                  destroy: Callable[[int], None] | None = None, keep: object = None) -> None:
@@ -31,6 +33,7 @@ class Handle:
 
     # The defaults outlast the module's globals, which go as the interpreter ends.
     def __del__(self, getpid: Callable[[], int] = os.getpid,
+                thread: Callable[[], int] = get_ident,
                 in_library: Callable[[], bool] = inside_callback) -> None:
         address, self._as_parameter_ = self._as_parameter_, 0
         parent = self.parents.pop(id(self), None)
@@ -38,6 +41,9 @@ class Handle:
         orphan = parent is not None and not parent._as_parameter_
         # A forked child has none of the drivers' threads, and would wait for them for ever.
         if not self.destroy or not address or orphan or getpid() != self.process:
+            return
+        # A daemon thread would be in the driver while the process takes that down.
+        if self.exiting_thread not in (None, thread()):
             return
         if in_library():
             # This thread holds the bridge's lock. A new cycle leaves it to the next collection.

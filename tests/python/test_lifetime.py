@@ -131,6 +131,16 @@ assert made["bridge"].closed == (SYSTEM == "glx"), "a bridge closes with its X d
 made.clear()
 """)
 
+    def test_a_daemon_thread_frees_nothing_while_python_ends(self):
+        self.run_to_its_end("""
+import atexit, threading
+from clgl._lifetime import Handle
+held = [Handle(1, None, lambda address: os._exit(3))]
+atexit._run_exitfuncs()
+thread = threading.Thread(target=held.clear)
+thread.start(), thread.join()
+""")
+
     def test_with_work_in_flight_a_waiting_thread_and_a_forked_child(self):
         self.run_to_its_end("""
 import signal, threading
