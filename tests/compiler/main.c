@@ -31,6 +31,8 @@ static int usage(void)
           "  --seed N          the first random kernel\n"
           "  --seeds N         how many random kernels\n"
           "  --reference NAME  the platform to compare with, in place of PoCL\n"
+          "  --record FOLDER   also saves the reference's results there\n"
+          "  --replay FOLDER   compares with saved results, on a machine with no reference\n"
           "  --device NAME     the platform to test, in place of the inline device\n"
           "topics:",
           stderr);
@@ -56,6 +58,8 @@ int main(int argc, char **argv)
         {"seed", required_argument, NULL, 's'},
         {"seeds", required_argument, NULL, 'n'},
         {"reference", required_argument, NULL, 'r'},
+        {"record", required_argument, NULL, 'w'},
+        {"replay", required_argument, NULL, 'p'},
         {"device", required_argument, NULL, 'd'},
         {0},
     };
@@ -69,6 +73,10 @@ int main(int argc, char **argv)
             settings.only = optarg;
         else if (option == 'r')
             reference_name = optarg;
+        else if (option == 'w')
+            settings.record = optarg;
+        else if (option == 'p')
+            settings.replay = optarg;
         else if (option == 'd')
             tested_name = optarg;
         else if (option == '?' ||
@@ -83,7 +91,7 @@ int main(int argc, char **argv)
         return usage();
 
     int status = EXIT_SKIPPED;
-    if (topics[topic].compares && !open_device(&reference, reference_name))
+    if (topics[topic].compares && !settings.replay && !open_device(&reference, reference_name))
         printf("needs a device of %s\n", reference_name);
     else if (!open_device(&tested, tested_name))
         printf("needs %s\n", tested_name ? tested_name : "OpenGL 4.3");

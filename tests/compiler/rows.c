@@ -41,6 +41,35 @@ static uint32_t *run_rows(const struct device *device, cl_program program, const
     return out;
 }
 
+// The file is named by the source, so that another kernel's results cannot be taken for it.
+static FILE *open_results(const char *folder, const char *source, const char *name,
+                          const char *mode)
+{
+    uint32_t hash = 0;
+    while (*source)
+        hash = hash32(hash + (uint8_t)*source++);
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%08x-%s", folder, hash, name);
+    FILE *file = fopen(path, mode);
+    REQUIRE(file, "cannot open %s", path);
+    return file;
+}
+
+static uint32_t *expected_rows(cl_program program, const char *source, const char *name)
+{
+    const size_t size = ITEMS * ROW * sizeof(uint32_t);
+    uint32_t *rows = settings.replay ? allocate(size) : run_rows(&reference, program, name);
+    if (settings.replay) {
+        FILE *file = open_results(settings.replay, source, name, "rb");
+        REQUIRE(fread(rows, size, 1, file) == 1, "the saved results of %s are cut short", name);
+        fclose(file);
+    } else if (settings.record) {
+        FILE *file = open_results(settings.record, source, name, "wb");
+        REQUIRE(fwrite(rows, size, 1, file) == 1 && fclose(file) == 0, "cannot save %s", name);
+    }
+    return rows;
+}
+
 static bool agree(uint32_t got, uint32_t want, float tolerance)
 {
     float x = 0, y = 0;
@@ -72,16 +101,17 @@ void compare_source(const char *source, float tolerance, const char *legend)
     begin_text(&whole);
     fprintf(whole.file, "%s#line 1\n%s", prelude_cl, source);
     end_text(&whole);
-    cl_program on_reference = build(&reference, whole.chars, "-w -cl-opt-disable");
+    cl_program on_reference =
+        settings.replay ? NULL : build(&reference, whole.chars, "-w -cl-opt-disable");
     cl_program on_tested = build(&tested, whole.chars, "-w");
-    free(whole.chars);
 
     char names[2048], *rest = NULL;
-    CL(clGetProgramInfo(on_reference, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
+    CL(clGetProgramInfo(on_reference ? on_reference : on_tested, CL_PROGRAM_KERNEL_NAMES,
+                        sizeof names, names, NULL));
     REQUIRE(*names, "no kernels");
     size_t failures = 0;
     for (char *name = strtok_r(names, ";", &rest); name; name = strtok_r(NULL, ";", &rest)) {
-        uint32_t *want = run_rows(&reference, on_reference, name);
+        uint32_t *want = expected_rows(on_reference, whole.chars, name);
         uint32_t *got = run_rows(&tested, on_tested, name);
         if (!rows_agree(got, want, tolerance)) {
             printf("in the kernel %s\n", name);
@@ -91,6 +121,8 @@ void compare_source(const char *source, float tolerance, const char *legend)
         free(got);
     }
     CL(clReleaseProgram(on_tested));
-    CL(clReleaseProgram(on_reference));
+    if (on_reference)
+        CL(clReleaseProgram(on_reference));
+    free(whole.chars);
     REQUIRE(failures == 0, "%sthe results differ from the reference's", legend);
 }

@@ -17,7 +17,8 @@ struct device {
 extern struct device tested, reference;
 extern struct settings {
     bool is_long;
-    const char *only; // a pattern for the names of cases
+    const char *record, *replay; // folders of the reference's results
+    const char *only;            // a pattern for the names of cases
     uint32_t first_seed, seeds;
 } settings;
 
