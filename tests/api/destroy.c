@@ -54,7 +54,7 @@ static void with_work_in_flight(void **state)
 
         buffer = buffer_create(&suite.cl, CREATED, 20000);
         glFinish();
-        CL(clFinish(suite.cl.queue));
+        cl_finish(&suite.cl);
         buffer_finish(&buffer);
     }
 }
@@ -153,9 +153,7 @@ static void a_busy_bridge(void **state)
         gl_side_use(NULL);
     if (ending == CONTEXT_GONE) {
         // GL frees its memory with the context, and no library can stop a kernel that is using it.
-        // The marker is for rusticl, whose clFinish waits only for what it flushes.
-        CL(clEnqueueMarkerWithWaitList(cl.queue, 0, NULL, NULL));
-        CL(clFinish(cl.queue));
+        cl_finish(&cl);
         gl_side_close(&gl);
     }
     // After the other has gone, this one may even get its address.

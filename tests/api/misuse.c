@@ -267,7 +267,7 @@ static void a_resized_buffer_is_noticed(UNUSED void **state)
     // While CL has it: GL gets it back without what CL wrote.
     buffers_acquire(&buffer, 1);
     buffer_cl_step(&buffer);
-    CL(clFinish(suite.cl.queue));
+    cl_finish(&suite.cl);
     buffer_respecify(&buffer, 100);
     refuse_release(CLGL_ERROR_RESPECIFIED, buffer.object);
     OK(clgl_refresh(buffer.object));

@@ -18,7 +18,7 @@ static clgl_times take(const struct cl_side *cl)
     clgl_times times;
     glFinish();
     if (cl->queue)
-        CL(clFinish(cl->queue));
+        cl_finish(cl);
     OK(clgl_take_times(cl->bridge, &times));
     return times;
 }
@@ -45,7 +45,7 @@ static void require_whole(clgl_times times)
 // The nap then comes after the last mark, on the side that runs kernels.
 static void nap_in_cl(const struct cl_side *cl)
 {
-    CL(clFinish(cl->queue));
+    cl_finish(cl);
     if (cl_is_inline(cl))
         glFinish();
     sleep_ms(NAP_MS);

@@ -141,7 +141,7 @@ static void a_name_that_is_used_again_is_left_alone(UNUSED void **state)
     struct checked_buffer old = buffer_create(&suite.cl, WRAPPED, 1000);
     buffer_acquire(&old, CLGL_READ_WRITE, 0, 0);
     buffer_cl_step(&old);
-    CL(clFinish(suite.cl.queue));
+    cl_finish(&suite.cl);
     glDeleteBuffers(1, &old.wrapped);
     GIVES(CLGL_ERROR_DELETED, clgl_release(suite.cl.bridge, &old.use, 1));
 

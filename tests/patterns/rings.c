@@ -65,7 +65,7 @@ static void a_draw_waits_only_for_its_slot(UNUSED void **state)
     struct checked_ring ring;
     checked_ring_open(&ring, &suite.cl, 3, CLGL_OVERWRITE);
     checked_ring_fill(&ring, false);
-    CL(clFinish(suite.cl.queue));
+    cl_finish(&suite.cl);
 
     clgl_slot slot;
     OK(clgl_ring_begin_fill(ring.handle, 0, &slot));
@@ -177,7 +177,7 @@ static void newest_skips_and_repeats(void **state)
             set_case("depth %u, %d fills with no draw", depth, burst);
             for (int i = 0; i < burst; i++)
                 assert_int_equal(fill_by_frame(&suite.cl, ring, 0), fills++);
-            CL(clFinish(suite.cl.queue));
+            cl_finish(&suite.cl);
             draw_until(ring, fills - 1);
             assert_int_equal(draw_by_frame(ring, 0), fills - 1);
         }

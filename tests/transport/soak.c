@@ -49,7 +49,7 @@ static size_t count_names(PFNGLGENBUFFERSPROC generate, PFNGLISBUFFERPROC is_in_
 
 static struct usage measure(void)
 {
-    CL(clFinish(suite.cl.queue));
+    cl_finish(&suite.cl);
     glFinish();
     struct usage usage = {.heap = heap_bytes(),
                           .resident = resident_bytes(),
