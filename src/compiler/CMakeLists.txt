@@ -13,7 +13,7 @@ endif()
 add_subdirectory(builtins)
 
 add_executable(clgl-cc
-    clang.c inputs.c main.c options.c parts.c words.c translate.c
+    clang.c headers.c inputs.c main.c options.c parts.c words.c translate.c
     glsl/arithmetic.c glsl/arrays.c glsl/body.c glsl/kernel.c glsl/primitives.c glsl/structure.c
     glsl/support.c glsl/writer.c
     ir/compiler.c ir/flow.c ir/lanes.c ir/map.c ir/values.c

@@ -1,15 +1,12 @@
 #include "compiler/clang.h"
 
+#include "compiler/headers.h"
 #include "compiler/translate.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 // clang-format off
 static const char *const fixed[] = {
@@ -48,43 +45,6 @@ static void add_features(struct words *arguments)
     }
 }
 
-// A file in memory, which clang inherits. The streams of a child take the descriptors up to 3.
-static int inherited_file(const char *text)
-{
-    const int fd = memfd_create("header", MFD_CLOEXEC);
-    if (fd < 0)
-        return -1;
-    const int copy = clgli_write_descriptor(fd, text, strlen(text)) ? fcntl(fd, F_DUPFD, 4) : -1;
-    close(fd);
-    return copy;
-}
-
-// Each seems to lie in the working directory, where clang looks first. Of two with one name clang
-// takes the last, and OpenCL the first.
-static bool add_headers(struct words *arguments, struct bytes headers)
-{
-    if (headers.size)
-        words_add(arguments, "-I.");
-    for (const char *end = headers.data + headers.size, *name; end > headers.data; end = name - 1) {
-        const char *text = (char *)memrchr(headers.data, '\0', (size_t)(end - headers.data)) + 1;
-        name = memrchr(headers.data, '\0', (size_t)(text - 1 - headers.data));
-        if (!name++ || !*name || strchr(name, ';')) {
-            fputs("clgl-cc: a header needs a name, and one without a semicolon\n", stderr);
-            return false;
-        }
-        const int fd = inherited_file(text);
-        if (fd < 0) {
-            fprintf(stderr, "clgl-cc: cannot hold the header %s: %s\n", name, strerror(errno));
-            return false;
-        }
-        words_add(arguments, "-Xclang");
-        words_add(arguments, "-remap-file");
-        words_add(arguments, "-Xclang");
-        words_add(arguments, "%s%s;/dev/fd/%d", name[0] == '/' ? "" : "./", name, fd);
-    }
-    return true;
-}
-
 enum compiler_exit clang_run(const char *path, struct bytes source, struct bytes headers,
                              const struct options *options, struct child *clang)
 {
@@ -96,7 +56,7 @@ enum compiler_exit clang_run(const char *path, struct bytes source, struct bytes
     static const char all[] = LANGUAGE_EXTENSIONS " " INT64_ATOMICS_EXTENSIONS;
     add_extensions(&arguments, options->int64_atomics ? all : LANGUAGE_EXTENSIONS);
     add_features(&arguments);
-    if (!add_headers(&arguments, headers)) {
+    if (!headers_add(&arguments, headers)) {
         words_free(&arguments);
         return COMPILER_FAILED;
     }

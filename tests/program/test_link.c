@@ -204,10 +204,30 @@ static void embedded_headers_come_before_files(void **state)
     assert_int_equal(clCompileProgram(program, 0, NULL, "", 1, &headers[4], names, NULL, NULL),
                      CL_COMPILE_PROGRAM_FAILURE);
     assert_has(log_of(program), "a.h:1:2: error: the second");
-    names[0] = "a;b.h";
+    names[0] = "";
     assert_int_equal(clCompileProgram(program, 0, NULL, "", 1, headers, names, NULL, NULL),
                      CL_COMPILE_PROGRAM_FAILURE);
-    assert_has(log_of(program), "semicolon");
+    assert_has(log_of(program), "needs a name");
+}
+
+static void embedded_headers_are_found_as_files_would_be(void **state)
+{
+    (void)state;
+    cl_program program = from_source("#include \"lib/a.h\"\n#include \"../up/c.h\"\n"
+                                     "#include <d; \"\xc3\xa9\", #x: y}.h>\n#include </no/e.h>\n"
+                                     "kernel void k(global int *p) { *p = B + C + D + E; }");
+    const char *names[] = {"lib/a.h", "b.h", "../up/c.h", "d; \"\xc3\xa9\", #x: y}.h", "/no/e.h"};
+    const cl_program headers[] = {
+        from_source("#include \"../b.h\"\n#include \"../lib/.././b.h\""),
+        from_source("#pragma once\nenum { B = 1 };"),
+        from_source("#define C 20"),
+        from_source("#define D 300"),
+        from_source("#define E 4000"),
+    };
+    const cl_int error =
+        clCompileProgram(program, 0, NULL, "", COUNT(names), headers, names, NULL, NULL);
+    REQUIRE(error == CL_SUCCESS, "%s", log_of(program));
+    assert_int_equal(result_of(link_parts(CL_SUCCESS, "", program, NULL)), 4321);
 }
 
 static void a_failed_link_has_its_log(void **state)
@@ -312,6 +332,7 @@ int main(void)
         TEST(a_kernel_calls_one_of_another_object),
         TEST(one_relaxed_part_leaves_the_others_strict),
         TEST(embedded_headers_come_before_files),
+        TEST(embedded_headers_are_found_as_files_would_be),
         TEST(a_failed_link_has_its_log),
         TEST(arguments_keep_their_info),
         TEST(both_call_back),
