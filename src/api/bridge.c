@@ -97,7 +97,7 @@ void clgli_resource_destroy(struct resource *resource)
     clgli_bridge_leave(bridge);
 }
 
-static clgl_status open_bridge(clgl_bridge *bridge, const clgl_params *params)
+static clgl_status open_bridge(clgl_bridge *bridge, const clgl_params *params, const char *unforce)
 {
     bridge->transport = (struct transport){
         .gl = &bridge->gl,
@@ -123,11 +123,11 @@ static clgl_status open_bridge(clgl_bridge *bridge, const clgl_params *params)
     if (bridge->cl.is_inline &&
         (params->flags & CLGL_ONE_THREAD || clgli_variable_is_on("CLGL_ONE_THREAD")))
         clgli_gl_expect_one_thread(&bridge->gl);
-    return clgli_method_choose(&bridge->methods);
+    return clgli_method_choose(&bridge->methods, unforce);
 }
 
 clgl_status clgli_bridge_create(const struct cl_api *cl, const clgl_params *params,
-                                clgl_bridge **bridge)
+                                const char *unforce, clgl_bridge **bridge)
 {
     *bridge = NULL;
     TRY(clgli_params_check(params));
@@ -138,7 +138,7 @@ clgl_status clgli_bridge_create(const struct cl_api *cl, const clgl_params *para
     made->cl.fn = *cl;
 
     clgli_lock(&made->lock);
-    const clgl_status status = open_bridge(made, params);
+    const clgl_status status = open_bridge(made, params, unforce);
     clgli_unlock(&made->lock);
     if (status == CLGL_OK) {
         *bridge = made;

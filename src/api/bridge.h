@@ -41,8 +41,9 @@ struct clgl_bridge {
 };
 
 // clgl_create without CLGL_DEBUG or the variables that force a choice, calling OpenCL through `cl`.
+// `unforce` is as for clgli_method_choose.
 clgl_status clgli_bridge_create(const struct cl_api *cl, const clgl_params *params,
-                                clgl_bridge **bridge);
+                                const char *unforce, clgl_bridge **bridge);
 
 // Takes the lock, and notes whether GL may be called.
 void clgli_bridge_enter(clgl_bridge *bridge);

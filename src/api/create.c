@@ -70,7 +70,8 @@ static clgl_status create(const clgl_params *given, clgl_bridge **bridge)
         choose_for_debugging(&params);
 
     const struct cl_api fn = loader_functions();
-    const clgl_status status = clgli_bridge_create(&fn, &params, bridge);
+    const clgl_status status = clgli_bridge_create(
+        &fn, &params, "unset CLGL_ROUTE and CLGL_SYNC or leave them AUTO in clgl_params", bridge);
     if (status == CLGL_OK) {
         (*bridge)->counters.tracing = trace != NULL;
         (*bridge)->transport.debugging = debugging;

@@ -11,9 +11,9 @@ clgl_status clgli_embed_read_method(const char *route_variable, const char *sync
 }
 
 clgl_status clgli_embed_create(const struct cl_api *cl, const clgl_params *params,
-                               clgl_bridge **bridge)
+                               const char *unforce, clgl_bridge **bridge)
 {
-    TRY(clgli_bridge_create(cl, params, bridge));
+    TRY(clgli_bridge_create(cl, params, unforce, bridge));
     (*bridge)->announces_all = true;
     return CLGL_OK;
 }

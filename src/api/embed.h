@@ -12,8 +12,9 @@ clgl_status clgli_embed_read_method(const char *route_variable, const char *sync
                                     clgl_params *params);
 
 // clgl_create without CLGL_DEBUG or the variables that force a choice, calling OpenCL through `cl`.
+// If a forced route or sync cannot be had, the cause ends with the advice in `unforce`.
 clgl_status clgli_embed_create(const struct cl_api *cl, const clgl_params *params,
-                               clgl_bridge **bridge);
+                               const char *unforce, clgl_bridge **bridge);
 
 const struct gl *clgli_embed_gl(const clgl_bridge *bridge);
 

@@ -163,7 +163,7 @@ bool clgli_method_follows(struct methods *methods, clgl_kind kind)
     return !verdict->reason;
 }
 
-clgl_status clgli_method_choose(struct methods *methods)
+clgl_status clgli_method_choose(struct methods *methods, const char *unforce)
 {
     const clgl_route forced = methods->forced_route;
     const clgl_sync sync = methods->forced_sync;
@@ -194,10 +194,8 @@ clgl_status clgli_method_choose(struct methods *methods)
         return FAIL(CLGL_ERROR_UNAVAILABLE,
                     "no route works on %s, not even copy: %s; try another device with CLGL_DEVICE",
                     methods->transport->cl->name, objection);
-    return FAIL(CLGL_ERROR_UNAVAILABLE,
-                "%s/%s is forced, but %s; unset CLGL_ROUTE and CLGL_SYNC or leave them AUTO in "
-                "clgl_params, and see clgl-info",
-                clgl_route_name(forced), clgl_sync_name(sync), objection);
+    return FAIL(CLGL_ERROR_UNAVAILABLE, "%s/%s is forced, but %s; %s, and see clgl-info",
+                clgl_route_name(forced), clgl_sync_name(sync), objection, unforce);
 }
 
 void clgli_method_close(struct methods *methods)

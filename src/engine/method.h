@@ -26,8 +26,9 @@ struct methods {
     struct reason *reasons;
 };
 
-// Picks the default route, or fails with why the forced one cannot be had.
-clgl_status clgli_method_choose(struct methods *methods);
+// Picks the default route, or fails with why the forced one cannot be had. `unforce` tells the
+// user how to lift the force.
+clgl_status clgli_method_choose(struct methods *methods, const char *unforce);
 void clgli_method_close(struct methods *methods);
 
 // Fills in the route's best syncs from `first` on. Returns why it cannot be used, or NULL.

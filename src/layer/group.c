@@ -111,7 +111,8 @@ static clgl_status create_bridge(struct group *group)
     if (group->desc.has_more_devices && !params.route && !params.sync)
         params.route = CLGL_ROUTE_COPY;
     clgl_bridge *bridge;
-    TRY(clgli_embed_create(&next_api, &params, &bridge));
+    TRY(clgli_embed_create(&next_api, &params, "unset CLGL_LAYER_ROUTE and CLGL_LAYER_SYNC",
+                           &bridge));
     const struct gl *gl = clgli_embed_gl(bridge);
     snprintf(group->version, sizeof group->version, "%s",
              (const char *)gl->fn.GetString(GL_VERSION));

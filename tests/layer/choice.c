@@ -8,26 +8,38 @@
 
 static char logged[1 << 14];
 
+static FILE *log_file;
+static int saved_stderr;
+
+static void begin_log(void)
+{
+    log_file = tmpfile();
+    assert_non_null(log_file);
+    saved_stderr = dup(STDERR_FILENO);
+    dup2(fileno(log_file), STDERR_FILENO);
+}
+
+static void end_log(void)
+{
+    dup2(saved_stderr, STDERR_FILENO);
+    close(saved_stderr);
+    rewind(log_file);
+    logged[fread(logged, 1, sizeof logged - 1, log_file)] = '\0';
+    fclose(log_file);
+    print_message("%s", logged);
+}
+
 static void log_a_round_trip(void)
 {
     close_cl();
-    FILE *file = tmpfile();
-    assert_non_null(file);
-    int saved = dup(STDERR_FILENO);
-    dup2(fileno(file), STDERR_FILENO);
+    begin_log();
     cl_context context = clCreateContext(fx.properties, 1, &fx.device, NULL, NULL, NULL);
     GLuint name;
     glGenBuffers(1, &name);
     glBindBuffer(GL_ARRAY_BUFFER, name);
     glBufferData(GL_ARRAY_BUFFER, BYTES, NULL, GL_STATIC_DRAW);
     cl_mem mem = clCreateFromGLBuffer(context, CL_MEM_READ_WRITE, name, NULL);
-    dup2(saved, STDERR_FILENO);
-    close(saved);
-
-    rewind(file);
-    logged[fread(logged, 1, sizeof logged - 1, file)] = '\0';
-    fclose(file);
-    print_message("%s", logged);
+    end_log();
     CL(clReleaseMemObject(mem));
     CL(clReleaseContext(context));
 }
@@ -72,8 +84,13 @@ static void a_route_can_be_forced(void **state)
     if (GLAD_GL_EXT_semaphore_fd)
         return;
     setenv("CLGL_LAYER_ROUTE", "external", 1);
-    assert_refused(clCreateContext(fx.properties, 1, &fx.device, NULL, NULL, &error),
-                   CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
+    cl_int error = CL_SUCCESS;
+    begin_log();
+    cl_context context = clCreateContext(fx.properties, 1, &fx.device, NULL, NULL, &error);
+    end_log();
+    assert_null(context);
+    assert_int_equal(error, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
+    assert_non_null(strstr(logged, "unset CLGL_LAYER_ROUTE"));
 }
 
 TOPIC(choice, TEST(the_best_way_is_the_default),
