@@ -103,8 +103,6 @@ static const struct quirk {
      "Oclgrind 21.10 never returns from setting one"},
     {OF_CL(broken_half_images), POCL,
      "PoCL 3.1 lists images of one half float, but read_imagef gives a constant for them"},
-    {OF_CL(no_copy_of_buffer_image), POCL,
-     "PoCL 3.1 crashes in a copy from a 1D buffer image to a buffer"},
     {OF_CL(vload3_overreads), POCL, "PoCL's vload3 has read a fourth element past a buffer's end"},
     {OF_CL(early_finish), RUSTICL,
      "rusticl 22's clFinish waits only if there is something left to flush"},

@@ -130,15 +130,34 @@ static void *map_buffer(struct chain *chain, cl_mem buffer, cl_map_flags flags, 
     return pointer;
 }
 
+// PoCL 3.1 crashes in a copy from such an image, and rusticl 22 counts its texels as bytes.
+static void copy_through_buffer(struct chain *chain, cl_mem image, const size_t *origin,
+                                struct texels texels, bool to_image)
+{
+    cl_mem buffer = NULL;
+    size_t width = 0;
+    next.clGetMemObjectInfo(image, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof buffer, &buffer, NULL);
+    next.clGetImageInfo(image, CL_IMAGE_WIDTH, sizeof width, &width, NULL);
+    const size_t count = texels_in(chain->region), texel = clgli_texel_size(texels.layout);
+    require(chain,
+            origin && !origin[1] && !origin[2] && count == chain->region[0] && origin[0] < width &&
+                count <= width - origin[0],
+            CL_INVALID_VALUE);
+    if (to_image)
+        STEP(chain, CopyBuffer, texels.buffer, buffer, 0, origin[0] * texel, count * texel);
+    else
+        STEP(chain, CopyBuffer, buffer, texels.buffer, origin[0] * texel, 0, count * texel);
+}
+
 // Copies the region between an image and a buffer that has the driver's texels.
 static void copy(struct chain *chain, cl_mem image, const size_t *origin, struct texels texels,
                  bool to_image)
 {
-    const struct cl_quirks *quirks = &chain->context->quirks;
     cl_mem_object_type type = 0;
     next.clGetMemObjectInfo(image, CL_MEM_TYPE, sizeof type, &type, NULL);
-    if ((type == CL_MEM_OBJECT_IMAGE1D_ARRAY && quirks->no_copy_to_1d_array) ||
-        (type == CL_MEM_OBJECT_IMAGE1D_BUFFER && quirks->no_copy_of_buffer_image)) {
+    if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+        copy_through_buffer(chain, image, origin, texels, to_image);
+    } else if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY && chain->context->quirks.no_copy_to_1d_array) {
         void *map = map_buffer(chain, texels.buffer, to_image ? CL_MAP_READ : CL_MAP_WRITE,
                                texels_in(chain->region) * clgli_texel_size(texels.layout));
         if (to_image)

@@ -46,6 +46,8 @@ add_layer_test(two-devices COMMAND clgl-layer-test egl contexts LABELS host
     ENVIRONMENT "OPENCL_LAYERS=${layer}" OCL_ICD_VENDORS=pocl.icd ${two_devices})
 add_layer_test(pass-through COMMAND clgl-layer-test egl choice buffers images events LABELS host
     ENVIRONMENT "OPENCL_LAYERS=${lower}:${layer}" CLGL_LOG=info CLGL_TEST_TWO_LAYERS=1)
+add_layer_test(rusticl COMMAND clgl-layer-test egl buffers formats LABELS host
+    ENVIRONMENT "OPENCL_LAYERS=${layer}" OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe)
 
 clgl_add_shim(clgl_as_nvidia as_nvidia.c)
 add_layer_test(as-nvidia COMMAND clgl-layer-test egl contexts leniency LABELS host

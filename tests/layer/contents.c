@@ -252,6 +252,7 @@ static void a_buffer_texture_and_its_buffer_are_one_memory(void **state)
 {
     (void)state;
     require_layer();
+    skip_on_platform("rusticl"); // whose transfers count such an image's texels as bytes
     struct checked_buffer buffer;
     buffer_open(&buffer, CL_MEM_READ_WRITE);
     GLuint name;

@@ -161,6 +161,7 @@ static void a_buffer_crosses_again_after_a_failure(void **state)
 {
     (void)state;
     require_layer();
+    skip_on_platform("Intel(R) OpenCL"); // whose commands complete behind a failed event
     struct checked_buffer buffer;
     buffer_open(&buffer, CL_MEM_READ_WRITE);
     for (int i = 0; i < 2; i++) {

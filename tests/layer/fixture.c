@@ -81,11 +81,22 @@ bool cl_is_nvidia(void)
     return strstr(vendor, "NVIDIA") != NULL;
 }
 
-bool is_inline(void)
+static bool platform_is(const char *wanted)
 {
     char name[256];
     CL(clGetPlatformInfo(fx.platform, CL_PLATFORM_NAME, sizeof name, name, NULL));
-    return strcmp(name, "clgl inline") == 0;
+    return strcmp(name, wanted) == 0;
+}
+
+void skip_on_platform(const char *name)
+{
+    if (platform_is(name))
+        skip();
+}
+
+bool is_inline(void)
+{
+    return platform_is("clgl inline");
 }
 
 void skip_on_inline(void)
@@ -159,6 +170,9 @@ cl_int enqueue_step(struct checked_buffer *buffer, cl_mem mem, const cl_event *a
     if (error == CL_SUCCESS)
         error = clEnqueueNDRangeKernel(fx.queue, fx.kernel, 1, NULL, &(size_t){WORDS}, NULL,
                                        after != NULL, after, NULL);
+    // rusticl 22 keeps an argument alive until it is replaced.
+    if (error == CL_SUCCESS)
+        error = clSetKernelArg(fx.kernel, 0, sizeof mem, NULL);
     for (uint32_t i = 0; i < WORDS; i++)
         buffer->expected[i] = buffer->expected[i] * 3 + i + 1;
     return error;

@@ -57,6 +57,9 @@ const cl_icd_dispatch *driver(void);
 
 bool cl_is_nvidia(void);
 
+// For a test that a driver would fail with no GL in the program.
+void skip_on_platform(const char *name);
+
 // These tests also run on the inline device, with no layer. It skips what is only the layer's.
 bool is_inline(void);
 void skip_on_inline(void);

@@ -123,6 +123,8 @@ static void every_target_crosses_both_ways(void **state)
     require_layer();
     for (const struct shape *shape = shapes; shape < shapes + sizeof shapes / sizeof *shapes;
          shape++) {
+        if (shape->target == GL_TEXTURE_BUFFER)
+            skip_on_platform("rusticl"); // whose transfers count such an image's texels as bytes
         GLuint name = make_texture(shape);
         cl_mem image = clCreateFromGLTexture(fx.context, CL_MEM_WRITE_ONLY, shape->target,
                                              shape->level, name, NULL);

@@ -491,6 +491,8 @@ static void a_release_follows_the_queue_that_acquired(void **state)
 static void a_failed_user_event_fails_the_release(void **state)
 {
     (void)state;
+    skip_on_platform("Intel(R) OpenCL"); // whose commands complete behind a failed event
+    skip_on_platform("rusticl");         // which passes no failure along a queue
     open_buffers();
     for (cl_uint acquire_too = 0; acquire_too < 2; acquire_too++) {
         cl_command_queue queue = new_queue(0);
