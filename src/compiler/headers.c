@@ -8,6 +8,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+// Stands in for a working directory that has been deleted.
+#define NOWHERE "/clgl-headers"
+
+static bool cannot_hold(const char *what)
+{
+    fprintf(stderr, "clgl-cc: cannot hold %s: %s\n", what, strerror(errno));
+    return false;
+}
+
 // A file in memory, which clang inherits. The streams of a child take the descriptors up to 3.
 static int inherited_file(const char *text)
 {
@@ -33,12 +42,12 @@ static bool list_headers(FILE *overlay, const char *folder, struct bytes headers
     for (const char *at = headers.data, *end = at + headers.size; at < end;) {
         const char *name = at + 1, *text = name + strlen(name) + 1;
         if (!*name || text > end) {
-            errno = EINVAL;
+            fputs("clgl-cc: a header needs a name\n", stderr);
             return false;
         }
         const int fd = inherited_file(text);
         if (fd < 0)
-            return false;
+            return cannot_hold(name);
         fputs("{type: file, name: \"", overlay);
         write_escaped(overlay, name[0] == '/' ? "" : folder);
         fputc('/', overlay);
@@ -47,29 +56,27 @@ static bool list_headers(FILE *overlay, const char *folder, struct bytes headers
         at = text + strlen(text);
     }
     fputs("]}\n", overlay);
-    return fflush(overlay) == 0;
+    return true;
 }
 
 bool headers_add(struct words *arguments, struct bytes headers)
 {
     if (!headers.size)
         return true;
-    char *folder = get_current_dir_name(), *text = NULL;
+    char *text = NULL;
     size_t size;
-    FILE *overlay = folder ? open_memstream(&text, &size) : NULL;
-    const int fd = overlay && list_headers(overlay, folder, headers) ? inherited_file(text) : -1;
-    if (fd >= 0) {
-        words_add(arguments, "-I.");
-        words_add(arguments, "-ivfsoverlay/dev/fd/%d", fd);
-    } else if (errno == EINVAL) {
-        fputs("clgl-cc: a header needs a name\n", stderr);
-    } else {
-        fprintf(stderr, "clgl-cc: cannot put the headers in the working directory: %s\n",
-                strerror(errno));
-    }
-    if (overlay)
-        fclose(overlay);
-    free(text);
+    FILE *overlay = open_memstream(&text, &size);
+    if (!overlay)
+        return cannot_hold("the headers");
+    char *folder = get_current_dir_name();
+    words_add(arguments, "-I%s", folder ? "." : NOWHERE);
+    const bool listed = list_headers(overlay, folder ? folder : NOWHERE, headers);
     free(folder);
+    const int fd = fclose(overlay) == 0 && listed ? inherited_file(text) : -1;
+    free(text);
+    if (fd >= 0)
+        words_add(arguments, "-ivfsoverlay/dev/fd/%d", fd);
+    else if (listed)
+        cannot_hold("the headers");
     return fd >= 0;
 }

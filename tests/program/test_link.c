@@ -230,6 +230,14 @@ static void embedded_headers_are_found_as_files_would_be(void **state)
     assert_int_equal(result_of(link_parts(CL_SUCCESS, "", program, NULL)), 4321);
 }
 
+static void embedded_headers_need_no_working_directory(void **state)
+{
+    (void)state;
+    run(0, "printf '#include \"a.h\"\\nint f(void) { return A; }\\0a.h\\0#define A 1' >parts");
+    run(0, "(mkdir gone && cd gone && rmdir ../gone && " CC
+           " --with-headers - -o -) <parts >object && test -s object");
+}
+
 static void a_failed_link_has_its_log(void **state)
 {
     (void)state;
@@ -333,6 +341,7 @@ int main(void)
         TEST(one_relaxed_part_leaves_the_others_strict),
         TEST(embedded_headers_come_before_files),
         TEST(embedded_headers_are_found_as_files_would_be),
+        TEST(embedded_headers_need_no_working_directory),
         TEST(a_failed_link_has_its_log),
         TEST(arguments_keep_their_info),
         TEST(both_call_back),
