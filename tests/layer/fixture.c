@@ -171,7 +171,7 @@ cl_int enqueue_step(struct checked_buffer *buffer, cl_mem mem, const cl_event *a
         error = clEnqueueNDRangeKernel(fx.queue, fx.kernel, 1, NULL, &(size_t){WORDS}, NULL,
                                        after != NULL, after, NULL);
     // rusticl 22 keeps an argument alive until it is replaced.
-    if (error == CL_SUCCESS)
+    if (error == CL_SUCCESS && platform_is("rusticl"))
         error = clSetKernelArg(fx.kernel, 0, sizeof mem, NULL);
     for (uint32_t i = 0; i < WORDS; i++)
         buffer->expected[i] = buffer->expected[i] * 3 + i + 1;
