@@ -4,7 +4,6 @@
 #include "api/slab.h"
 #include "base/log.h"
 #include "base/trace.h"
-#include "base/variables.h"
 #include "engine/device.h"
 #include "transport/timer.h"
 
@@ -120,9 +119,6 @@ static clgl_status open_bridge(clgl_bridge *bridge, const clgl_params *params, c
     TRY(clgli_choose_device(&bridge->cl, &bridge->gl, params));
     TRY(clgli_cl_open(&bridge->cl, params->queue, params->flags & CLGL_PROFILING));
     LOG("CL is %s", bridge->cl.name);
-    if (bridge->cl.is_inline &&
-        (params->flags & CLGL_ONE_THREAD || clgli_variable_is_on("CLGL_ONE_THREAD")))
-        clgli_gl_expect_one_thread(&bridge->gl);
     return clgli_method_choose(&bridge->methods, unforce);
 }
 

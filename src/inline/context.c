@@ -197,8 +197,6 @@ static void open_gl(struct job *job, bool has_gl)
     opening->status = has_gl ? clgli_gl_open(gl) : FAIL(CLGL_ERROR_GL, "the GL context is gone");
     if (opening->status == CLGL_OK)
         opening->status = limits_read(gl, &opening->context->limits);
-    if (opening->status == CLGL_OK && opening->context->stream.one_thread)
-        clgli_gl_expect_one_thread(gl);
     clgli_save_cause(&opening->cause);
     if (opening->status != CLGL_OK) {
         clgli_gl_close(gl, has_gl);

@@ -23,7 +23,7 @@ static _Thread_local void *context_here;
 const struct gl *stream_gl(const struct stream *stream)
 {
     const struct gl *gl = &stream->gl;
-    void *context = clgli_gl_context_here(gl);
+    void *context = gl->mark ? gl->window.system->fn.get_context() : NULL;
     if (!context || (stream->one_thread && context != stream->window.context))
         return NULL;
     // An older context would answer the later questions with errors.

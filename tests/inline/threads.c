@@ -131,12 +131,7 @@ static void a_breach_of_one_thread_gets_an_error(void **state)
     assert_told("CLGL_ONE_THREAD");
     CL(on_other_thread(release_mem, new_buffer(4, NULL)));
 
-    // The device knows its context by a program pipeline, whose name another may have too.
     struct context *sibling = context_create(&(struct context_desc){.share = fx.gl});
-    GLuint pipelines[8];
-    glGenProgramPipelines(COUNT(pipelines), pipelines);
-    for (size_t i = 0; i < COUNT(pipelines); i++)
-        glBindProgramPipeline(pipelines[i]);
     assert_int_equal(breach(buffer.mem), CL_INVALID_OPERATION);
     assert_int_equal(glGetError(), GL_NO_ERROR);
     context_destroy(sibling);

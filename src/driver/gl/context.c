@@ -99,36 +99,8 @@ clgl_status clgli_gl_open(struct gl *gl)
     return CLGL_OK;
 }
 
-void clgli_gl_expect_one_thread(struct gl *gl)
-{
-    if (!gl->fn.VERSION_4_3)
-        return;
-    gl->fn.GenProgramPipelines(1, &gl->own_mark);
-    // The first query makes the object.
-    gl->fn.GetProgramPipelineiv(gl->own_mark, GL_ACTIVE_PROGRAM, &(GLint){0});
-    gl->fn.ObjectLabel(GL_PROGRAM_PIPELINE, gl->own_mark, -1, gl->mark_text);
-}
-
-static bool has_own_mark(const struct gl *gl)
-{
-    if (!gl->own_mark || !gl->fn.IsProgramPipeline(gl->own_mark))
-        return false;
-    char text[sizeof gl->mark_text] = "";
-    gl->fn.GetObjectLabel(GL_PROGRAM_PIPELINE, gl->own_mark, sizeof text, NULL, text);
-    return strcmp(text, gl->mark_text) == 0;
-}
-
-void *clgli_gl_context_here(const struct gl *gl)
-{
-    if (!gl->mark)
-        return NULL;
-    return has_own_mark(gl) ? gl->window.context : gl->window.system->fn.get_context();
-}
-
 void clgli_gl_close(struct gl *gl, bool current)
 {
-    if (current && has_own_mark(gl))
-        gl->fn.DeleteProgramPipelines(1, &gl->own_mark);
     if (current && gl->mark)
         gl->fn.DeleteShader(gl->mark);
 }
@@ -144,7 +116,7 @@ static bool has_mark(const struct gl *gl)
 
 static void *sharing_context(const struct gl *gl)
 {
-    void *context = clgli_gl_context_here(gl);
+    void *context = gl->mark ? gl->window.system->fn.get_context() : NULL;
     return context && has_mark(gl) ? context : NULL;
 }
 

@@ -26,7 +26,6 @@ struct gl {
     // this one. Handles cannot tell that, and a new context may get a dead one's handle.
     GLuint mark;
     char mark_text[64];
-    GLuint own_mark; // the same for this context alone, or 0: a program pipeline is never shared
 
     size_t storage_alignment; // of a shader storage binding, and 16 at least
     size_t storage_limit;
@@ -37,11 +36,6 @@ struct gl {
 };
 
 clgl_status clgli_gl_open(struct gl *gl);
-// For a program that has promised to keep the context current. clgli_gl_context_here then asks GL
-// first, as libglvnd makes a system call each time that the window system is asked.
-void clgli_gl_expect_one_thread(struct gl *gl);
-// The context that is current on this thread, of any share group, or NULL.
-void *clgli_gl_context_here(const struct gl *gl);
 // `current` says whether GL may be called.
 void clgli_gl_close(struct gl *gl, bool current);
 
