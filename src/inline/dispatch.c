@@ -143,8 +143,7 @@ static cl_int issue(cl_event command, const struct gl *gl)
     GLuint program;
     CHECK(code_program(gl, dispatch->code, dispatch->compiled, &program));
     for (size_t i = 0; i < command->use_count; i++)
-        if (command->uses[i])
-            CHECK(memory_use(gl, command->uses[i], kernel->args[i].kind != ARG_READ_IMAGE));
+        CHECK(memory_use(gl, command->uses[i], kernel->args[i].kind != ARG_READ_IMAGE));
 
     copy_padded(gl, command, false);
     if (series_next(gl, series, program, dispatch->compiled->blocks) != CLGL_OK)

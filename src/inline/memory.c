@@ -126,19 +126,22 @@ cl_int gl_result(cl_context context, clgl_status status)
 }
 
 // Drivers let programs use a shared object that they have not acquired, and only a copy cannot.
+// Even an acquired one is checked. It may have been mapped or shrunk since, which GL would tell
+// only glGetError. Or it was deleted, and another object has its name.
 cl_int memory_use(const struct gl *gl, cl_mem mem, bool writes)
 {
-    struct storage *storage = root_of(mem)->storage;
-    if (!storage->name)
+    struct storage *storage = mem ? root_of(mem)->storage : NULL;
+    if (!storage || !storage->name)
         return CL_SUCCESS;
     if (!storage->acquirers && storage->is_copy)
         return context_fail(mem->context, CL_INVALID_OPERATION,
                             "GL object %u is not acquired; call clEnqueueAcquireGLObjects first",
                             storage->name);
-    if (!root_of(mem)->acquired || (!storage->is_copy && storage_is_deleted(gl, storage))) {
+    const bool acquired = root_of(mem)->acquired;
+    if (!acquired || !storage->is_copy)
         CHECK(gl_result(mem->context, storage_check(gl, storage)));
+    if (!acquired)
         gl_barrier(gl);
-    }
     storage->written |= writes;
     return CL_SUCCESS;
 }

@@ -77,7 +77,7 @@ cl_mem memory_with_properties(cl_mem mem, const cl_mem_properties *properties, c
 // CL's error for a failure in driver/gl/, whose cause it tells.
 cl_int gl_result(cl_context context, clgl_status status);
 
-// Before a command's GL work on it.
+// Before a command's GL work on it. It may be NULL.
 cl_int memory_use(const struct gl *gl, cl_mem mem, bool writes);
 
 void add_memory_calls(cl_icd_dispatch *table);

@@ -126,22 +126,10 @@ static void scatter(const struct gl *gl, struct move *move, struct span *span)
     }
 }
 
-// GL would refuse to copy with an object that was mapped or shrunk since its acquire, and would
-// tell only the program's glGetError.
-static cl_int use(const struct gl *gl, cl_mem mem, bool writes)
-{
-    if (!mem)
-        return CL_SUCCESS;
-    cl_mem root = root_of(mem);
-    if (root->acquired && !root->storage->is_copy)
-        CHECK(gl_result(mem->context, storage_check(gl, root->storage)));
-    return memory_use(gl, mem, writes);
-}
-
 cl_int move_issue(cl_context context, const struct gl *gl, struct move *move)
 {
-    CHECK(use(gl, move->from.mem, false));
-    CHECK(use(gl, move->to.mem, true));
+    CHECK(memory_use(gl, move->from.mem, false));
+    CHECK(memory_use(gl, move->to.mem, true));
     if (move->pattern_size && move->to.mem && !is_in_texture(&move->to))
         return gl_result(context, fill(gl, move, span_of(&move->to, move->box)));
 

@@ -173,6 +173,7 @@ static void a_release_reports_a_launch_that_fails_in_a_burst(void **state)
     buffer_open(&gone, CL_MEM_READ_WRITE);
     buffer_open(&buffer, CL_MEM_READ_WRITE);
     use_kernel("advance");
+    round_trip(&buffer); // so that no buffer of the device's gets the name
     acquire(gone.mem);
     glDeleteBuffers(1, &gone.name);
     for (int count = 4; count < 12; count++) {
@@ -191,6 +192,48 @@ static void a_release_reports_a_launch_that_fails_in_a_burst(void **state)
     CL(clFinish(fx.queue));
     CL(clReleaseMemObject(gone.mem));
     buffer_close(&buffer);
+}
+
+static void a_launch_spares_an_object_that_has_a_deleted_ones_name(void **state)
+{
+    (void)state;
+    start_over(CONTEXT_COMPATIBILITY); // where a program may choose its names
+    const uint32_t contents[4] = {1, 2, 3, 4}, larger[16] = {0};
+    uint32_t seen[4];
+    struct checked_buffer buffer;
+    buffer_open(&buffer, CL_MEM_READ_WRITE);
+    use_kernel("advance");
+    round_trip(&buffer);
+    acquire(buffer.mem);
+    glDeleteBuffers(1, &buffer.name);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer.name);
+    glBufferData(GL_ARRAY_BUFFER, sizeof contents, contents, GL_STATIC_DRAW);
+    assert_int_equal(launch(COUNT(contents), NULL), CL_INVALID_GL_OBJECT);
+    assert_told("another size");
+    glGetBufferSubData(GL_ARRAY_BUFFER, 0, sizeof seen, seen);
+    assert_memory_equal(seen, contents, sizeof seen);
+    buffer_close(&buffer);
+
+    const GLuint names[] = {new_texture(2, contents), new_texture(4, larger)};
+    cl_mem images[2];
+    for (size_t i = 0; i < COUNT(names); i++) {
+        glBindTexture(GL_TEXTURE_2D, names[i]);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        images[i] = share_texture(names[i], 0);
+        acquire(images[i]);
+    }
+    invert(images[0], images[1], 2);
+    glDeleteTextures(1, &names[1]);
+    glBindTexture(GL_TEXTURE_2D, names[1]);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 2, 2);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 2, 2, GL_RGBA, GL_UNSIGNED_BYTE, contents);
+    assert_int_equal(launch(2, NULL), CL_INVALID_GL_OBJECT);
+    assert_told("another size");
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, seen);
+    assert_memory_equal(seen, contents, sizeof seen);
+    for (size_t i = 0; i < COUNT(images); i++)
+        CL(clReleaseMemObject(images[i]));
+    glDeleteTextures(COUNT(names), names);
 }
 
 // GL would refuse the copy, and tell only glGetError.
@@ -258,5 +301,6 @@ TOPIC(failures, TEST(a_dropped_launch_fails), TEST(a_program_that_only_waits_for
       TEST(transfers_are_never_dropped), TEST(a_long_loop_is_right_or_fails),
       TEST(a_gl_object_that_has_gone_or_is_mapped_fails),
       TEST(a_release_reports_a_launch_that_fails_in_a_burst),
+      TEST(a_launch_spares_an_object_that_has_a_deleted_ones_name),
       TEST(a_transfer_fails_if_gl_changed_an_acquired_buffer),
       TEST(a_wait_that_gl_cannot_end_fails), TEST(a_launch_in_a_lost_context_says_so))
