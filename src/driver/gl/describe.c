@@ -66,7 +66,12 @@ static clgl_status check_target(const struct gl *gl, GLuint name, GLenum wanted)
     for (size_t i = 0; i < TEXTURE_TARGETS; i++)
         if (clgli_texture_binding(gl, targets[i].target))
             before[i] = gl_saved(gl, targets[i].binding, gl->fn.IsTexture);
-    gl->fn.BindTextures(gl_binding(gl, GL_ACTIVE_TEXTURE) - GL_TEXTURE0, 1, &name);
+    // Mesa 22's glBindTextures takes a deleted texture of that name, if the unit last sampled it.
+    const GLuint unit = gl_binding(gl, GL_ACTIVE_TEXTURE) - GL_TEXTURE0;
+    if (gl->fn.BindTextureUnit)
+        gl->fn.BindTextureUnit(unit, name);
+    else
+        gl->fn.BindTextures(unit, 1, &name);
 
     for (size_t i = 0; i < TEXTURE_TARGETS; i++) {
         const GLenum binding = clgli_texture_binding(gl, targets[i].target);
