@@ -42,13 +42,13 @@ static const char width_macros[] =
     "#define INSERT1(a, i, v) a[i / 4u] = bitfieldInsert(a[i / 4u], v, int(i % 4u * 8u), 8)\n"
     "#define INSERT2(a, i, v) a[i / 2u] = bitfieldInsert(a[i / 2u], v, int(i % 2u * 16u), 16)\n";
 
-// The loads again, from a buffer texture of words.
+// The loads again, through a function that gives a word.
 static const char fetch_macros[] =
-    "#define FETCH4(t, i) texelFetch(t, int(i)).x\n"
-    "#define FETCH1(t, i) (FETCH4(t, i / 4u) >> i % 4u * 8u & 0xffu)\n"
-    "#define FETCH2(t, i) (FETCH4(t, i / 2u) >> i % 2u * 16u & 0xffffu)\n"
-    "#define FETCH8(t, i) uvec2(FETCH4(t, 2u * i), FETCH4(t, 2u * i + 1u))\n"
-    "#define FETCH16(t, i) uvec4(FETCH8(t, 2u * i), FETCH8(t, (2u * i + 1u)))\n";
+    "#define FETCH4(word, i) word(i)\n"
+    "#define FETCH1(word, i) (word(i / 4u) >> i % 4u * 8u & 0xffu)\n"
+    "#define FETCH2(word, i) (word(i / 2u) >> i % 2u * 16u & 0xffffu)\n"
+    "#define FETCH8(word, i) uvec2(word(2u * i), word(2u * i + 1u))\n"
+    "#define FETCH16(word, i) uvec4(FETCH8(word, 2u * i), FETCH8(word, (2u * i + 1u)))\n";
 
 // llvmpipe has one budget of turns for all of a shader's loops. Once that is spent, each loop ends
 // after one turn. So a last loop, whose length the compiler cannot see, shows whether any was cut.
@@ -135,7 +135,8 @@ static bool choose_views(struct source *s)
         uint32_t views = kernel->args[i].uses & USES_WIDTHS;
         if (views & (USES_1 | USES_2) && !s->target->small_ints)
             views = (views & (USES_8 | USES_16)) | USES_4;
-        if (blocks + count_bits(views) - 1 > s->target->max_blocks)
+        if (kernel->args[i].uses & USES_VOLATILE ||
+            blocks + count_bits(views) - 1 > s->target->max_blocks)
             views = USES_4;
         blocks += count_bits(views) - 1;
         s->views[i] = views;
@@ -201,13 +202,29 @@ static void declare_buffer(struct source *s, uint32_t i)
     }
 }
 
+static void define_fetches(struct source *s, uint32_t i)
+{
+    for (uint32_t bytes = 1; bytes <= 16; bytes *= 2)
+        if (s->kernel->args[i].uses & bytes)
+            fprintf(s->out, "#undef arg%u_load%u\n#define arg%u_load%u(i) FETCH%u(arg%u_word, i)\n",
+                    i, bytes, i, bytes, bytes, i);
+}
+
 static void declare_texture_buffer(struct source *s, uint32_t i)
 {
     fprintf(s->out, "layout(binding = %u) uniform usamplerBuffer arg%u;\n",
             bind(s, BIND_TEXTURE, i, &s->textures), i);
-    for (uint32_t bytes = 1; bytes <= 16; bytes *= 2)
-        if (s->kernel->args[i].uses & bytes)
-            fprintf(s->out, "#define arg%u_load%u(i) FETCH%u(arg%u, i)\n", i, bytes, bytes, i);
+    fprintf(s->out, "uint arg%u_word(uint i) { return texelFetch(arg%u, int(i)).x; }\n", i, i);
+    define_fetches(s, i);
+}
+
+// NVIDIA may repeat a volatile load for each use of its value, so that the uses disagree. It never
+// repeats an atomic.
+static void declare_volatile_buffer(struct source *s, uint32_t i)
+{
+    declare_buffer(s, i);
+    fprintf(s->out, "uint arg%u_word(uint i) { return atomicOr(arg%u[i], 0u); }\n", i, i);
+    define_fetches(s, i);
 }
 
 struct image_shape {
@@ -301,6 +318,8 @@ static void declare_args(struct source *s)
         const size_t widest = arg->uses & USES_16 ? 16 : arg->uses & USES_8 ? 8 : 4;
         if (s->is_texture[i])
             declare_texture_buffer(s, i);
+        else if (is_accessed_buffer(arg) && arg->uses & USES_VOLATILE)
+            declare_volatile_buffer(s, i);
         else if (is_accessed_buffer(arg))
             declare_buffer(s, i);
         else if (arg->kind == ARG_READ_IMAGE || arg->kind == ARG_WRITE_IMAGE)

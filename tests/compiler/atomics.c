@@ -1,7 +1,8 @@
-// The atomics of 64 bits, which the device has only where GL has them.
+// Atomics under contention. The device has those of 64 bits only where GL has them.
 #include "runner.h"
 #include "topics.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,9 +88,53 @@ static void no_update_is_lost(void **state)
     CL(clReleaseProgram(program));
 }
 
+// The usual way to add floats atomically. Each use of `old` must see the same load.
+static const char retries[] =
+    "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
+    "#define ADD(p) \\\n"
+    "    T old, seen; uint turns = 0; \\\n"
+    "    do { old = *p; seen = atom_cmpxchg(p, old, old + (T)get_global_id(0) + 2); } \\\n"
+    "    while (seen != old && ++turns < 1000000);\n"
+    "kernel void in_global(QUALIFIER global T *sum) { ADD(sum) }\n"
+    "kernel void in_local(global T *sum, QUALIFIER local T *part) {\n"
+    "    if (get_local_id(0) == 0) *part = 0;\n"
+    "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "    ADD(part)\n"
+    "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "    if (get_local_id(0) == 0) atom_add(sum, *part);\n"
+    "}\n";
+
+static void check_retries(const char *type, const char *qualifier)
+{
+    const uint64_t items = 2048, expected = items * (items + 3) / 2;
+    char options[64];
+    snprintf(options, sizeof options, "-DT=%s -DQUALIFIER=%s", type, qualifier);
+    cl_program program = build(&tested, retries, options);
+    for (size_t group = 64; group <= 1024; group *= 4) {
+        uint64_t in_global[1] = {0}, in_local[1] = {0};
+        launch(&tested, program, "in_global", LINE(items, group), ARGUMENTS(ARRAY(in_global)));
+        launch(&tested, program, "in_local", LINE(items, group),
+               ARGUMENTS(ARRAY(in_local), LOCAL(sizeof in_local)));
+        REQUIRE(in_global[0] == expected && in_local[0] == expected,
+                "with %s in groups of %zu, the sums are %" PRIu64 " and %" PRIu64, options, group,
+                in_global[0], in_local[0]);
+    }
+    CL(clReleaseProgram(program));
+}
+
+static void a_retry_adds_just_once(void **state)
+{
+    const char *qualifier = *state;
+    check_retries("uint", qualifier);
+    if (device_has_them())
+        check_retries("ulong", qualifier);
+}
+
 int test_atomics(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_macros_follow_the_device),
-                                       cmocka_unit_test(no_update_is_lost)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_macros_follow_the_device), cmocka_unit_test(no_update_is_lost),
+        cmocka_unit_test_prestate(a_retry_adds_just_once, "volatile"),
+        cmocka_unit_test_prestate(a_retry_adds_just_once, "")};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -192,3 +192,18 @@ TEST(casts)
     odd[a % 7] = b;
     put(odd[5] + 256 * odd[6]);
 }
+
+TEST(volatile_widths)
+{
+    START;
+    volatile global uint *words = own;
+    for (int i = 0; i < 8; i++)
+        words[i] = a * i + b;
+    ((volatile global uchar *)own)[c % 32] = d;
+    ((volatile global ushort *)own)[d % 16] = c;
+    put((int)((volatile global char *)own)[a % 32]);
+    put((int)((volatile global short *)own)[b % 16]);
+    put(words[c % 8]);
+    put(((volatile global ulong *)own)[d % 4]);
+    put(((volatile global uint4 *)own)[a % 2]);
+}
