@@ -153,11 +153,14 @@ cl_int enqueue_gathering(cl_event command, struct wait_list list)
 {
     cl_context context = command->context;
     context_lock(context);
-    cl_int error = check_thread(context);
+    // Asking for GL has its cost, so a launch that is only gathered asks just to check the promise.
+    const bool gathers = schedule_may_gather(context);
+    const struct gl *gl = gathers ? NULL : stream_gl(&context->stream);
+    cl_int error = gl ? CL_SUCCESS : check_thread(context);
     if (error == CL_SUCCESS)
         error = add(command, list);
     if (error == CL_SUCCESS) {
-        schedule_gather(context);
+        schedule_launch(context, gathers, gl);
         error = outcome(command, UNTIL_ENQUEUED);
     } else {
         command->kind->clean(command, NULL);

@@ -319,17 +319,24 @@ void schedule_advance(cl_context context, const struct gl *gl)
 }
 
 // A busy worker would take them into its own GL context. A batch is at most half the burst so far.
-void schedule_gather(cl_context context)
+bool schedule_may_gather(cl_context context)
+{
+    const struct burst *burst = &context->burst;
+    const size_t length = burst->length + 1;
+    return length > BURST_START && !context->worker.busy &&
+           burst->gathered < min_size(length / 2, MAX_GATHERED) &&
+           clgli_now() - burst->time < MAX_GATHER_NS;
+}
+
+void schedule_launch(cl_context context, bool gathers, const struct gl *gl)
 {
     struct burst *burst = &context->burst;
     const size_t length = ++burst->length;
-    if (length > BURST_START && !context->worker.busy &&
-        burst->gathered < min_size(length / 2, MAX_GATHERED) &&
-        clgli_now() - burst->time < MAX_GATHER_NS) {
+    if (gathers) {
         burst->gathered++;
         return;
     }
-    schedule_advance(context, stream_gl(&context->stream));
+    schedule_advance(context, gl);
     *burst = (struct burst){.length = length, .time = clgli_now()};
 }
 

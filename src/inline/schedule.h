@@ -28,10 +28,12 @@ void schedule_collect(cl_context context, const struct gl *gl);
 void schedule_run(cl_context context, const struct gl *gl);
 // The same for a thread of the program's, which without `gl` leaves it to the worker.
 void schedule_advance(cl_context context, const struct gl *gl);
-// In place of schedule_advance, for a launch. Saving GL's state and leaving a fence cost more than
-// a small dispatch, so the launches of a quick burst are issued many at a time. It may leave this
-// one for a later launch, any other command, or schedule_flush to issue.
-void schedule_gather(cl_context context);
+// Saving GL's state and leaving a fence cost more than a small dispatch, so the launches of a quick
+// burst are issued many at a time. This says whether the next may be left for a later launch, any
+// other command, or schedule_flush to issue.
+bool schedule_may_gather(cl_context context);
+// In place of schedule_advance, for a launch, with that answer. One that gathers needs no `gl`.
+void schedule_launch(cl_context context, bool gathers, const struct gl *gl);
 // Issues those that were left. It takes the lock itself.
 cl_int schedule_flush(cl_context context);
 // Waits a while for GL, without the lock.
