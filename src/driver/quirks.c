@@ -88,6 +88,9 @@ static const struct quirk {
      "NVIDIA 580's sharing leaves what CL writes out of a persistent map"},
     {OF_CL(wrong_array_layers), OTHERS,
      "NVIDIA 580's sharing finds the wrong layers in an array texture with mipmaps"},
+    {OF_CL(loses_unfilled_faces), OTHERS,
+     "NVIDIA 580's glGetTexImage misses what CL writes to a face of a mutable cube map, if GL has "
+     "never filled it"},
     {OF_CL(ignores_texture_range), OTHERS,
      "NVIDIA 580's sharing ignores a buffer texture's range, and refuses it new storage"},
     {OF_CL(refuses_tex_image), NVIDIA,

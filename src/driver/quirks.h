@@ -17,7 +17,7 @@ struct cl_quirks {
     bool no_gl_sub_buffers, no_image_of_gl_buffer, loses_persistent_maps, wrong_array_layers;
     bool ignores_texture_range, implicit_first_context, destructor_callback_hangs;
     bool broken_half_images, vload3_overreads, early_finish, leaks_semaphore_lists;
-    bool refuses_tex_image, keeps_queues_in_order;
+    bool loses_unfilled_faces, refuses_tex_image, keeps_queues_in_order;
     bool needs_global_gl, cannot_pin_gl_maps, acquire_times_out, names_first_device;
     bool sharing_needs_gl_thread, wrong_levels, misses_fast_clears, leaks_gl_contexts,
         disturbs_gl_state;

@@ -29,20 +29,17 @@ static struct shape shape_of(GLenum target, int32_t level)
 }
 
 // Fills `images` with every face and level of a complete texture, and returns their number.
-static size_t make_complete(struct checked_image *images, GLenum target, GLenum format)
+static size_t make_complete(struct checked_image *images, GLenum target, GLenum format, bool filled)
 {
     bool mipmapped = target != GL_TEXTURE_RECTANGLE && target != GL_TEXTURE_BUFFER;
     GLenum faces = is_face(target) ? 6 : 1;
     size_t count = 0;
     for (int32_t level = 0; level < (mipmapped ? 3 : 1); level++) {
         for (GLenum face = 0; face < faces; face++, count++) {
-            struct shape shape = shape_of(target + face, level);
-            if (count == 0) {
-                images[0] = image_in_gl(&suite.cl, format, shape);
-            } else {
-                images[count] = images[count - 1];
-                image_specify(&images[count], format, shape);
-            }
+            images[count] = count ? images[count - 1] : image_name(&suite.cl, target);
+            image_allocate(&images[count], format, shape_of(target + face, level));
+            if (filled)
+                image_gl_write(&images[count]);
         }
     }
     GLenum binding = image_bind(&images[0]);
@@ -63,7 +60,7 @@ static void share_every_level(size_t f, uint32_t target)
     if (target == GL_TEXTURE_BUFFER && some_formats[f] == GL_RGB8)
         return;
     struct checked_image images[18];
-    size_t count = make_complete(images, target, some_formats[f]);
+    size_t count = make_complete(images, target, some_formats[f], true);
     for (size_t i = 0; i < count; i++) {
         set_case("image %zu, %s", i, images[i].format->name);
         image_share(&images[i]);
@@ -82,6 +79,23 @@ static void every_level(void **state)
 {
     need_target(ARGUMENT(GLenum));
     run_cases(share_every_level, COUNT(some_formats), ARGUMENT(GLenum));
+}
+
+// Each image gets a new texture, as the first use of one may set up the others.
+static void cl_fills_first(void **state)
+{
+    const GLenum target = ARGUMENT(GLenum);
+    need_target(target);
+    struct checked_image images[18];
+    for (size_t i = 0, count = 1; i < count; i++) {
+        set_case("image %zu", i);
+        count = make_complete(images, target, GL_RGBA8, false);
+        image_share(&images[i]);
+        image_acquire(&images[i], CLGL_OVERWRITE);
+        image_cl_write(&images[i]);
+        image_release(&images[i]);
+        image_finish(&images[i]);
+    }
 }
 
 static GLint parameter(const struct checked_image *image, GLenum name)
@@ -350,8 +364,11 @@ TOPIC(textures, TEST_WITH(every_level, GL_TEXTURE_1D), TEST_WITH(every_level, GL
       TEST_WITH(every_level, GL_TEXTURE_3D), TEST_WITH(every_level, GL_TEXTURE_RECTANGLE),
       TEST_WITH(every_level, GL_TEXTURE_1D_ARRAY), TEST_WITH(every_level, GL_TEXTURE_2D_ARRAY),
       TEST_WITH(every_level, GL_TEXTURE_CUBE_MAP_POSITIVE_X),
-      TEST_WITH(every_level, GL_TEXTURE_BUFFER), TEST_WITH(incomplete_textures, GL_TEXTURE_2D),
-      TEST_WITH(incomplete_textures, GL_TEXTURE_3D),
+      TEST_WITH(every_level, GL_TEXTURE_BUFFER), TEST_WITH(cl_fills_first, GL_TEXTURE_1D),
+      TEST_WITH(cl_fills_first, GL_TEXTURE_2D), TEST_WITH(cl_fills_first, GL_TEXTURE_3D),
+      TEST_WITH(cl_fills_first, GL_TEXTURE_2D_ARRAY),
+      TEST_WITH(cl_fills_first, GL_TEXTURE_CUBE_MAP_POSITIVE_X),
+      TEST_WITH(incomplete_textures, GL_TEXTURE_2D), TEST_WITH(incomplete_textures, GL_TEXTURE_3D),
       TEST_WITH(incomplete_textures, GL_TEXTURE_CUBE_MAP_NEGATIVE_Y),
       TEST(a_buffer_texture_of_three_channels), TEST(a_buffer_texture_over_a_range),
       TEST(created_sizes), TEST(a_screen_of_3840_by_2160),

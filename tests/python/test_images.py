@@ -1,5 +1,7 @@
 """Textures, renderbuffers and chains."""
 
+import os
+
 from fixture import GL, Case, cl, clgl, np, painted, read_buffer, read_texture, words
 
 
@@ -72,6 +74,9 @@ class Images(Case):
             self.bridge.acquire(old[1])
 
     def test_a_chain_that_is_refreshed_in_the_block_takes_its_levels_along(self):
+        if os.environ.get("CLGL_ROUTE") == "native":
+            self.skipTest("a forced `native` does not follow new storage")
+
         def allocate(size):
             GL.glBindTexture(GL.GL_TEXTURE_2D, name)
             for level in 0, 1:

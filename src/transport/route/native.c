@@ -3,6 +3,7 @@
 #include "driver/gl/buffer.h"
 #include "driver/gl/describe.h"
 #include "driver/gl/guard.h"
+#include "driver/gl/mutable.h"
 #include "transport/route/route.h"
 #include "transport/stage.h"
 
@@ -109,6 +110,9 @@ static bool needs_stage(const struct transport *transport, const struct storage 
     if (needs_conversion(storage) || storage->may_move ||
         is_staged_for_inline(transport, storage) ||
         (quirks->misses_fast_clears && is_image(storage)))
+        return true;
+    if (quirks->loses_unfilled_faces && is_face(&storage->shape) &&
+        clgli_is_mutable(transport->gl, storage->name, &storage->shape))
         return true;
     return quirks->wrong_levels && storage->wrapped && storage->shape.kind == CLGL_TEXTURE &&
            !clgli_texture_is_whole(transport->gl, storage->name, &storage->shape);
